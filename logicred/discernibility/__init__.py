@@ -1,0 +1,1 @@
+"""The compiler: a table and a kind in, clauses out."""

@@ -1,0 +1,163 @@
+"""Partition refinement along a stack of attributes.
+
+Level d of the stack is the partition by a candidate's first d attributes, holding only the blocks
+that still mix labels. The next candidate reuses the levels of the attributes that it shares.
+All levels lie end to end: `rows` holds their blocks' members, and block b is
+``rows[bounds[b]:bounds[b + 1]]``.
+"""
+
+import numpy as np
+from numpy import uintp
+
+from logicred.bitsets import Flags, Integers
+from logicred.bitvector import Set, Sets, inline, kernel, nothing, only_if
+
+__all__ = ["Sets", "validate_candidates"]
+
+_MIXED = -1
+_PAIRS_PER_FAILURE = 256
+
+
+@kernel
+def validate_candidates(
+    codes: Integers, labels: Integers, ranking: Integers, values: int, singles: Sets,
+    candidates: Sets, longest: int, work: int, passed: Flags, found: Sets, pairs: Integers,
+) -> tuple[int, int, int]:  # fmt: skip
+    """Mark the candidates that preserve, and write clauses that the others miss.
+
+    Returns how many candidates were decided, how many clauses were written, and the rows visited.
+    """
+    size = len(labels)
+    rows = np.empty(size * (longest + 1), np.uint32)
+    rows[:size] = np.arange(size)
+    bounds = np.empty(size * longest // 2 + 2, np.uintp)
+    bounds[0], bounds[1] = 0, size
+    first_block = np.zeros(longest + 2, np.intp)
+    first_block[1] = 1
+    path = np.empty(longest + 1, np.intp)
+    scratch = np.zeros(values, np.uintp), np.empty(values, np.int32), np.empty(values, np.uint32)
+    depth = count = visits = reached = 0
+    while reached < len(candidates) and visits <= work and count < len(found):
+        candidate = candidates[reached]
+        reached += 1
+        visits += 1 + count // 16
+        if _misses_one(candidate, found, count):
+            continue
+        level = 0
+        for attribute in ranking:
+            if candidate & singles[attribute]:
+                if level >= depth or path[level] != attribute:
+                    first, end = first_block[level], first_block[level + 1]
+                    visits += int(bounds[end] - bounds[first])
+                    first_block[level + 2] = _split(
+                        codes[attribute], labels, rows, bounds, first, end, scratch
+                    )
+                    path[level], depth = attribute, level + 1
+                level += 1
+        first, end = first_block[level], first_block[level + 1]
+        if first == end:
+            passed[reached - 1] = True
+        else:
+            count = _learn(
+                codes, labels, singles, rows, bounds[first : end + 1], found, pairs, count
+            )
+            visits += _PAIRS_PER_FAILURE * len(ranking)
+    return reached, count, visits
+
+
+@inline
+def _misses_one(candidate: Set, clauses: Sets, count: int) -> bool:
+    missed = 0
+    for at in range(count):
+        missed += not clauses[at] & candidate
+    return missed > 0
+
+
+@kernel
+def _split(
+    code: Integers, labels: Integers, rows: Integers, bounds: Integers, first: int, end: int,
+    scratch: tuple[Integers, Integers, Integers],
+) -> int:  # fmt: skip
+    """Split blocks `first` to `end` by a column, append the mixed parts, and return their end.
+
+    Indices are unsigned, which spares Numba's test for negative ones. `tally` is zero between
+    blocks; it counts each value's rows, and then holds where the next of them goes.
+    """
+    tally, label_of, seen = scratch
+    one = uintp(1)
+    top, blocks = bounds[end], uintp(end)
+    for block in range(uintp(first), uintp(end)):
+        start, stop = bounds[block], bounds[block + one]
+        if stop - start == 2:
+            x, y = rows[start], rows[start + one]
+            if code[x] == code[y]:
+                rows[top], rows[top + one] = x, y
+                top += uintp(2)
+                blocks += one
+                bounds[blocks] = top
+            continue
+        distinct = uintp(0)
+        for at in range(start, stop):
+            value, label = uintp(code[rows[at]]), labels[rows[at]]
+            if tally[value] == 0:
+                seen[distinct] = value
+                distinct += one
+                label_of[value] = label
+            elif label_of[value] != label:
+                label_of[value] = _MIXED
+            tally[value] += one
+        before = top
+        for value in seen[:distinct]:
+            if label_of[value] == _MIXED:
+                tally[value], top = top, top + tally[value]
+                blocks += one
+                bounds[blocks] = top
+        if top > before:
+            for at in range(start, stop):
+                value = uintp(code[rows[at]])
+                if label_of[value] == _MIXED:
+                    rows[tally[value]] = rows[at]
+                    tally[value] += one
+        for value in seen[:distinct]:
+            tally[value] = 0
+    return int(np.intp(blocks))
+
+
+@kernel
+def _learn(
+    codes: Integers, labels: Integers, singles: Sets, rows: Integers, bounds: Integers,
+    found: Sets, pairs: Integers, count: int,
+) -> int:  # fmt: skip
+    """Sample neighbours with different labels from these blocks. Their clauses stay absorbed."""
+    blocks = len(bounds) - 1
+    for block in range(0, blocks, max(1, blocks // _PAIRS_PER_FAILURE)):
+        wanted = max(1, _PAIRS_PER_FAILURE // blocks)
+        members = rows[bounds[block] : bounds[block + 1]]
+        for at in range(1, len(members)):
+            x, y = members[at - 1], members[at]
+            if labels[x] == labels[y]:
+                continue
+            if count == len(found):
+                return count
+            clause = nothing(found)
+            for attribute in range(len(singles)):
+                clause |= only_if(codes[attribute, x] != codes[attribute, y], singles[attribute])
+            if not _misses_one(~clause, found, count):
+                count = _drop_supersets(clause, found, pairs, count)
+                found[count] = clause
+                pairs[count, 0], pairs[count, 1] = x, y
+                count += 1
+            wanted -= 1
+            if wanted == 0:
+                break
+    return count
+
+
+@inline
+def _drop_supersets(clause: Set, found: Sets, pairs: Integers, count: int) -> int:
+    for at in range(count - 1, -1, -1):
+        if not clause & ~found[at]:
+            count -= 1
+            found[at] = found[count]
+            pairs[at, 0], pairs[at, 1] = pairs[count, 0], pairs[count, 1]
+    return count

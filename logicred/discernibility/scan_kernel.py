@@ -1,0 +1,137 @@
+"""The blocked pair scan.
+
+One row is compared with a block of partners at a time, and the block is passed through a *sieve* of
+known clauses, eight at a time, in loops that vectorize. Nearly every pair is absorbed there.
+Clauses that absorb often drift to the front of the sieve.
+
+A block holds *agreements*, the complements of clauses. A clause absorbs a pair when it is disjoint
+from the pair's agreement, so an absorbed pair can be blanked and stays absorbed.
+"""
+
+import numpy as np
+
+from logicred.bitsets import Integers
+from logicred.bitvector import Set, Sets, inline, kernel, only_if
+
+__all__ = ["BLOCK", "Sets", "sift_pairs"]
+
+BLOCK = 512
+_FRONT = 64
+
+
+@kernel
+def sift_pairs(
+    left: Sets, right: Sets, left_known: Sets, right_known: Sets, start: Integers,
+    row: int, end: int, sieve: Sets, held: int, block: Sets, found: Sets, pairs: Integers,
+) -> tuple[int, int, int]:  # fmt: skip
+    """Write the clauses of rows `row` to `end` that pass the sieve, while there is room.
+
+    Returns how many were written, how many the sieve now holds, and the first row not done.
+    """
+    rows = len(start)
+    planes = len(left) // rows
+    partners = len(right) // planes
+    partner = np.empty(BLOCK, np.intp)
+    count = 0
+    while row < end and count + partners <= len(found):
+        for first in range(start[row], partners, BLOCK):
+            length = min(BLOCK, partners - first)
+            for at in range(length):
+                block[at] = ~(left[row] ^ right[first + at])
+            for plane in range(1, planes):
+                _narrow(block, length, left[plane * rows + row], right, plane * partners + first)
+            if len(left_known):
+                for at in range(length):
+                    block[at] |= ~(left_known[row] & right_known[first + at])
+            for at in range(_sift(block, length, partner, sieve, held)):
+                clause = ~block[at]
+                if bool(clause) and not _absorbs(sieve, held, block[at]):
+                    found[count] = clause
+                    pairs[count, 0], pairs[count, 1] = row, first + partner[at]
+                    count += 1
+                    held = _admit(sieve, held, clause, count)
+        row += 1
+    return count, held, row
+
+
+@inline
+def _narrow(block: Sets, length: int, mine: Set, theirs: Sets, first: int) -> None:
+    for at in range(length):
+        block[at] &= ~(mine ^ theirs[first + at])
+
+
+@inline
+def _sift(block: Sets, length: int, partner: Integers, sieve: Sets, held: int) -> int:
+    """Move the pairs that the sieve's front lets through to the start of the block."""
+    alive = length
+    used = 0
+    while used + 8 <= min(held, _FRONT) and alive * 8 > length:
+        alive = _blank_absorbed(block, length, sieve, used)
+        used += 8
+    if alive == 0:
+        return 0
+    kept = 0
+    for at in range(length):
+        agreement = block[at]
+        block[kept] = agreement
+        partner[np.uintp(kept)] = at
+        kept += bool(agreement) | (used == 0)
+    while used + 8 <= min(held, _FRONT) and alive > 2:
+        alive = _blank_absorbed(block, kept, sieve, used)
+        used += 8
+    if used == 0:
+        return kept
+    alive = 0
+    for at in range(kept):
+        agreement = block[at]
+        block[alive] = agreement
+        partner[np.uintp(alive)] = partner[np.uintp(at)]
+        alive += bool(agreement)
+    return alive
+
+
+@inline
+def _blank_absorbed(block: Sets, length: int, sieve: Sets, first: int) -> int:
+    a, b, c, d = sieve[first], sieve[first + 1], sieve[first + 2], sieve[first + 3]
+    e, f, g, h = sieve[first + 4], sieve[first + 5], sieve[first + 6], sieve[first + 7]
+    alive = 0
+    for at in range(length):
+        pair = block[at]
+        passes = bool(pair & a) & bool(pair & b) & bool(pair & c) & bool(pair & d)
+        passes &= bool(pair & e) & bool(pair & f) & bool(pair & g) & bool(pair & h)
+        block[at] = only_if(passes, pair)
+        alive += passes
+    return alive
+
+
+@inline
+def _absorbs(sieve: Sets, held: int, agreement: Set) -> bool:
+    """Whether a clause of the sieve absorbs the pair. That clause moves halfway to the front."""
+    for first in range(0, held, 32):
+        hits = 0
+        for at in range(first, min(held, first + 32)):
+            hits += not sieve[at] & agreement
+        if hits:
+            at = first
+            while sieve[at] & agreement:
+                at += 1
+            sieve[at], sieve[at // 2] = sieve[at // 2], sieve[at]
+            return True
+    return False
+
+
+@inline
+def _admit(sieve: Sets, held: int, clause: Set, turn: int) -> int:
+    """Put a new clause in the sieve, in place of one that it absorbs or else near the back."""
+    for at in range(min(held, _FRONT)):
+        if not clause & ~sieve[at]:
+            sieve[at] = clause
+            return held
+    if held < len(sieve):
+        # Fill a whole group of eight, so that even a sieve of one clause works on whole blocks.
+        end = held + 8 if held == 0 else held + 1
+        for at in range(held, end):
+            sieve[at] = clause
+        return end
+    sieve[held - 1 - turn % (held // 2)] = clause
+    return held
