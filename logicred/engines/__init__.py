@@ -1,0 +1,21 @@
+"""Engines: clauses in, attribute sets out. They never see a table or a name.
+
+An enumerating engine is a function from a `Problem` and a `Budget` to batches of packed sets.
+Together the batches hold each minimal model once, in an order of the engine's own.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+from logicred.bitsets import Packed
+from logicred.budget import Budget
+from logicred.engines import dnf, sat, search
+from logicred.engines.problem import Problem
+
+Engine: TypeAlias = Callable[[Problem, Budget], Iterator[Packed]]
+
+ENGINES: dict[str, Engine] = {
+    "sympy": dnf.minimal_models,
+    "sat": sat.minimal_models,
+    "search": search.minimal_models,
+}

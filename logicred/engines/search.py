@@ -1,0 +1,105 @@
+"""The compiled search for minimal hitting sets, cut into pieces for threads and clusters.
+
+A piece is a stack of *frames*, each a node of the search tree with branches still to take: the
+chosen attributes, the candidates, and the branches. A piece works for a while and returns its sets
+with the frames that it left. Those are split whenever a worker would otherwise be idle.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+
+from logicred import bitsets, workers
+from logicred.bitsets import Packed
+from logicred.budget import Budget
+from logicred.cnf import core_of
+from logicred.engines.problem import Problem, Tally
+from logicred.errors import LimitError
+
+T = TypeVar("T")
+
+_FIRST_BATCH = 64
+_LARGEST_BATCH = 1 << 17
+_WORK_PER_PIECE = 20_000_000
+
+
+def takes(width: int) -> bool:
+    return bitsets.words_for(width) <= workers.MAX_COMPILED_WORDS
+
+
+def is_warm(width: int) -> bool:
+    return workers.is_warm(bitsets.words_for(width))
+
+
+def minimal_models(problem: Problem, budget: Budget) -> Iterator[Packed]:
+    return _explore(problem, budget, np.copy)
+
+
+def tallies(problem: Problem, budget: Budget) -> Iterator[Tally]:
+    """Count the sets where they are found, so that workers send back only the counts."""
+    return _explore(problem, budget, partial(Tally.of, width=problem.width))
+
+
+def _explore(problem: Problem, budget: Budget, digest: Callable[[Packed], T]) -> Iterator[T]:
+    if not takes(problem.width):
+        raise LimitError(
+            f"The compiled search takes up to {64 * workers.MAX_COMPILED_WORDS:,} attributes. "
+            'Use `engine="sat"`, which takes any number.'
+        )
+    if problem.is_plainly_impossible():
+        return
+    if not len(problem.clauses):
+        yield digest(bitsets.pack([0], problem.width))
+        return
+    words = problem.clauses.shape[1]
+    largest = _LARGEST_BATCH * workers.piece_scale(budget) // words
+    work = _WORK_PER_PIECE * workers.piece_scale(budget) // words
+    batch = _FIRST_BATCH
+
+    def prepare(frames: Packed) -> Callable[[], tuple[T, Packed]]:
+        return partial(_explore_piece, problem, frames, batch, work, digest)
+
+    queue = deque(_root(problem))
+    for result, frames in workers.spread(queue, prepare, budget, ("search", words)):
+        # The shallowest frame holds most of what is left. Small jobs are not worth sharing.
+        if len(frames) > 1 and budget.jobs > 1 and batch == largest and len(queue) < budget.jobs:
+            queue.extend([frames[:1], frames[1:]])
+        elif len(frames):
+            queue.append(frames)
+        batch = min(8 * batch, largest)
+        yield result
+
+
+def _root(problem: Problem) -> list[Packed]:
+    """The first piece. The core and the included attributes are chosen from the start."""
+    forced = problem.query.include | core_of(problem.clauses)
+    if forced.bit_count() > problem.max_size or problem.max_size == 0:
+        return []
+    met = bitsets.restricted(problem.clauses, forced)
+    if core_of(met) != forced:
+        return []
+    shortest = problem.clauses[[bitsets.sizes(problem.clauses).argmin()]]
+    branches = forced & -forced or bitsets.union(shortest)
+    candidates = bitsets.union(problem.clauses) & ~(forced | branches)
+    return [bitsets.pack([forced & ~branches, candidates, branches], problem.width)[None]]
+
+
+def _explore_piece(
+    problem: Problem, frames: Packed, batch: int, work: int, digest: Callable[[Packed], T]
+) -> tuple[T, Packed]:
+    from logicred.engines.search_kernel import LEVELS, Sets, explore
+
+    clauses, width = problem.clauses, problem.width
+    words = clauses.shape[1]
+    pending = Sets.blank(3 * (len(frames) + width + 1), words)
+    pending.packed[: 3 * len(frames)] = frames.reshape(-1, words)
+    found = Sets.blank(batch + width, words)
+    count, left = explore(
+        Sets(clauses), problem.max_size, pending, len(frames), work, found, batch,
+        Sets.blank(8 * len(clauses) + 4096, words), Sets.blank(3 * LEVELS, words),
+        np.empty((LEVELS, width + 4), np.intp),
+    )  # fmt: skip
+    return digest(found.packed[:count]), pending.packed[: 3 * left].reshape(left, 3, words).copy()
