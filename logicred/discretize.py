@@ -1,0 +1,198 @@
+"""Turn numeric attributes into categories. The rule is fitted once and applies to any rows."""
+
+import math
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from logicred import markup
+from logicred.cells import number
+from logicred.column import Column
+from logicred.errors import InputError, require_count, unknown
+from logicred.table import DecisionTable, Names, position_of, require_table
+
+Floats: TypeAlias = NDArray[np.float64]
+
+MAX_BINS = 1000
+
+
+@dataclass(frozen=True)
+class Cuts:
+    """Cut points by attribute. A value on a cut belongs to the interval above it.
+
+    >>> cuts = Cuts({"a1": (2.5,)})
+    >>> cuts.apply(DecisionTable.from_arrays([[1], [2.5], [None]])).rows
+    [('< 2.5',), ('≥ 2.5',), (None,)]
+    """
+
+    points: Mapping[str, Sequence[float]]
+
+    def apply(self, table: DecisionTable) -> DecisionTable:
+        return _mapped(table, list(self.points), lambda each: binned(each, self.points[each.name]))
+
+    def __str__(self) -> str:
+        lines = (
+            f"{markup.printable(name)}: {', '.join(map(_plain, points)) or 'no cut'}"
+            for name, points in self.points.items()
+        )
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class Rounding:
+    """Round these attributes to so many decimals, halves away from zero."""
+
+    attributes: tuple[str, ...]
+    digits: int = 0
+
+    def apply(self, table: DecisionTable) -> DecisionTable:
+        return _mapped(table, self.attributes, self._rounded)
+
+    def _rounded(self, column: Column) -> Column:
+        step, context = Decimal(1).scaleb(-self.digits), Context(400, ROUND_HALF_UP)
+        return column.recoded(
+            number(str(context.quantize(Decimal(str(value)), step)))
+            if math.isfinite(size)
+            else value
+            for value, size in zip(column.values, numbers_of(column), strict=True)
+        )
+
+    def __str__(self) -> str:
+        return f"{markup.braces(self.attributes)}: rounded to {self.digits} decimals"
+
+
+def fit_cuts(
+    table: DecisionTable, method: str = "width", bins: int = 3, attributes: Names | None = None
+) -> Cuts:
+    """Cut each numeric attribute into at most `bins` intervals, without looking at the decision.
+
+    The methods are equal "width", equal "frequency", and "fuzzy" c-means, where a value goes to
+    the cluster in which its membership is highest.
+
+    >>> fit_cuts(DecisionTable.from_arrays([[0], [1], [9]]), "width", 3).points
+    {'a1': (3.0, 6.0)}
+    """
+    if method not in _METHODS:
+        raise unknown("discretization", method, _METHODS)
+    require_count("bins", bins, least=2)
+    if bins > MAX_BINS:
+        raise InputError(f"`bins` is limited to {MAX_BINS:,}. Round the values instead.")
+    points = {}
+    for column in numeric_columns(table, attributes):
+        values = numbers_of(column)[column.codes]
+        values = np.sort(values[np.isfinite(values)])
+        varies = len(values) and values[0] < values[-1]
+        points[column.name] = tuple(sorted(set(_METHODS[method](values, bins)))) if varies else ()
+    return Cuts(points)
+
+
+def fit_rounding(
+    table: DecisionTable, digits: int = 0, attributes: Names | None = None
+) -> Rounding:
+    """The rounding of the numeric attributes."""
+    if not (isinstance(digits, int) and abs(digits) <= 50):
+        raise InputError(f"The digits to round to must be a whole number up to 50, not {digits!r}.")
+    return Rounding(tuple(column.name for column in numeric_columns(table, attributes)), digits)
+
+
+def numeric_columns(table: DecisionTable, attributes: Names | None) -> list[Column]:
+    """The named attributes, or else all that hold numbers."""
+    require_table(table)
+    if attributes is None:
+        return [column for column in table.columns if column.is_numeric]
+    return list(table.select(attributes).columns)
+
+
+def numbers_of(column: Column) -> Floats:
+    """The number that each code stands for, NaN where it is missing."""
+    present = np.bincount(column.codes, minlength=len(column.values)) > 0
+    values: list[Any] = [
+        each if used else None for each, used in zip(column.values, present, strict=True)
+    ]
+    for value in values:
+        if isinstance(value, str) or not (value is None or hasattr(value, "__float__")):
+            raise InputError(
+                f"The attribute {column.name!r} must hold numbers here, but it has {value!r}. "
+                "If that marks a missing value, say so with `na`."
+            )
+    return np.array([math.nan if value is None else float(value) for value in values])
+
+
+def binned(column: Column, points: Sequence[float]) -> Column:
+    """The column with each number replaced by the name of its interval."""
+    cuts = sorted(map(float, points))
+    texts = list(map(_plain, cuts))
+    inner = [f"[{low}, {high})" for low, high in pairwise(texts)]
+    names: list[Hashable] = [f"< {texts[0]}", *inner, f"≥ {texts[-1]}"] if cuts else ["any"]
+    values = numbers_of(column)
+    places = np.where(np.isnan(values), len(names), np.searchsorted(cuts, values, "right"))
+    names.append(None)
+    return column.recoded(names[place] for place in places.tolist())
+
+
+def midpoint(low: float, high: float) -> float:
+    """A short decimal above `low` and at most `high`, halfway if floats allow."""
+    if not math.isfinite(low + high):
+        return float(high)
+    middle = float((Fraction(str(low)) + Fraction(str(high))) / 2)
+    return middle if middle > low else float(high)
+
+
+def _equal_width(values: Floats, bins: int) -> list[float]:
+    low, high = Fraction(str(values[0])), Fraction(str(values[-1]))
+    return [float(low + (high - low) * step / bins) for step in range(1, bins)]
+
+
+def _equal_frequency(values: Floats, bins: int) -> list[float]:
+    """Equal values stay together, so each cut goes to the nearest place where the value changes."""
+    changes = np.flatnonzero(np.diff(values)) + 1
+    places = (changes[abs(changes - len(values) * step / bins).argmin()] for step in range(1, bins))
+    return [midpoint(values[place - 1], values[place]) for place in places]
+
+
+def _fuzzy_c_means(values: Floats, bins: int) -> list[float]:
+    """Bezdek's iteration with exponent 2, from evenly spread centres, so that it is repeatable."""
+    distinct, weights = np.unique(values, return_counts=True)
+    if len(distinct) <= bins:
+        return [midpoint(low, high) for low, high in pairwise(distinct)]
+    span = distinct[-1] - distinct[0]
+    scaled = (distinct - distinct[0]) / span
+    centres = np.quantile(scaled, (np.arange(bins) + 0.5) / bins)
+    for _ in range(500):
+        closeness = 1 / np.maximum((scaled[:, None] - centres) ** 2, 1e-30)
+        pull = weights[:, None] * (closeness / closeness.sum(axis=1, keepdims=True)) ** 2
+        previous, centres = centres, np.sort(scaled @ pull / pull.sum(axis=0))
+        if abs(centres - previous).max() < 1e-10:
+            break
+    digits = 6 - math.floor(math.log10(span))
+    return [
+        round(float(cut), digits) for cut in distinct[0] + span * (centres[1:] + centres[:-1]) / 2
+    ]
+
+
+_METHODS: dict[str, Callable[[Floats, int], list[float]]] = {
+    "width": _equal_width,
+    "frequency": _equal_frequency,
+    "fuzzy": _fuzzy_c_means,
+}
+
+
+def _mapped(
+    table: DecisionTable, names: Sequence[str], change: Callable[[Column], Column]
+) -> DecisionTable:
+    require_table(table)
+    columns = list(table.columns)
+    for name in names:
+        at = position_of(name, table.attributes)
+        columns[at] = change(columns[at])
+    return replace(table, columns=tuple(columns))
+
+
+def _plain(point: float) -> str:
+    return repr(float(point)).removesuffix(".0")

@@ -1,0 +1,198 @@
+"""Exact answers: all optimal combinations, the best one, and the check of a claim.
+
+Let v(j, k) mean that attribute j is used at level k or finer. Taking every level as a column of one
+wide table, a pair of objects yields the clause of all v(j, k) that tell it apart. One such clause
+contains another exactly when its vector of levels is nowhere lower, so ordinary absorption compares
+level vectors. The optimal combinations are the minimal models of these clauses together with the
+chains v(j, k) ⇒ v(j, k + 1) and the units v(j, top). Without the chains, minimal hitting sets would
+include combinations that are too fine.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import accumulate, pairwise
+from typing import Literal
+
+import numpy as np
+
+from logicred import bitsets
+from logicred.bitsets import Packed
+from logicred.budget import Budget
+from logicred.cells import Exact
+from logicred.cnf import Clauses
+from logicred.discernibility.partitions import Pair, unseparated_pair
+from logicred.discernibility.separation import Separation
+from logicred.discernibility.source import ClauseSource
+from logicred.engines.problem import Query
+from logicred.enumeration import Enumeration
+from logicred.errors import InputError, LimitError, require_count
+from logicred.kinds import Kind
+from logicred.minimum import price
+from logicred.multiscale.criteria import Criterion, criterion_for
+from logicred.multiscale.greedy import coarsenings, described, optimal_scale, top_score, with_level
+from logicred.multiscale.results import Scale, ScaleCheck, Scales
+from logicred.multiscale.scores import blind_score
+from logicred.multiscale.table import Levels, MultiScaleTable
+from logicred.optimization import DEFAULT_SECONDS, Optimizer, plain
+from logicred.table import position_of
+from logicred.verification import telling_pair
+
+MAX_COMBINATIONS = 1_000_000
+
+
+def optimal_scales(
+    scaled: MultiScaleTable,
+    kind: Kind | None = None,
+    *,
+    at: int | None = None,
+    limit: int | None = None,
+    timeout: float | None = None,
+) -> Scales:
+    """All optimal combinations, globally or `at` an object. There can be exponentially many.
+
+    >>> scaled = MultiScaleTable.from_levels({"a": [[0, 1], [0, 0]], "b": [[0, 1], [0, 0]]}, [0, 1])
+    >>> [each.levels for each in optimal_scales(scaled)]
+    [(1, 2), (2, 1)]
+    """
+    require_count("limit", limit)
+    budget = Budget(timeout)
+    criterion = criterion_for(scaled, kind, at, Budget())
+    found: list[Levels] = []
+    enumeration = Enumeration(_source(scaled, criterion), _chains(scaled), "sat", limit, budget)
+    with budget:
+        for batch in enumeration.batches():
+            found += _levels(scaled, batch)
+            if len(found) > MAX_COMBINATIONS:
+                raise LimitError(
+                    f"There are more than {MAX_COMBINATIONS:,} optimal combinations, which is the "
+                    "limit. Ask for some with `limit`, or for the best one."
+                )
+    stopped = budget.stopped or (None if enumeration.complete else "limit")
+    result = Scales(levels=tuple(sorted(found)), stopped=stopped, **described(scaled, criterion))
+    return budget.deliver(result)
+
+
+def best_scale(
+    scaled: MultiScaleTable,
+    kind: Kind | None = None,
+    *,
+    at: int | None = None,
+    costs: Mapping[str, Exact | Sequence[Exact]] | None = None,
+    timeout: float | None = DEFAULT_SECONDS,
+) -> Scale:
+    """The optimal combination of least cost, which by default has the highest total level.
+
+    An attribute's cost is one number for each step below its coarsest level, 1 by default, or a
+    list with the cost of each level, finest first. When time runs out, the result is still an
+    optimal combination, and has a lower bound on the cost.
+    """
+    budget = Budget(timeout)
+    criterion = criterion_for(scaled, kind, at, Budget())
+    prices = _prices(scaled, costs or {})
+    optimizer = Optimizer(prices, _chains(scaled), budget)
+    greedy = optimal_scale(scaled, kind, at=at).levels
+    optimizer.offer(_variables(scaled, greedy))
+    with budget:
+        optimizer.run(_source(scaled, criterion), "ilp")
+    result = Scale(
+        levels=_levels(scaled, bitsets.pack(optimizer.best, len(prices)))[0],
+        acceptable=True,
+        optimal=True,
+        cost=plain(optimizer.cost),
+        lower_bound=plain(optimizer.bound),
+        stopped=None if optimizer.finished else budget.stopped,
+        **described(scaled, criterion),
+    )
+    return budget.deliver(result)
+
+
+def check_scale(
+    scaled: MultiScaleTable,
+    levels: Iterable[int],
+    kind: Kind | None = None,
+    *,
+    at: int | None = None,
+) -> ScaleCheck:
+    """Judge a claimed optimal combination, with a pair of objects or a coarser one as evidence."""
+    budget = Budget()
+    criterion = criterion_for(scaled, kind, at, budget)
+    claimed = scaled.checked(levels)
+    separation = Separation.of_groups(scaled.finest, criterion.groups)
+
+    def together(combination: Levels) -> Pair | None:
+        coarse = replace(separation, table=scaled.at(combination))
+        pair = unseparated_pair(coarse, (1 << len(combination)) - 1, budget)
+        if pair is None or at is not None or criterion.kind is None:
+            return pair
+        return telling_pair(scaled.finest, criterion.kind, pair)
+
+    verdict: Literal["too coarse", "too fine", "optimal"] = "too coarse"
+    coarser, witnesses = None, {}
+    if (witness := together(claimed)) is None:
+        top = top_score(scaled, blind_score(scaled, criterion, "auto"))
+        steps = coarsenings(scaled, top, claimed, budget)
+        verdict, coarser = ("too fine", steps[-1].levels) if steps else ("optimal", None)
+        for index, (name, level) in enumerate(zip(scaled.attributes, claimed, strict=True)):
+            if level < scaled.coarsest[index] and (
+                pair := together(with_level(claimed, index, level + 1))
+            ):
+                witnesses[name] = pair
+    return ScaleCheck(
+        levels=claimed,
+        verdict=verdict,
+        witness=witness,
+        coarser=coarser,
+        witnesses=witnesses,
+        **described(scaled, criterion),
+    )
+
+
+def _spans(scaled: MultiScaleTable) -> list[tuple[int, int]]:
+    """Where each attribute's variables begin and end."""
+    return list(pairwise(accumulate(scaled.coarsest, initial=0)))
+
+
+def _source(scaled: MultiScaleTable, criterion: Criterion) -> ClauseSource:
+    separation = Separation.of_groups(scaled.flat(), criterion.groups)
+    units = bitsets.pack((1 << end - 1 for _, end in _spans(scaled)), separation.width)
+    return ClauseSource(
+        separation.width, separation, Clauses(units, np.zeros((len(units), 2), np.int64))
+    )
+
+
+def _chains(scaled: MultiScaleTable) -> Query:
+    links = (link for start, end in _spans(scaled) for link in pairwise(range(start, end)))
+    return Query(implications=tuple(links))
+
+
+def _variables(scaled: MultiScaleTable, levels: Levels) -> int:
+    spans = zip(_spans(scaled), levels, strict=True)
+    return bitsets.set_of(
+        at for (start, end), level in spans for at in range(start + level - 1, end)
+    )
+
+
+def _levels(scaled: MultiScaleTable, models: Packed) -> list[Levels]:
+    flags = bitsets.to_flags(models, sum(scaled.coarsest))
+    levels = [1 + flags[:, start:end].argmax(axis=1) for start, end in _spans(scaled)]
+    return list(map(tuple, np.array(levels).reshape(len(levels), len(models)).T.tolist()))
+
+
+def _prices(
+    scaled: MultiScaleTable, costs: Mapping[str, Exact | Sequence[Exact]]
+) -> list[Fraction]:
+    """What each variable adds to the cost: the step from the next coarser level to its own."""
+    steps = [[Fraction(1)] * (top - 1) + [Fraction(0)] for top in scaled.coarsest]
+    for name, given in costs.items():
+        own = steps[position_of(name, scaled.attributes)]
+        if isinstance(given, str) or not isinstance(given, Iterable):
+            own[:-1] = [price(given, name)] * (len(own) - 1)
+            continue
+        levels = [price(each, name) for each in given]
+        if len(levels) != len(own) or levels != sorted(levels, reverse=True):
+            raise InputError(
+                f"{name!r} needs {len(own)} costs, finest level first, none above the one before."
+            )
+        own[:] = [fine - coarse for fine, coarse in pairwise([*levels, Fraction(0)])]
+    return [step for own in steps for step in own]

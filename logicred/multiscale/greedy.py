@@ -1,0 +1,189 @@
+"""The paper's three algorithms, and the pass that makes their results optimal.
+
+Each starts at the coarsest combination and refines one attribute by one level at a time, taking
+the lowest score, until the score is 0. An early step can be made needless by later ones, so the
+result is often too fine. Coarsening each attribute in turn, as far as the score stays 0, repairs
+that: by monotony, an attribute that cannot be coarsened now never can be later.
+"""
+
+import random
+from collections.abc import Iterable
+from typing import Any, Literal, TypeAlias
+
+from logicred.budget import Budget
+from logicred.errors import InputError, require_count, unknown
+from logicred.kinds import Kind
+from logicred.multiscale.criteria import Criterion, consistency, criterion_for
+from logicred.multiscale.results import Scale, Step
+from logicred.multiscale.scores import Method, Score, blind_score
+from logicred.multiscale.table import Levels, MultiScaleTable
+
+Ties: TypeAlias = Literal["last", "first"]
+
+
+def optimal_scale(
+    scaled: MultiScaleTable,
+    kind: Kind | None = None,
+    *,
+    at: int | None = None,
+    ties: Ties = "last",
+    method: Method = "auto",
+    timeout: float | None = None,
+) -> Scale:
+    """One optimal combination, globally or `at` an object. A time-out raises.
+
+    It keeps consistency or, where the finest levels lack it, the generalized decisions.
+
+    >>> levels = {"a": [[0, 1, 2], [0, 0, 1], [0, 0, 0]], "b": [[0, 0, 1], [0, 0, 0]]}
+    >>> scaled = MultiScaleTable.from_levels(levels, [0, 1, 0])
+    >>> algorithm_1(scaled).levels, optimal_scale(scaled).levels
+    ((1, 1), (1, 2))
+    """
+    with Budget(timeout) as budget:
+        criterion = criterion_for(scaled, kind, at, budget)
+        top = top_score(scaled, blind_score(scaled, criterion, method))
+        trace = _refinements(scaled, top, ties, budget)
+        trace += coarsenings(scaled, top, trace[-1].levels, budget)
+    budget.require_finished()
+    return Scale(
+        levels=trace[-1].levels,
+        acceptable=True,
+        optimal=True,
+        trace=tuple(trace),
+        **described(scaled, criterion),
+    )
+
+
+def algorithm_1(scaled: MultiScaleTable, *, ties: Ties = "last", method: Method = "auto") -> Scale:
+    """The global search as published. On an inconsistent table it ends at the finest levels.
+
+    Among equal scores the pseudocode takes the "last" attribute, but the first that scores 0.
+    """
+    criterion = consistency(scaled, None)
+    return _as_published(scaled, criterion, blind_score(scaled, criterion, method), ties)
+
+
+def algorithm_2(
+    scaled: MultiScaleTable, at: int, *, ties: Ties = "last", method: Method = "auto"
+) -> Scale:
+    """The search at one object as published, scored by the objects in conflict with it."""
+    criterion = consistency(scaled, at)
+    return _as_published(scaled, criterion, blind_score(scaled, criterion, method), ties)
+
+
+def algorithm_3(
+    scaled: MultiScaleTable, at: int, *, ties: Ties = "last", method: Method = "auto"
+) -> Scale:
+    """The generalized search at one object as published, scored by the classes that it gains."""
+    criterion = criterion_for(scaled, None, at, Budget())
+    return _as_published(
+        scaled, criterion, blind_score(scaled, criterion, method, by_class=True), ties
+    )
+
+
+def meet_of_local_optima(
+    scaled: MultiScaleTable,
+    sample: int | Iterable[int],
+    *,
+    seed: int = 0,
+    as_published: bool = False,
+) -> Scale:
+    """The finest of the levels that some objects need: so many at random, or those given.
+
+    The paper offers this as a cheap stand-in for the global optimum. The result is `acceptable`
+    only if it is globally consistent. `as_published` takes each object's levels from Algorithm 2.
+    """
+    criterion = consistency(scaled, None)
+    if isinstance(sample, int):
+        require_count("sample", sample, least=1)
+        sample = sorted(random.Random(seed).sample(range(len(scaled)), min(sample, len(scaled))))
+    objects = tuple(scaled.finest.objects(sample).tolist())
+    if not objects:
+        raise InputError("The `sample` is empty. It needs at least one object.")
+    local = [
+        (algorithm_2 if as_published else optimal_scale)(scaled, at=at).levels for at in objects
+    ]
+    levels = tuple(min(column) for column in zip(*local, strict=True))
+    top = top_score(scaled, blind_score(scaled, criterion, "auto"))
+    return Scale(sample=objects, **_judged(scaled, top, levels), **described(scaled, criterion))
+
+
+def coarsenings(scaled: MultiScaleTable, top: Score, levels: Levels, budget: Budget) -> list[Step]:
+    """The steps from an acceptable combination up to an optimal one."""
+    steps = []
+    for attribute, scale in enumerate(scaled.scales):
+        if levels[attribute] == len(scale):
+            continue
+        budget.check("coarsening")
+        others = score_at(scaled, top, with_level(levels, attribute, len(scale)))
+        while (
+            levels[attribute] < len(scale)
+            and not others.split_by([scale[levels[attribute]]]).value()
+        ):
+            levels = with_level(levels, attribute, levels[attribute] + 1)
+            steps.append(Step("coarsen", levels, 0))
+    return steps
+
+
+def with_level(levels: Levels, attribute: int, level: int) -> Levels:
+    return (*levels[:attribute], level, *levels[attribute + 1 :])
+
+
+def described(scaled: MultiScaleTable, criterion: Criterion) -> dict[str, Any]:
+    """The fields that every scale result has."""
+    return {
+        "attributes": scaled.attributes,
+        "keeps": criterion.keeps,
+        "at": criterion.at,
+        "kind": criterion.kind,
+        "missing": scaled.finest.missing,
+    }
+
+
+def _as_published(scaled: MultiScaleTable, criterion: Criterion, blind: Score, ties: Ties) -> Scale:
+    top = top_score(scaled, blind)
+    with Budget() as budget:
+        trace = tuple(_refinements(scaled, top, ties, budget))
+    budget.require_finished()
+    return Scale(
+        trace=trace, **_judged(scaled, top, trace[-1].levels), **described(scaled, criterion)
+    )
+
+
+def _refinements(scaled: MultiScaleTable, score: Score, ties: Ties, budget: Budget) -> list[Step]:
+    if ties not in ("last", "first"):
+        raise unknown("tie rule", ties, ("last", "first"))
+    steps = [Step("start", scaled.coarsest, score.value())]
+    while steps[-1].score and max(levels := steps[-1].levels, default=1) > 1:
+        tried: list[tuple[Levels, int]] = []
+        best: tuple[int, Levels, Score] | None = None
+        for attribute, scale in enumerate(scaled.scales):
+            if levels[attribute] == 1:
+                continue
+            budget.check(f"refining, score {steps[-1].score:,}")
+            finer = score.split_by([scale[levels[attribute] - 2]])
+            value, candidate = finer.value(), with_level(levels, attribute, levels[attribute] - 1)
+            tried.append((candidate, value))
+            if best is None or value < best[0] or (value == best[0] and ties == "last"):
+                best = value, candidate, finer
+            if value == 0:
+                break
+        assert best is not None
+        value, levels, score = best
+        steps.append(Step("refine", levels, value, tuple(tried)))
+    return steps
+
+
+def top_score(scaled: MultiScaleTable, blind: Score) -> Score:
+    return blind.split_by(scale[-1] for scale in scaled.scales)
+
+
+def score_at(scaled: MultiScaleTable, top: Score, levels: Levels) -> Score:
+    chosen = zip(scaled.scales, levels, strict=True)
+    return top.split_by(scale[level - 1] for scale, level in chosen if level < len(scale))
+
+
+def _judged(scaled: MultiScaleTable, top: Score, levels: Levels) -> dict[str, Any]:
+    acceptable = not score_at(scaled, top, levels).value()
+    optimal = acceptable and not coarsenings(scaled, top, levels, Budget())
+    return {"levels": levels, "acceptable": acceptable, "optimal": optimal}

@@ -1,0 +1,51 @@
+"""The lattice of all combinations of a small table, for drawing."""
+
+import math
+from dataclasses import dataclass
+from itertools import product
+
+from logicred.budget import Budget
+from logicred.errors import LimitError
+from logicred.kinds import Kind
+from logicred.multiscale.criteria import criterion_for
+from logicred.multiscale.greedy import score_at, top_score, with_level
+from logicred.multiscale.scores import blind_score
+from logicred.multiscale.table import Levels, MultiScaleTable
+
+MAX_NODES = 256
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """Whether each combination is acceptable, and the edges from each to those one step coarser."""
+
+    acceptable: dict[Levels, bool]
+    edges: tuple[tuple[Levels, Levels], ...]
+    keeps: str
+
+    @property
+    def optimal(self) -> list[Levels]:
+        too_fine = {fine for fine, coarse in self.edges if self.acceptable[coarse]}
+        return [each for each, good in self.acceptable.items() if good and each not in too_fine]
+
+
+def lattice_of(
+    scaled: MultiScaleTable, kind: Kind | None = None, *, at: int | None = None
+) -> Lattice:
+    criterion = criterion_for(scaled, kind, at, Budget())
+    if math.prod(scaled.coarsest) > MAX_NODES:
+        raise LimitError(
+            f"A lattice is drawn up to {MAX_NODES} combinations, and this table has "
+            f"{math.prod(scaled.coarsest):,}. List the optimal ones instead."
+        )
+    top = top_score(scaled, blind_score(scaled, criterion, "auto"))
+    nodes = list(product(*(range(1, levels + 1) for levels in scaled.coarsest)))
+    edges = tuple(
+        (node, with_level(node, index, level + 1))
+        for node in nodes
+        for index, level in enumerate(node)
+        if level < scaled.coarsest[index]
+    )
+    return Lattice(
+        {node: not score_at(scaled, top, node).value() for node in nodes}, edges, criterion.keeps
+    )

@@ -1,0 +1,142 @@
+"""Boolean matrices, packed into bits, and the rough-set notions that the paper states in them."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from logicred import bitsets, markup
+from logicred.bitsets import Flags, Integers, Packed
+from logicred.errors import InputError, LimitError
+from logicred.partition import partition_of
+from logicred.table import DecisionTable, Names
+
+MAX_OBJECTS = 40_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BooleanMatrix:
+    """``&`` is the meet, ``~`` the complement, ``<=`` the order and ``@`` the Boolean product.
+
+    >>> m = BooleanMatrix.of([[1, 0], [1, 1]])
+    >>> (~m).to_lists(), (m @ m) == m, (m & ~m).count()
+    ([[0, 1], [0, 0]], True, 0)
+    """
+
+    packed: Packed
+    columns: int
+
+    @classmethod
+    def of(cls, rows: Any) -> "BooleanMatrix":
+        flags = np.atleast_2d(np.asarray(rows, np.bool_))
+        return cls(bitsets.from_flags(flags), flags.shape[1])
+
+    @classmethod
+    def of_equality(cls, codes: Integers, rows: Integers | slice = slice(None)) -> "BooleanMatrix":
+        """These rows of the relation "has the same code"."""
+        if len(codes[rows]) > MAX_OBJECTS:
+            raise LimitError(
+                f"A relation matrix is limited to {MAX_OBJECTS:,} objects. "
+                'Searches work from partitions instead, by default or with `method="partitions"`.'
+            )
+        objects = np.arange(len(codes), dtype=np.uint64)
+        blocks = np.zeros((int(codes.max()) + 1, bitsets.words_for(len(codes))), np.uint64)
+        np.add.at(blocks, (codes, objects >> 6), np.uint64(1 << 63) >> (objects & 63))
+        return cls(blocks.take(codes[rows], axis=0), len(codes))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.packed), self.columns
+
+    def __and__(self, other: "BooleanMatrix") -> "BooleanMatrix":
+        if self.shape != other.shape:
+            raise InputError(f"The shapes {self.shape} and {other.shape} differ.")
+        return BooleanMatrix(self.packed & other.packed, self.columns)
+
+    def __invert__(self) -> "BooleanMatrix":
+        return BooleanMatrix(
+            bitsets.restricted(~self.packed, (1 << self.columns) - 1), self.columns
+        )
+
+    def __le__(self, other: "BooleanMatrix") -> bool:
+        return not (self & ~other).packed.any()
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, BooleanMatrix):
+            return NotImplemented
+        return self.shape == other.shape and np.array_equal(self.packed, other.packed)
+
+    def __matmul__(self, other: "BooleanMatrix") -> "BooleanMatrix":
+        if self.columns != len(other.packed):
+            raise InputError(f"The shapes {self.shape} and {other.shape} have no product.")
+        product = np.zeros((len(self.packed), other.packed.shape[1]), np.uint64)
+        for index, row in enumerate(product):
+            np.bitwise_or.reduce(other.packed[self.row(index).flags()[0]], axis=0, out=row)
+        return BooleanMatrix(product, other.columns)
+
+    def count(self) -> int:
+        """The number of ones, which the paper writes ‖M‖."""
+        return int(np.bitwise_count(self.packed).sum())
+
+    def row(self, index: int) -> "BooleanMatrix":
+        return BooleanMatrix(self.packed[[index]], self.columns)
+
+    def flags(self) -> Flags:
+        return bitsets.to_flags(self.packed, self.columns)
+
+    def to_lists(self) -> list[list[int]]:
+        return self.flags().astype(int).tolist()
+
+    def __repr__(self) -> str:
+        return f"<BooleanMatrix: {self.shape[0]} × {self.columns}, {self.count():,} ones>"
+
+    def __str__(self) -> str:
+        if max(self.shape) > 2 * markup.SHOWN:
+            return repr(self)
+        return "\n".join(" ".join(map(str, row)) for row in self.to_lists())
+
+
+def relation_matrix(table: DecisionTable, attributes: Names | None = None) -> BooleanMatrix:
+    """M_B: which objects agree on the attributes. For a combination, pass ``scaled.at(levels)``."""
+    if table.blocks_overlap:
+        raise InputError('A relation matrix needs disjoint blocks. Use `missing="value"`.')
+    return BooleanMatrix.of_equality(partition_of(table.select(attributes)))
+
+
+def decision_matrix(table: DecisionTable) -> BooleanMatrix:
+    """M_d: which objects have the same class."""
+    return BooleanMatrix.of_equality(table.require_decision().codes)
+
+
+def characteristic(table: DecisionTable, objects: Iterable[int]) -> BooleanMatrix:
+    """f(X): the one row that has ones at these objects."""
+    return BooleanMatrix.of(np.isin(np.arange(len(table)), table.objects(objects)))
+
+
+def lower_approximation(relation: BooleanMatrix, target: BooleanMatrix) -> BooleanMatrix:
+    """∼(f(∼X) M), with the complement taken after the product."""
+    return ~(~target @ relation)
+
+
+def upper_approximation(relation: BooleanMatrix, target: BooleanMatrix) -> BooleanMatrix:
+    """f(X) M."""
+    return target @ relation
+
+
+def is_consistent(table: DecisionTable, at: int | None = None) -> bool:
+    """M_A ≤ M_d, or only in the row of one object."""
+    relation, decision = relation_matrix(table), decision_matrix(table)
+    if at is None:
+        return relation <= decision
+    table.objects([at])
+    return relation.row(at) <= decision.row(at)
+
+
+def generalized_decision(table: DecisionTable, at: int) -> frozenset[Hashable]:
+    """The classes at the ones of an object's row.
+
+    They are selected, not multiplied by the row as the paper does, which would add a class 0.
+    """
+    block = BooleanMatrix.of_equality(partition_of(table), table.objects([at])).flags()[0]
+    return frozenset(table.require_decision().take(block).present_values())

@@ -1,0 +1,144 @@
+"""What scale selection returns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal, overload
+
+from logicred import markup
+from logicred.discernibility.partitions import Pair
+from logicred.multiscale.table import Levels
+from logicred.results import Result
+
+
+def written(levels: Levels) -> str:
+    return "(" + ", ".join(map(str, levels)) + ")"
+
+
+@dataclass(frozen=True)
+class Step:
+    """A combination that the search moved to, its score, and the scores of all that it `tried`."""
+
+    move: Literal["start", "refine", "coarsen"]
+    levels: Levels
+    score: int
+    tried: tuple[tuple[Levels, int], ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ScaleResult(Result):
+    """`keeps` says in words what an acceptable combination keeps, globally or `at` an object."""
+
+    attributes: tuple[str, ...]
+    keeps: str
+    at: int | None
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Scale(ScaleResult):
+    """One combination. It is `optimal` if it is `acceptable` and no coarser one is.
+
+    A greedy search leaves a `trace`. `best_scale` gives the `cost` and a proved `lower_bound`,
+    which are equal unless it `stopped`. A meet of local optima names the objects in its `sample`.
+    """
+
+    levels: Levels
+    acceptable: bool
+    optimal: bool
+    trace: tuple[Step, ...] = ()
+    cost: int | Fraction | None = None
+    lower_bound: int | Fraction | None = None
+    sample: tuple[int, ...] = ()
+
+    def summary(self) -> str:
+        verdict = "optimal" if self.optimal else "acceptable, but not optimal"
+        return f"{written(self.levels)} is {verdict if self.acceptable else 'not acceptable'}"
+
+    def lines(self) -> list[str]:
+        lines = [f"Keeps: {self.keeps}" if self.acceptable else f"Fails to keep: {self.keeps}"]
+        if self.cost is not None:
+            bound = f"none costs less than {markup.decimal(self.lower_bound)}{self.caveat}"
+            proof = "proved least" if self.cost == self.lower_bound else bound
+            lines.append(f"Cost: {markup.decimal(self.cost)}, {proof}")
+        named = zip(self.attributes, self.levels, strict=True)
+        return lines + markup.listing(
+            [f"{markup.printable(name)}@{level}" for name, level in named]
+        )
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Scales(ScaleResult, Sequence[Scale]):
+    """Optimal combinations, in the order of their `levels`."""
+
+    levels: tuple[Levels, ...]
+
+    @property
+    def complete(self) -> bool:
+        return self.stopped is None
+
+    def __len__(self) -> int:
+        return len(self.levels)
+
+    @overload
+    def __getitem__(self, index: int) -> Scale: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Scale]: ...
+    def __getitem__(self, index: int | slice) -> Scale | list[Scale]:
+        if isinstance(index, slice):
+            return [self[at] for at in range(len(self))[index]]
+        return Scale(
+            levels=self.levels[index],
+            acceptable=True,
+            optimal=True,
+            attributes=self.attributes,
+            keeps=self.keeps,
+            at=self.at,
+            kind=self.kind,
+            missing=self.missing,
+        )
+
+    def summary(self) -> str:
+        return markup.counted(len(self), "optimal combination") + self.caveat
+
+    def lines(self) -> list[str]:
+        order = f"Levels of: {', '.join(map(markup.printable, self.attributes))}"
+        return [f"Keeps: {self.keeps}", order, *markup.listing(list(map(written, self.levels)))]
+
+    def to_frame(self, backend: str = "pandas") -> Any:
+        columns = {
+            name: [each[at] for each in self.levels] for at, name in enumerate(self.attributes)
+        }
+        return markup.data_frame(columns, backend)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ScaleCheck(ScaleResult):
+    """The verdict on a combination.
+
+    If "too coarse", it leaves the objects in `witness` together. If "too fine", `coarser` is an
+    optimal combination above it. If "optimal", `witnesses` has for each attribute below its top
+    level two objects that the next level would leave together.
+    """
+
+    levels: Levels
+    verdict: Literal["too coarse", "too fine", "optimal"]
+    witness: Pair | None
+    coarser: Levels | None
+    witnesses: dict[str, Pair]
+
+    @property
+    def optimal(self) -> bool:
+        return self.verdict == "optimal"
+
+    def summary(self) -> str:
+        return f"{written(self.levels)} is {self.verdict}"
+
+    def lines(self, rows: Callable[[Pair], str] = "objects {0[0]} and {0[1]}".format) -> list[str]:
+        lines = [f"To keep: {self.keeps}"]
+        if self.witness:
+            lines.append(f"It does not tell {rows(self.witness)} apart, and must.")
+        if self.coarser:
+            lines.append(f"{written(self.coarser)} is coarser, and optimal.")
+        for name, pair in self.witnesses.items():
+            lines.append(f"A coarser {markup.printable(name)} would not tell {rows(pair)} apart.")
+        return lines

@@ -1,0 +1,200 @@
+"""The multi-scale decision table, and four ways to build one."""
+
+import re
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from logicred import markup
+from logicred.column import Column
+from logicred.discretize import binned, numbers_of
+from logicred.errors import InputError
+from logicred.table import DecisionTable, Missing, decision_of, position_of, require_table
+
+Levels: TypeAlias = tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MultiScaleTable:
+    """`scales` has each attribute's columns, finest first. `finest` is the table at level 1.
+
+    >>> scaled = MultiScaleTable.from_levels({"score": [[91, 95, 40], ["A", "A", "F"]]}, [1, 1, 0])
+    >>> scaled.coarsest, scaled.at([2]).rows
+    ((2,), [('A',), ('A',), ('F',)])
+    """
+
+    finest: DecisionTable
+    scales: tuple[tuple[Column, ...], ...]
+
+    def __post_init__(self) -> None:
+        self.finest.require_decision()
+        if self.finest.missing == "any":
+            raise InputError(
+                'Scales need disjoint blocks. Use `missing="value"` or `missing="drop"`.'
+            )
+        for name, columns in zip(self.attributes, self.scales, strict=True):
+            for level, (fine, coarse) in enumerate(pairwise(columns), 1):
+                self._require_nested(name, level, fine, coarse)
+
+    @classmethod
+    def from_levels(
+        cls, levels: Mapping[str, Sequence[Iterable[Any]]], y: Any, *, missing: Missing = "value"
+    ) -> "MultiScaleTable":
+        """From each attribute's columns, finest first, and the decisions."""
+        columns = []
+        for name, scale in levels.items():
+            if not len(scale) or any(
+                isinstance(each, str) or not np.iterable(each) for each in scale
+            ):
+                raise InputError(f"The attribute {name!r} needs a list of columns, finest first.")
+            columns += [Column.of(f"{name}@{level}", cells) for level, cells in enumerate(scale, 1)]
+        decision = decision_of("d'" if "d" in levels else "d", y)
+        return cls.from_table(DecisionTable.from_columns(columns, decision, missing=missing))
+
+    @classmethod
+    def from_table(cls, table: DecisionTable) -> "MultiScaleTable":
+        """From columns named ``score@1``, ``score@2`` and so on. Any other has one level."""
+        require_table(table)
+        found: dict[str, list[tuple[int, Column]]] = {}
+        for column in table.columns:
+            match = re.fullmatch(r"(.*?)\s*@\s*([0-9]{1,6})", column.name, re.DOTALL)
+            name, level = (match[1], int(match[2])) if match else (column.name, 1)
+            found.setdefault(name, []).append((level, replace(column, name=name)))
+        scales = []
+        for name, numbered in found.items():
+            numbered.sort(key=lambda each: each[0])
+            if (levels := [level for level, _ in numbered]) != list(range(1, len(levels) + 1)):
+                raise InputError(
+                    f"{name!r} has the levels {levels}. Number them 1, 2, 3 and so on."
+                )
+            scales.append(tuple(column for _, column in numbered))
+        return cls._of(table, scales)
+
+    @classmethod
+    def from_hierarchies(
+        cls, table: DecisionTable, hierarchies: Mapping[str, Sequence[Mapping[Hashable, Hashable]]]
+    ) -> "MultiScaleTable":
+        """From, for some attributes, one mapping per level from the values of the level before."""
+        scales = [[column] for column in table.columns]
+        for name, mappings in hierarchies.items():
+            scale = scales[position_of(name, table.attributes)]
+            for mapping in [mappings] if isinstance(mappings, Mapping) else mappings:
+                finer = scale[-1].compacted()
+                parents = {None: None} | {finer.interpret(key): up for key, up in mapping.items()}
+                if absent := [value for value in finer.values if value not in parents]:
+                    raise InputError(
+                        f"The hierarchy of {name!r} does not say what {absent[0]!r} becomes at "
+                        f"level {len(scale) + 1}. Add it."
+                    )
+                scale.append(finer.recoded(parents[value] for value in finer.values))
+        return cls._of(table, scales)
+
+    @classmethod
+    def from_cuts(
+        cls, table: DecisionTable, cuts: Mapping[str, Sequence[Sequence[float]]]
+    ) -> "MultiScaleTable":
+        """From, for some attributes, the cut points of each level above the raw numbers."""
+        scales = [[column] for column in table.columns]
+        for name, levels in cuts.items():
+            scale = scales[position_of(name, table.attributes)]
+            if not all(map(np.iterable, levels)):
+                raise InputError(f"{name!r} needs a list of cuts for each level: [[1, 2], [2]].")
+            scale += [binned(scale[0], points) for points in levels]
+        return cls._of(table, scales)
+
+    @classmethod
+    def from_numeric(cls, table: DecisionTable, *, ddof: int = 1) -> "MultiScaleTable":
+        """By the paper's recipe, for each numeric attribute. Missing cells stay missing.
+
+        Level 2 is ⌊(value − minimum) / standard deviation⌋. Each further level joins the two lowest
+        occupied bins, until two are left. `ddof` is that of the standard deviation.
+        """
+        require_table(table)
+        return cls._of(table, [_by_recipe(column, ddof) for column in table.columns])
+
+    @classmethod
+    def _of(cls, table: DecisionTable, scales: Sequence[Sequence[Column]]) -> "MultiScaleTable":
+        finest = replace(table, columns=tuple(scale[0] for scale in scales))
+        return cls(finest, tuple(map(tuple, scales)))
+
+    def __len__(self) -> int:
+        return len(self.finest)
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        return self.finest.attributes
+
+    @property
+    def coarsest(self) -> Levels:
+        """The number of levels of each attribute."""
+        return tuple(map(len, self.scales))
+
+    def droppable(self) -> "MultiScaleTable":
+        """With one more level for each attribute, at which it is constant, as if dropped."""
+        zeros = np.zeros(len(self), np.int32)
+        topped = [(*scale, Column(scale[0].name, zeros, ("*",))) for scale in self.scales]
+        return self._of(self.finest, topped)
+
+    def at(self, levels: Iterable[int]) -> DecisionTable:
+        """The ordinary decision table of one combination."""
+        chosen = zip(self.scales, self.checked(levels), strict=True)
+        return replace(self.finest, columns=tuple(scale[level - 1] for scale, level in chosen))
+
+    def flat(self) -> DecisionTable:
+        """Every level as a column of its own, named as `from_table` reads them."""
+        columns = tuple(
+            replace(column, name=f"{column.name}@{level}")
+            for scale in self.scales
+            for level, column in enumerate(scale, 1)
+        )
+        return replace(self.finest, columns=columns)
+
+    def checked(self, levels: Iterable[int]) -> Levels:
+        chosen = tuple(levels)
+        if len(chosen) != len(self.scales):
+            raise InputError(f"Give one level for each of {markup.braces(self.attributes)}.")
+        for name, level, top in zip(self.attributes, chosen, self.coarsest, strict=True):
+            if level not in range(1, top + 1):
+                raise InputError(f"{name!r} has the levels 1 to {top}, not {level!r}.")
+        return tuple(map(int, chosen))
+
+    def __repr__(self) -> str:
+        return f"<MultiScaleTable: {self.finest.summary()}; {sum(self.coarsest):,} levels in all>"
+
+    def __str__(self) -> str:
+        return str(self.flat())
+
+    def _repr_html_(self) -> str:
+        return self.flat()._repr_html_()
+
+    def _require_nested(self, name: str, level: int, fine: Column, coarse: Column) -> None:
+        first = np.full(len(fine.values), len(self))
+        np.minimum.at(first, fine.codes, np.arange(len(self)))
+        if len(split := np.flatnonzero(coarse.codes[first[fine.codes]] != coarse.codes)):
+            rows = self.finest.source_rows[[first[fine.codes[split[0]]], split[0]]] + 1
+            raise InputError(
+                f"The levels of {name!r} do not nest: data rows {rows[0]} and {rows[1]} agree at "
+                f"level {level} and differ at level {level + 1}. Level 1 must be the finest."
+            )
+
+
+def _by_recipe(column: Column, ddof: int) -> list[Column]:
+    if not column.is_numeric:
+        return [column]
+    numbers = numbers_of(column)
+    known = np.isfinite(numbers)
+    present = numbers[column.codes[known[column.codes]]]
+    if len(np.unique(present)) < 2:
+        return [column]
+    bins = np.floor((numbers - present.min()) / present.std(ddof=ddof))
+    occupied = np.unique(bins[known])
+    return [column] + [
+        column.recoded(
+            int(max(each, lowest)) if is_known else value
+            for each, is_known, value in zip(bins, known, column.values, strict=True)
+        )
+        for lowest in occupied[: max(1, len(occupied) - 1)]
+    ]
