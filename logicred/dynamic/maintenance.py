@@ -1,0 +1,158 @@
+"""Keep the absorbed CNF right as rows come and go.
+
+Each absorbed clause has a *witness*, a pair of objects that yields it. A change gives some blocks
+a new label. Then:
+
+- a clause is *lost* only if its witness no longer has two different labels;
+- every *gained* clause comes from a pair with a relabelled or new block, whichever side it is on;
+- a lost clause may have been absorbing others. Any of those matters only to sets that miss the lost
+  clause, so just those candidates are tested against the table.
+"""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from logicred import bitsets
+from logicred.bitsets import Flags, Integers, Packed
+from logicred.budget import Budget
+from logicred.cnf import Clauses
+from logicred.discernibility.separation import Separation
+from logicred.discernibility.source import ClauseSource
+from logicred.engines.problem import Query
+from logicred.enumeration import all_clauses, learn
+from logicred.kinds import OWN_LABEL, LabelKind
+from logicred.partition import class_counts_of
+from logicred.table import DecisionTable
+
+FEW_ROWS = 12
+"""Up to this many, each changed row is compared with the table. More are relabelled in one pass."""
+
+_UNLABELLED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """A table with the group of each object, and its clauses. Witnesses are positions in it.
+
+    `numbers` gives the group of each label; `unused` is the first number that no group has had.
+    """
+
+    table: DecisionTable
+    labels: Integers
+    numbers: dict[Hashable, int]
+    unused: int
+    clauses: Clauses
+
+
+def compiled(table: DecisionTable, kind: LabelKind, hints: Clauses, budget: Budget) -> State:
+    """The state from scratch, but starting from those hinted clauses whose witnesses still hold."""
+    if not len(table):
+        return State(table, np.zeros(0, np.int64), {}, 0, Clauses.none(len(table.columns)))
+    groups = kind.groups(table, budget)
+    known = hints.take(_hold(hints, groups.labels))
+    source = ClauseSource(len(table.columns), Separation.of_groups(table, groups), known)
+    unused = max(int(groups.labels.max()) + 1, len(groups.numbers))
+    return State(table, groups.labels, groups.numbers, unused, all_clauses(source, budget))
+
+
+def after_adding(state: State, grown: DecisionTable, kind: LabelKind, budget: Budget) -> State:
+    """The state of a table that has the same objects and then more."""
+    count = len(grown) - len(state.table)
+    if count > FEW_ROWS:
+        return compiled(grown, kind, state.clauses, budget)
+    labels = np.concatenate([state.labels, np.full(count, _UNLABELLED)])
+    touched = grown.take(np.arange(len(state.table), len(grown)))
+    return _updated(replace(state, table=grown, labels=labels), touched, kind, budget)
+
+
+def after_removing(state: State, gone: Integers, kind: LabelKind, budget: Budget) -> State:
+    """The state without the objects at these positions."""
+    stays = np.ones(len(state.table), np.bool_)
+    stays[gone] = False
+    table = state.table.take(stays)
+    moved = np.where(stays, np.cumsum(stays) - 1, _UNLABELLED)
+    if len(gone) > FEW_ROWS or not len(table):
+        return compiled(
+            table, kind, replace(state.clauses, pairs=moved[state.clauses.pairs]), budget
+        )
+    touched = state.table.take(gone)
+    for row, position in enumerate(gone.tolist()):
+        if position in state.clauses.pairs:  # any twin that stays can take over as the witness
+            moved[position] = next(iter(np.flatnonzero(twins(table, touched, row))), _UNLABELLED)
+    clauses = replace(state.clauses, pairs=moved[state.clauses.pairs])
+    shrunk = replace(state, table=table, labels=state.labels[stays], clauses=clauses)
+    return _updated(shrunk, touched, kind, budget)
+
+
+def twins(table: DecisionTable, rows: DecisionTable, row: int) -> Flags:
+    """Which objects have the same values as one of `rows`, which use the table's codes."""
+    same = np.ones(len(table), np.bool_)
+    for mine, theirs in zip(table.columns, rows.columns, strict=True):
+        same &= mine.codes == theirs.codes[row]
+    return same
+
+
+def _updated(state: State, touched: DecisionTable, kind: LabelKind, budget: Budget) -> State:
+    state, relabelled = _relabelled(state, touched, kind)
+    holds = _hold(state.clauses, state.labels)
+    clauses = state.clauses.take(holds)
+    for index in relabelled:
+        if len(gained := _unabsorbed(_clauses_of(state, index), clauses.sets, budget)):
+            clauses = clauses.absorb([gained], budget)
+    if not holds.all():
+        separation = Separation(state.table, np.arange(len(state.table)), state.labels)
+        source = ClauseSource(separation.width, separation, clauses)
+        for lost in bitsets.unpack(state.clauses.sets[~holds]):
+            if bitsets.meets(source.known.sets, ~lost).all():  # no known clause absorbs it
+                learn(source, Query(exclude=lost), budget)
+        clauses = source.known
+    return replace(state, clauses=clauses)
+
+
+def _relabelled(state: State, touched: DecisionTable, kind: LabelKind) -> tuple[State, list[int]]:
+    """Label the touched blocks anew. Also gives one object of each block whose label changed."""
+    labels, numbers, unused = state.labels.copy(), dict(state.numbers), state.unused
+    shared = set(numbers.values())
+    changed = []
+    for row in range(len(touched)):
+        members = np.flatnonzero(twins(state.table, touched, row))
+        if not len(members):
+            continue
+        old = int(labels[members[0]])
+        label = kind.label(class_counts_of(state.table, members))
+        if label is not OWN_LABEL:
+            new = numbers.setdefault(label, unused)
+            shared.add(new)
+        else:
+            new = unused if old == _UNLABELLED or old in shared else old
+        unused += new == unused
+        labels[members] = new
+        if new != old:
+            changed.append(int(members[0]))
+    return replace(state, labels=labels, numbers=numbers, unused=unused), changed
+
+
+def _hold(clauses: Clauses, labels: Integers) -> Flags:
+    left, right = clauses.pairs.T
+    return (left != _UNLABELLED) & (right != _UNLABELLED) & (labels[left] != labels[right])
+
+
+def _clauses_of(state: State, index: int) -> Clauses:
+    """The clauses between one object and all with another label."""
+    differs = [column.codes != column.codes[index] for column in state.table.columns]
+    others = np.flatnonzero(state.labels != state.labels[index])
+    pairs = np.stack([np.full(len(others), index), others], axis=1)
+    return Clauses(bitsets.from_columns(differs, len(state.table)).take(others, axis=0), pairs)
+
+
+def _unabsorbed(found: Clauses, known: Packed, budget: Budget) -> Clauses:
+    """Those found that contain no known clause. The shortest known ones absorb nearly all."""
+    left, gaps, done = np.arange(len(found)), ~found.sets, 0
+    while done < len(known) and len(left):
+        budget.check()
+        step = max(1, 20_000 // len(left))
+        survives = bitsets.non_empty(gaps & known[done : done + step, None]).all(axis=0)
+        left, gaps, done = left.compress(survives), gaps.compress(survives, axis=0), done + step
+    return found.take(left)

@@ -1,0 +1,219 @@
+"""A table that changes, with its reducts always at hand."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from logicred import bitsets
+from logicred.bitsets import Flags, Integers, Packed
+from logicred.budget import Budget
+from logicred.cells import Exact
+from logicred.cnf import Clauses, DiscernibilityFunction
+from logicred.dynamic import maintenance
+from logicred.dynamic.growth import Codebook, as_rows_of
+from logicred.dynamic.maintenance import State
+from logicred.dynamic.report import Touched, Update
+from logicred.errors import InputError
+from logicred.kinds import Kind, LabelKind, kind_for
+from logicred.minimum import minimum_reduct
+from logicred.optimization import DEFAULT_SECONDS
+from logicred.partition import class_counts_of
+from logicred.reduction import reducts
+from logicred.results import MinimumReduct, Reducts, Result
+from logicred.table import DecisionTable, Names, listed
+
+Answer = TypeVar("Answer", bound=Result)
+
+
+@dataclass(frozen=True, eq=False)
+class _Version:
+    """All that an update changes. It is replaced in one assignment, so no update is half done."""
+
+    state: State
+    ids: Integers
+    next_id: int
+    answers: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+
+class DynamicReducer:
+    """Add and remove objects, and ask for the reducts at any time.
+
+    The table's objects have the ids 0 to n − 1. Added ones get the next ids; none is used twice.
+    An update that fails, runs out of time or is interrupted changes nothing.
+
+    >>> live = DynamicReducer(DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1]))
+    >>> list(live.reducts())
+    [('a1',), ('a2',)]
+    >>> update = live.add([1, 0], 1)
+    >>> update.ids, update.gained, list(live.reducts())
+    ((2,), (('a1',),), [('a1',)])
+    """
+
+    def __init__(
+        self, table: DecisionTable, kind: Kind | None = None, *, timeout: float | None = None
+    ) -> None:
+        kind = kind_for(table, kind)
+        if not isinstance(kind, LabelKind):
+            raise InputError(
+                f"Updates follow the labels of blocks, and the kind {kind.name} has none. Use a "
+                "kind such as variable-precision, or compute the reducts anew."
+            )
+        if table.missing == "any":
+            raise InputError(
+                'Updates follow disjoint blocks, and under `missing="any"` they overlap. Use '
+                '`missing="value"` or `missing="drop"`.'
+            )
+        self.kind = kind
+        self._codebook = Codebook(table)
+        plain = [replace(column, as_written=None) for column in table.all_columns]
+        decision = plain.pop() if table.decision_column else None
+        table = DecisionTable(tuple(plain), decision, table.missing, np.arange(len(table)))
+        with Budget(timeout) as budget:
+            state = maintenance.compiled(table, kind, Clauses.none(len(table.columns)), budget)
+        budget.require_finished()
+        self._now = _Version(state, np.arange(len(table)), len(table))
+
+    def __len__(self) -> int:
+        return len(self._now.ids)
+
+    def __repr__(self) -> str:
+        return f"<DynamicReducer: {self.table.summary()}; {self.kind}>"
+
+    @property
+    def table(self) -> DecisionTable:
+        """The current objects, in the order of `ids`."""
+        return replace(self._now.state.table, source_rows=self._now.ids)
+
+    @property
+    def ids(self) -> tuple[int, ...]:
+        return tuple(self._now.ids.tolist())
+
+    def add(self, X: Any, y: Any = None, *, timeout: float | None = None) -> Update:
+        """Add one row and its class, rows and their classes, or a frame or table of them."""
+        now = self._now
+        before = now.state.table
+        with Budget(timeout) as budget:
+            grown = self._codebook.extended(before, as_rows_of(before, X, y))
+            fresh = now.next_id + np.arange(len(grown) - len(before))
+            state = maintenance.after_adding(now.state, grown, self.kind, budget)
+            update = self._report("add", fresh, state, grown, np.arange(len(grown)) >= len(before))
+        budget.require_finished()
+        ids, answers = np.concatenate([now.ids, fresh]), {} if update.changed else now.answers
+        self._now = _Version(state, ids, now.next_id + len(fresh), answers)
+        return update
+
+    def remove(self, ids: int | Iterable[int], *, timeout: float | None = None) -> Update:
+        """Remove the objects with these ids."""
+        now = self._now
+        with Budget(timeout) as budget:
+            gone = self._positions(ids)
+            in_batch = np.zeros(len(now.ids), np.bool_)
+            in_batch[gone] = True
+            state = maintenance.after_removing(now.state, gone, self.kind, budget)
+            update = self._report("remove", now.ids[gone], state, now.state.table, in_batch)
+        budget.require_finished()
+        answers = {} if update.changed else now.answers
+        self._now = _Version(state, now.ids[~in_batch], now.next_id, answers)
+        return update
+
+    def discernibility_function(self) -> DiscernibilityFunction:
+        """The current absorbed CNF. Its witnesses are ids."""
+        table, clauses = self._now.state.table, self._now.state.clauses
+        witnesses = self._now.ids[clauses.pairs]
+        return DiscernibilityFunction(
+            table.attributes, clauses.sets, witnesses, self.kind, table.missing
+        )
+
+    def core(self) -> tuple[str, ...]:
+        return self.discernibility_function().core
+
+    def reducts(
+        self,
+        *,
+        engine: str = "auto",
+        max_size: int | None = None,
+        include: Names = (),
+        exclude: Names = (),
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Reducts:
+        """As `logicred.reducts`. The last answer is kept for as long as the clauses stay."""
+        asked = {"engine": engine, "max_size": max_size, "limit": limit}
+        return self._answer(reducts, asked, include, exclude, timeout)
+
+    def minimum_reduct(
+        self,
+        *,
+        costs: Mapping[str, Exact] | None = None,
+        include: Names = (),
+        exclude: Names = (),
+        engine: str = "auto",
+        timeout: float | None = DEFAULT_SECONDS,
+    ) -> MinimumReduct:
+        """As `logicred.minimum_reduct`. The last answer is kept for as long as the clauses stay."""
+        asked = {"engine": engine, "costs": dict(costs or {})}
+        return self._answer(minimum_reduct, asked, include, exclude, timeout)
+
+    def _answer(
+        self,
+        solve: Callable[..., Answer],
+        asked: Mapping[str, object],
+        include: Names,
+        exclude: Names,
+        timeout: float | None,
+    ) -> Answer:
+        asked = {**asked, "include": listed(include), "exclude": listed(exclude)}
+        answers = self._now.answers
+        last_asked, answer = answers.get(solve.__name__, (None, None))
+        if last_asked != asked or answer.stopped == "timeout":
+            answer = solve(self.discernibility_function(), timeout=timeout, **asked)
+            answers[solve.__name__] = asked, answer
+        return answer
+
+    def _positions(self, ids: int | Iterable[int]) -> Integers:
+        asked = np.asarray(list(ids) if isinstance(ids, Iterable) else [ids])
+        if asked.size and (asked.ndim != 1 or asked.dtype.kind not in "iu"):
+            raise InputError("The objects to remove must be given by their ids, as whole numbers.")
+        asked, present = np.sort(asked), self._now.ids
+        if len(twice := asked[1:][np.diff(asked) == 0]):
+            raise InputError(f"The id {twice[0]} is listed twice. List each object once.")
+        positions = np.searchsorted(present, asked)
+        found = positions < len(present)
+        found[found] = present[positions[found]] == asked[found]
+        if not found.all():
+            raise InputError(f"No object has the id {asked[~found][0]}. `ids` lists those that do.")
+        return positions
+
+    def _report(
+        self,
+        action: Literal["add", "remove"],
+        ids: Integers,
+        state: State,
+        larger: DecisionTable,
+        in_batch: Flags,
+    ) -> Update:
+        def only_in(these: Packed, those: Packed) -> tuple[tuple[str, ...], ...]:
+            return tuple(
+                bitsets.to_names(these[~bitsets.contains(those, these)], larger.attributes)
+            )
+
+        old, new = self._now.state.clauses.sets, state.clauses.sets
+        others = frozenset(class_counts_of(larger, ~in_batch) if action == "add" else ())
+        if len(ids) <= maintenance.FEW_ROWS:  # a report that is kept should not keep the table
+            near = in_batch.copy()
+            for index in np.flatnonzero(in_batch).tolist():
+                near |= maintenance.twins(larger, larger, index)
+            larger, in_batch = larger.take(np.flatnonzero(near)), in_batch[near]
+        beta = getattr(self.kind, "beta", getattr(self.kind, "theta", Fraction(1)))
+        return Update(
+            action=action,
+            ids=tuple(ids.tolist()),
+            gained=only_in(new, old),
+            lost=only_in(old, new),
+            kind=self.kind,
+            missing=larger.missing,
+            _touched=Touched(larger, in_batch, others, beta),
+        )

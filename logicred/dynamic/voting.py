@@ -1,0 +1,72 @@
+"""Majority voting, and the matrices in which the paper states its theorems."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from logicred.approximations import class_counts, cut, positive_region
+from logicred.budget import Budget
+from logicred.cells import Exact, threshold
+from logicred.discernibility.matrix import DiscernibilityMatrix, require_printable
+from logicred.errors import InputError
+from logicred.kinds import PositiveRegion, kind_for
+from logicred.partition import first_objects, partition_of, profiles_of
+from logicred.table import DecisionTable, Names
+
+
+def voted_table(table: DecisionTable, beta: Exact) -> DecisionTable:
+    """Give every object the class that has a share of at least β in its block, if one has.
+
+    The positive-region reducts of the result are the table's variable-precision reducts.
+
+    >>> voted_table(DecisionTable.from_arrays([[0], [0], [0], [1]], [0, 1, 1, 0]), 0.6).decisions
+    [1, 1, 1, 0]
+    """
+    precision = threshold(beta, "beta")
+    if precision <= Fraction(1, 2):
+        raise InputError(
+            "Voting needs `beta` above 1/2, since two classes can reach a lower share and no tie "
+            "rule keeps the reducts. VariablePrecision takes any beta."
+        )
+    if table.blocks_overlap:
+        raise InputError('Voting needs disjoint blocks. Use `missing="value"` or `missing="drop"`.')
+    decision = table.require_decision()
+    profiles = profiles_of(table, partition_of(table), Budget())
+    code_of = {name: code for code, name in enumerate(decision.values)}
+    winners = [
+        min(map(code_of.__getitem__, cut(each, precision)), default=-1) for each in profiles.counts
+    ]
+    votes = np.array(winners, np.int32)[profiles.index]
+    voted = replace(decision, codes=np.where(votes < 0, decision.codes, votes), as_written=None)
+    return replace(table, decision_column=voted)
+
+
+def class_shares(table: DecisionTable, attributes: Names | None = None) -> list[list[Fraction]]:
+    """The matrix μ: a row for each object, with its block's share of each of `table.classes`."""
+    classes = table.classes
+    return [
+        [Fraction(counts.get(name, 0), sum(counts.values())) for name in classes]
+        for counts in class_counts(table, attributes)
+    ]
+
+
+def cut_matrix(
+    table: DecisionTable, beta: Exact, attributes: Names | None = None
+) -> list[list[int]]:
+    """The β-cut of `class_shares`: 1 where the share is at least β, and 0 elsewhere."""
+    precision = threshold(beta, "beta")
+    return [[int(share >= precision) for share in row] for row in class_shares(table, attributes)]
+
+
+def positive_region_matrix(table: DecisionTable) -> DiscernibilityMatrix:
+    """The one-sided matrix: a row for each block of the positive region, a column for each object.
+
+    An entry is empty where the two have the same decision. `rows` has each block's first object.
+    """
+    kind = kind_for(table, PositiveRegion())
+    require_printable(table)
+    inside = np.array(positive_region(table), np.intp)
+    rows = np.intersect1d(first_objects(partition_of(table)), inside)
+    classes = table.require_decision().codes
+    return DiscernibilityMatrix.of(table, kind, rows, classes[rows, None] != classes)
