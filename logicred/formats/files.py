@@ -1,0 +1,112 @@
+"""Bytes in, within a size limit, and text out, whole or not at all."""
+
+import gzip
+import os
+import secrets
+import shutil
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any, TextIO, TypeAlias
+
+from logicred.errors import InputError, LimitError
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+MAX_BYTES = 1 << 30
+STANDARD_INPUT = "-"
+
+
+def suffix_of(path: FilePath) -> str:
+    """The suffix that names the format: in lower case, without its dot, and before any .gz."""
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix.removeprefix(".")
+
+
+@contextmanager
+def naming(path: FilePath) -> Iterator[None]:
+    """Put the file's name before any complaint about it."""
+    try:
+        yield
+    except InputError as error:
+        name = "standard input" if path == STANDARD_INPUT else os.fspath(path)
+        raise type(error)(f"{name}: {error}") from None
+
+
+def read_bytes(path: FilePath) -> bytes:
+    parts: list[bytes] = []
+    size = 0
+    try:
+        with ExitStack() as stack:
+            stream: IO[bytes] | Any = sys.stdin.buffer
+            if path != STANDARD_INPUT:
+                stream = stack.enter_context(Path(path).open("rb"))
+            if os.fspath(path).lower().endswith(".gz"):
+                stream = stack.enter_context(gzip.open(stream))
+            while size <= MAX_BYTES and (part := stream.read(1 << 24)):
+                parts.append(part)
+                size += len(part)
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError("This is not a whole gzip file. Fetch or pack it again.") from None
+    except OSError as error:
+        raise InputError(f"{error.strerror}. Check the path.") from None
+    require_size(size)
+    if not size:
+        raise InputError("The file is empty. Export it again.")
+    return b"".join(parts)
+
+
+def require_size(unpacked: int) -> None:
+    if unpacked > MAX_BYTES:
+        raise LimitError(
+            f"Unpacked, the file is past the limit of {MAX_BYTES >> 20:,} MiB. Load it as a data "
+            "frame and use DecisionTable.from_frame."
+        )
+
+
+def decode(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    # Tables of symbols look like noise to the library, so its threshold for noise is lifted.
+    match = from_bytes(data, threshold=100, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError(
+            "This is not text in UTF-8, UTF-16 or Windows-1252, or it holds NUL bytes. Save it as "
+            "UTF-8 CSV, or give it the suffix of its real format, such as .xlsx or .gz."
+        )
+    return text
+
+
+@contextmanager
+def writing(path: FilePath) -> Iterator[TextIO]:
+    """A text stream whose content replaces the file only if the block ends well."""
+    with replacing(path) as draft:
+        packed = os.fspath(path).lower().endswith(".gz")
+        with (gzip.open if packed else open)(draft, "wt", encoding="utf-8", newline="") as stream:
+            yield stream
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[Path]:
+    """A draft beside the file, which takes its place at the end. Devices are written directly."""
+    target = Path(path)
+    draft = None
+    try:
+        if target.exists() and not target.is_file():
+            yield target
+            return
+        target = target.resolve()
+        draft = target.with_name(f".{secrets.token_hex(6)}{target.suffix}")
+        draft.touch(exist_ok=False)
+        yield draft
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot write {os.fspath(path)}: {error.strerror or error}.") from None
+    finally:
+        if draft is not None and draft.exists():
+            draft.unlink()

@@ -1,0 +1,172 @@
+"""Rows that people put in a table and that are not objects: headers, titles, units and totals.
+
+Each test looks at distinct texts first, so a clean table costs next to nothing.
+"""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from logicred.bitsets import Flags
+from logicred.cells import number
+from logicred.column import Column
+from logicred.formats.values import is_numeric_text
+
+ODD_ROWS = ("stop", "drop", "keep")
+
+_UNIT = re.compile(r"\(.*\)|\[.*\]|-+|–|—")
+_TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|totale|suma|razem):?")
+_STATISTIC = re.compile(r"(?i)(mean|average|avg|median|count|min|max|std|sd)[.:]?")
+_TWO_NUMBERS = re.compile(r"-?[0-9.]+\s+-?[0-9.]+")
+_LAST_ROWS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """A column with the tidy text of each code, None where the cell is missing."""
+
+    column: Column
+    texts: Sequence[str | None]
+
+    def at(self, row: int) -> str | None:
+        return self.texts[self.column.codes[row]]
+
+    def rows_with(self, *wanted: str | None) -> Flags:
+        return np.array([text in wanted for text in self.texts])[self.column.codes]
+
+    def without(self, rows: list[int]) -> "Texts":
+        """With the texts blanked that only these rows have."""
+        used = np.bincount(np.delete(self.column.codes, rows), minlength=len(self.texts))
+        pairs = zip(self.texts, used, strict=True)
+        return Texts(self.column, [text if count else None for text, count in pairs])
+
+    def is_unique(self, row: int) -> bool:
+        return self.at(row) is not None and int(self.rows_with(self.at(row)).sum()) == 1
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The distinct texts that are not numbers."""
+        return [text for text in dict.fromkeys(self.texts) if text and not is_numeric_text(text)]
+
+    def is_numeric_but_for(self, text: str | None) -> bool:
+        if len(self.words) > 1 or self.words not in ([], [text]):
+            return False
+        return int((~self.rows_with(None, *self.words)).sum()) >= 2
+
+
+def header_is_data(columns: Sequence[Texts]) -> bool:
+    """Whether every name could be a cell of its column. Names that count up are pandas' own."""
+    names = [each.column.name for each in columns]
+    if any(names == [str(start + at) for at in range(len(names))] for start in (0, 1)):
+        return False
+    numbers = [value for name in names if (value := number(name)) is not None]
+    if 2 * len(numbers) > len(names) and numbers not in (sorted(numbers), sorted(numbers)[::-1]):
+        return True  # years or wavelengths would be in order
+    repeats = len(list(_headers(columns)))
+    fits = [
+        name == "?"
+        or (name in each.texts and each.rows_with(name).sum() > repeats)
+        or (number(name) is not None and not each.words)
+        for name, each in zip(names, columns, strict=True)
+    ]
+    # A column of identifiers has no text twice, so its first cell proves nothing either way.
+    unique = [
+        bool(each.words) and len(each.texts) == len(each.column.codes) > 9 for each in columns
+    ]
+    return any(fits) and all(fit or alone for fit, alone in zip(fits, unique, strict=True))
+
+
+def odd_rows(columns: Sequence[Texts]) -> dict[int, str]:
+    """What each suspect row looks like, by its index."""
+    found: dict[int, str] = {}
+    for test in (_headers, _titles, _units, _totals, _sums, _broken):
+        if more := dict(test(columns)):
+            found = more | found
+            # Their text would hide from the next tests that a column holds numbers.
+            columns = [each.without(list(found)) for each in columns]
+    return dict(sorted(found.items()))
+
+
+def _headers(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
+    same = np.ones(len(columns[0].column.codes), np.bool_)
+    for each in columns:
+        name = each.column.name.casefold()
+        if not (spelled := [word for word in each.words if word.casefold() == name]):
+            return
+        same &= each.rows_with(*spelled)
+    yield from ((row, "the header again") for row in np.flatnonzero(same).tolist())
+
+
+def _titles(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
+    first, *rest = columns
+    if len(rest) >= 2 and first.words and all(None in each.texts for each in rest):
+        alone = np.logical_and.reduce([each.rows_with(None) for each in rest])
+        repeats = np.bincount(first.column.codes)[first.column.codes] > 1
+        words = set(first.words)
+        for row in np.flatnonzero(alone & ~repeats).tolist():
+            if first.at(row) in words:
+                yield row, f"a title or a footnote ({str(first.at(row))[:40]!r})"
+
+
+def _units(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
+    present = [each for each in columns if each.at(0) is not None]
+    strange = [each for each in present if each.at(0) in each.words and each.is_unique(0)]
+    if not strange:
+        return
+    numeric = [each for each in present if each.is_numeric_but_for(each.at(0))]
+    among_numbers = sum(each in strange for each in numeric)
+    rows = len(columns[0].column.codes)
+    all_strange = len(strange) == len(present) and rows > 2
+    bracketed = all(_UNIT.fullmatch(str(each.at(0))) for each in present)
+    categorical = all(3 * len(each.texts) <= rows + 3 for each in present)
+    if 2 * among_numbers > len(numeric) or (all_strange and (bracketed or categorical)):
+        yield 0, f"units or a second header ({strange[0].at(0)!r} under {strange[0].column.name!r})"
+
+
+def _totals(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
+    for each in columns:
+        for word in each.words:
+            is_total = _TOTAL.fullmatch(word)
+            if not is_total and not _STATISTIC.fullmatch(word):
+                continue
+            rows = np.flatnonzero(each.rows_with(word)).tolist()
+            at_the_end = len(rows) == 1 and rows[0] >= len(each.column.codes) - _LAST_ROWS
+            gaps = all(any(other.at(row) is None for other in columns) for row in rows)
+            misplaced = each.is_numeric_but_for(word) and (is_total or at_the_end)
+            if misplaced or (gaps and (is_total or at_the_end)) or (is_total and at_the_end):
+                yield from ((row, f"totals ({word!r})") for row in rows)
+
+
+def _sums(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
+    """A last row without a label that we know, whose numbers add up the rows above."""
+    last = len(columns[0].column.codes) - 1
+    numeric = [
+        each for each in columns if number(each.at(last) or "") is not None and not each.words
+    ]
+    new = [each for each in numeric if last >= 4 and each.is_unique(last)]
+    if 2 * len(new) <= len(numeric):
+        return
+    added = 0
+    for each in new:
+        values = np.array([float(number(text or "") or 0) for text in each.texts])[
+            each.column.codes
+        ]
+        added += math.isclose(values[:last].sum(), values[last], rel_tol=1e-6)
+    if 2 * added > len(numeric) and (added > 1 or last >= 10):
+        yield last, "totals (its numbers are the sums of the rows above)"
+
+
+def _broken(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
+    for each in columns:
+        if 0 < 10 * len(each.words) < len(each.texts) and all(
+            map(_TWO_NUMBERS.fullmatch, each.words)
+        ):
+            for row in np.flatnonzero(each.rows_with(*each.words)).tolist():
+                yield (
+                    row,
+                    f"a broken row ({each.at(row)!r} in the one cell under {each.column.name!r})",
+                )

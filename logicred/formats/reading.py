@@ -1,0 +1,85 @@
+"""From a file to a decision table."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from logicred.cells import tidy
+from logicred.errors import InputError, require_count, unknown
+from logicred.formats import arff, delimited, files, orange, parquet, rseslib, workbook
+from logicred.formats.assembly import table_of
+from logicred.formats.files import FilePath
+from logicred.formats.grid import Grid, Layout
+from logicred.formats.odd_rows import ODD_ROWS
+from logicred.formats.values import SPELLINGS
+from logicred.table import LAST, DecisionTable, Missing, Names, listed
+
+
+def _read_dat(data: bytes, layout: Layout) -> Grid:
+    """KEEL, Rseslib and UCI all use .dat, so the content decides."""
+    text = files.decode(data)
+    if re.match(r"(?i)(?:\s|%[^\r\n]*+)*+@(relation|attribute)", text):
+        return arff.read_text(text)
+    if rseslib.has_header(text) or rseslib.header_file(layout):
+        return rseslib.read_text(text, layout)
+    return delimited.read_text(text, replace(layout, header=bool(layout.header)))
+
+
+def _read_tab(data: bytes, layout: Layout) -> Grid:
+    text = files.decode(data)
+    return (rseslib if rseslib.has_header(text) else orange).read_text(text, layout)
+
+
+READERS: dict[str, Callable[[bytes, Layout], Grid]] = {
+    "csv": delimited.read,
+    "data": delimited.read_headless,
+    "arff": arff.read,
+    "dat": _read_dat,
+    "tab": _read_tab,
+    "xlsx": workbook.read,
+    "xls": workbook.read,
+    "parquet": parquet.read,
+}
+
+
+def read_table(
+    path: FilePath,
+    decision: str | int | None = LAST,
+    *,
+    ignore: Names = (),
+    missing: Missing = "value",
+    na: str | Iterable[str] = (),
+    delimiter: str | None = None,
+    header: bool | None = None,
+    skip_rows: int = 0,
+    sheet: str | int | None = None,
+    spellings: str = "stop",
+    odd_rows: str = "stop",
+    file_format: str | None = None,
+) -> DecisionTable:
+    """Read a table by its suffix. Any other suffix, and "-" for standard input, is delimited text.
+
+    The decision is the one that the format declares, or else the last column; None means there is
+    none. `na` adds marks for missing cells. Where the file is ambiguous, the error names the option
+    that settles it.
+
+    >>> read_table("examples/tables/iris.csv")
+    <DecisionTable: 150 objects, 4 attributes, decision species with 3 classes>
+    """
+    require_count("skip_rows", skip_rows)
+    for what, given, choices in (
+        ("choice of spellings", spellings, SPELLINGS),
+        ("choice for odd rows", odd_rows, ODD_ROWS),
+        ("file format", file_format or "csv", READERS),
+    ):
+        if given not in choices:
+            raise unknown(what, given, choices)
+    on_disk = None if path == files.STANDARD_INPUT else Path(path)
+    layout = Layout(on_disk, delimiter, header, skip_rows, sheet, odd_rows)
+    with files.naming(path):
+        if (suffix := file_format or files.suffix_of(path)) == "hdr":
+            raise InputError("This is only the header of an Rseslib table. Name its .dat file.")
+        grid = READERS.get(suffix, delimited.read)(files.read_bytes(path), layout)
+        marks = {*grid.missing_marks, *(tidy(str(mark)) for mark in listed(na))}
+        return table_of(grid, layout, marks, decision, ignore, missing, spellings)

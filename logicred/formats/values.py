@@ -1,0 +1,124 @@
+"""Which cells of a column are equal. This is decided here alone, on the column's distinct texts."""
+
+import re
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import replace
+
+from logicred.cells import number, tidy
+from logicred.column import Column
+from logicred.errors import InputError, LimitError
+from logicred.formats.grid import MAX_CELL_LENGTH
+
+SPELLINGS = ("stop", "merge", "keep")
+
+NO_NUMBER = re.compile(r"(?i)na|n/a|nan|null|#n/a|#(div/0|value|ref|num|null)!|#name\?")
+"""Missing in a column of numbers, and ordinary values in any other."""
+
+_INFINITY = re.compile(r"(?i)[+-]?inf(inity)?")
+_DECIMAL_COMMA = re.compile(
+    r"[+-]?([0-9]+|[1-9][0-9]{0,2}([. ][0-9]{3})+)(,[0-9]+)?([eE][+-]?[0-9]+)?"
+)
+_THOUSANDS_COMMA = re.compile(r"[+-]?([0-9]+|[1-9][0-9]{0,2}([, ][0-9]{3})+)(\.[0-9]+)?")
+_CONVENTIONS = (
+    (_DECIMAL_COMMA, str.maketrans(",", ".", ". ")),
+    (_THOUSANDS_COMMA, str.maketrans("", "", ", ")),
+)
+
+
+def texts_of(column: Column, marks: Collection[str]) -> list[str | None]:
+    """Each distinct cell as tidy text, or None where it is marked as missing."""
+    texts = [None if cell is None else tidy(str(cell)) for cell in column.values]
+    if max(map(len, filter(None, texts)), default=0) > MAX_CELL_LENGTH:
+        raise LimitError(
+            f"A cell of column {column.name!r} is longer than the limit of {MAX_CELL_LENGTH:,} "
+            "characters. Leave the column out with `ignore`."
+        )
+    return [None if text in marks else text for text in texts]
+
+
+def is_numeric_text(text: str) -> bool:
+    """Whether a cell belongs in a column of numbers, under any convention."""
+    patterns = (NO_NUMBER, _INFINITY, _DECIMAL_COMMA, _THOUSANDS_COMMA)
+    return number(text) is not None or any(pattern.fullmatch(text) for pattern in patterns)
+
+
+def interpreted(
+    column: Column, texts: Sequence[str | None], spellings: str, decimal_comma: bool
+) -> Column:
+    """The column with numbers as numbers, missing cells as None, and one code for each value."""
+    values: list[Hashable] = list(map(_number_or_text, texts))
+    words = [value for value in values if isinstance(value, str)]
+    others = [word for word in words if not NO_NUMBER.fullmatch(word)]
+    has_number = bool(others) or len(words) + values.count(None) < len(values)
+    if words and has_number and all(map(is_numeric_text, others)):
+        texts = [None if text is None or NO_NUMBER.fullmatch(text) else text for text in texts]
+        values = [
+            None if text is None else _infinite(value)
+            for text, value in zip(texts, values, strict=True)
+        ]
+        values = _local_numbers(column, texts, values, spellings, decimal_comma)
+    elif words and spellings != "keep":
+        keys = [_spelling(value) if isinstance(value, str) else value for value in values]
+        values = _merged(column, texts, values, keys, spellings)
+    return replace(column.recoded(values), as_written=column)
+
+
+def _number_or_text(text: str | None) -> Hashable:
+    value = None if text is None else number(text)
+    return text if value is None else value
+
+
+def _infinite(value: Hashable) -> Hashable:
+    return float(value) if isinstance(value, str) and _INFINITY.fullmatch(value) else value
+
+
+def _spelling(text: str) -> str:
+    return " ".join(text.casefold().removesuffix(".").split()) or text
+
+
+def _merged(
+    column: Column,
+    texts: Sequence[str | None],
+    values: list[Hashable],
+    keys: Sequence[Hashable],
+    spellings: str,
+) -> list[Hashable]:
+    """Give values with one key the first of them, if the user has said that they are the same."""
+    first: dict[Hashable, int] = {}
+    for code, key in enumerate(keys):
+        other = first.setdefault(key, code)
+        if values[other] != values[code] and spellings == "stop":
+            rows = [int((column.codes == each).argmax()) + 1 for each in (other, code)]
+            raise InputError(
+                f"Column {column.name!r} has {texts[other]!r} in data row {rows[0]} and "
+                f"{texts[code]!r} in data row {rows[1]}. If they are one value, pass "
+                '`spellings="merge"`; if they are two, `spellings="keep"`.'
+            )
+    return [values[first[key]] for key in keys]
+
+
+def _local_numbers(
+    column: Column,
+    texts: Sequence[str | None],
+    values: list[Hashable],
+    spellings: str,
+    decimal_comma: bool,
+) -> list[Hashable]:
+    """Read 1.234,5 or 1,234.5 where the whole column keeps to one of those conventions."""
+    if not any(isinstance(value, str) for value in values):
+        return values
+    readings: list[list[Hashable]] = []
+    for pattern, marks in _CONVENTIONS:
+        if all(text is None or pattern.fullmatch(text) for text in texts):
+            readings.append([_number_or_text(text and text.translate(marks)) for text in texts])
+    if not readings:  # the conventions are mixed, so 1,5 may or may not be 1.5
+        readings = [[_number_or_text(text and text.replace(",", ".")) for text in texts]]
+    elif len(readings) == 1 or readings[0] == readings[1]:
+        certain = decimal_comma and all(
+            text is None or _DECIMAL_COMMA.fullmatch(text) for text in texts
+        )
+        if certain or len(set(readings[0])) == len(set(values)):
+            return readings[0]
+    for reading in readings if spellings != "keep" else ():
+        values = _merged(column, texts, values, reading, spellings)
+    return values
