@@ -1,0 +1,99 @@
+"""Exact rough-set attribute reduction.
+
+    table ──kind──▶ discernibility function ──engine──▶ result that says what was proved
+
+>>> import logicred as lr
+>>> list(lr.reducts(lr.DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1], names=["a", "b"])))
+[('a',), ('b',)]
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+from logicred.approximations import (
+    blocks,
+    boundary_region,
+    class_counts,
+    decision_class,
+    dependency_degree,
+    generalized_decisions,
+    is_consistent,
+    lower_approximation,
+    positive_region,
+    significance,
+    upper_approximation,
+)
+from logicred.auditing import Audit, Certificate, audit, completeness_certificate
+from logicred.cnf import DiscernibilityFunction
+from logicred.cutting import MinimumCuts, minimum_cuts
+from logicred.discernibility.matrix import DiscernibilityMatrix, discernibility_matrix
+from logicred.discretize import Cuts, Rounding, fit_cuts, fit_rounding
+from logicred.dynamic import (
+    DynamicReducer,
+    Update,
+    class_shares,
+    cut_matrix,
+    positive_region_matrix,
+    voted_table,
+)
+from logicred.errors import (
+    InputError,
+    Interrupted,
+    LimitError,
+    LogicredError,
+    MissingExtra,
+    OutOfTime,
+)
+from logicred.formats.hypergraphs import read_claims, read_clauses, write_clauses
+from logicred.formats.reading import read_table
+from logicred.formats.writing import write_table
+from logicred.heuristics import HeuristicResult, greedy_reduct, quick_reduct
+from logicred.kinds import (
+    BetaDependency,
+    DiscerniblePairs,
+    Distribution,
+    GeneralizedDecision,
+    Indiscernibility,
+    Kind,
+    LabelKind,
+    MaximumDistribution,
+    ObjectLocal,
+    PositiveRegion,
+    ThetaLocal,
+    ThetaTargets,
+    UpperDistribution,
+    VariablePrecision,
+)
+from logicred.minimum import minimum_program, minimum_reduct
+from logicred.reduction import core, count_reducts, discernibility_function, iter_reducts, reducts
+from logicred.results import MinimumReduct, ReductCount, Reducts
+from logicred.rules import Rule, Rules, decision_rules, minimal_rules
+from logicred.table import DecisionTable
+from logicred.verification import Verification, verify
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Audit", "BetaDependency", "Certificate", "Cuts", "DecisionTable", "DiscernibilityFunction",
+    "DiscernibilityMatrix", "DiscerniblePairs", "Distribution", "DynamicReducer",
+    "GeneralizedDecision", "HeuristicResult", "Indiscernibility", "InputError", "Interrupted",
+    "Kind", "LabelKind", "LimitError", "LogicredError", "MaximumDistribution", "MinimumCuts",
+    "MinimumReduct", "MissingExtra", "ObjectLocal", "OutOfTime", "PositiveRegion", "ReductCount",
+    "Reducts", "Rounding", "Rule", "Rules", "ThetaLocal", "ThetaTargets", "Update",
+    "UpperDistribution", "VariablePrecision", "Verification", "audit", "blocks", "boundary_region",
+    "class_counts", "class_shares", "completeness_certificate", "core", "count_reducts",
+    "cut_matrix", "decision_class", "decision_rules", "dependency_degree",
+    "discernibility_function", "discernibility_matrix", "fit_cuts", "fit_rounding",
+    "generalized_decisions", "greedy_reduct", "is_consistent", "iter_reducts",
+    "lower_approximation", "minimal_rules", "minimum_cuts", "minimum_program", "minimum_reduct",
+    "positive_region", "positive_region_matrix", "quick_reduct", "read_claims", "read_clauses",
+    "read_table", "reducts", "significance", "upper_approximation", "verify", "voted_table",
+    "write_clauses", "write_table",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Load the larger topics on first use."""
+    if name in ("multiscale", "plots", "theory"):
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

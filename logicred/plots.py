@@ -1,0 +1,167 @@
+"""Pictures of results. Each function returns a Matplotlib figure. They need the extra ``plot``."""
+
+from collections import defaultdict
+from itertools import pairwise
+from typing import Any
+
+from logicred import markup
+from logicred.errors import import_extra
+from logicred.kinds import Kind
+from logicred.multiscale import MultiScaleTable, Scale, lattice_of, optimal_scale
+from logicred.multiscale.table import Levels
+from logicred.results import Enumerated
+from logicred.table import DecisionTable
+from logicred.theory import beta_ranges
+
+pyplot = import_extra("matplotlib.pyplot", "plot")
+
+MAX_BARS = 80
+
+_BLUE, _ORANGE, _GREY = "#3b75af", "#d9730d", "#9a9a9a"
+_LONGEST_LABEL = 40
+
+
+def plot_attributes(found: Enumerated, axes: Any = None) -> Any:
+    """How many of the listed or counted reducts hold each attribute, with the core marked."""
+    counts = sorted(found.by_attribute.items(), key=lambda item: -item[1])[:MAX_BARS]
+    axes = axes or pyplot.subplots(figsize=(7, _height(found)), layout="constrained")[1]
+    for in_core, colour, label in ((True, _ORANGE, "core"), (False, _BLUE, "not in the core")):
+        places = [
+            at for at, (name, _) in enumerate(counts) if (name in (found.core or ())) == in_core
+        ]
+        if places:
+            axes.barh(places, [counts[at][1] for at in places], color=colour, label=label)
+    axes.set_yticks(
+        range(len(counts)), [_label(name) for name, _ in counts], parse_math=False, size=9
+    )
+    axes.set_ylim(len(counts) - 0.4, -0.6)
+    some = f" (the {MAX_BARS} most frequent)" if len(found.attributes) > MAX_BARS else ""
+    axes.set_xlabel(f"reducts that hold the attribute{some}")
+    _whole_numbers(axes.xaxis)
+    if found.core:
+        axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
+    return _titled(axes, found)
+
+
+def plot_sizes(found: Enumerated, axes: Any = None) -> Any:
+    """How many of the listed or counted reducts have each size."""
+    axes = axes or pyplot.subplots(figsize=(6, 4), layout="constrained")[1]
+    sizes = found.by_size
+    bars = axes.bar(list(sizes), list(sizes.values()), color=_BLUE)
+    if len(sizes) <= 12:  # a bar can be too low to see
+        axes.bar_label(bars, [f"{count:,}" for count in sizes.values()], size=7)
+    axes.set(xlabel="attributes in the reduct", ylabel="reducts")
+    axes.set_xlim(min(sizes, default=0) - 0.9, max(sizes, default=0) + 0.9)
+    _whole_numbers(axes.xaxis)
+    _whole_numbers(axes.yaxis)
+    return _titled(axes, found)
+
+
+def plot_reducts(found: Enumerated) -> Any:
+    """`plot_attributes` above `plot_sizes`."""
+    heights = [_height(found), 3]
+    figure = pyplot.figure(figsize=(8, sum(heights)), layout="constrained")
+    upper, lower = figure.subplots(2, height_ratios=heights)
+    plot_attributes(found, upper)
+    return plot_sizes(found, lower)
+
+
+def plot_beta(table: DecisionTable, *, timeout: float | None = None) -> Any:
+    """The number of variable-precision reducts and the size of the shortest, for every β."""
+    ranges = beta_ranges(table, timeout=timeout)
+    figure, (upper, lower) = pyplot.subplots(2, sharex=True, figsize=(7, 5), layout="constrained")
+    edges = [0.0, *(float(each.high) for each in ranges)]
+    for axes, label, heights in (
+        (upper, "reducts", [each.count for each in ranges]),
+        (lower, "size of the shortest", [each.minimum_size for each in ranges]),
+    ):
+        axes.stairs(heights, edges, baseline=None, color=_BLUE)
+        axes.plot(edges[1:], heights, "o", color=_BLUE, markersize=4, clip_on=False)
+        axes.set(ylabel=label, xlim=(0, 1))
+        axes.spines[["top", "right"]].set_visible(False)
+        _whole_numbers(axes.yaxis)
+    lower.set_xlabel("β (a dot is the value at the threshold itself)")
+    figure.suptitle("Variable-precision reducts")
+    return figure
+
+
+def plot_lattice(
+    scaled: MultiScaleTable,
+    kind: Kind | None = None,
+    *,
+    at: int | None = None,
+    path: Scale | None = None,
+) -> Any:
+    """All combinations, coarsest on top, with a search's `path`, by default `optimal_scale`'s."""
+    lattice = lattice_of(scaled, kind, at=at)
+    trace = (path or optimal_scale(scaled, kind, at=at)).trace
+    rows: defaultdict[int, list[Levels]] = defaultdict(list)
+    for node in lattice.acceptable:
+        rows[sum(node)].append(node)
+    place = {
+        node: (x - (len(row) - 1) / 2, y) for y, row in rows.items() for x, node in enumerate(row)
+    }
+    widest = max(map(len, rows.values()))
+    size = max(7, widest * (0.45 + 0.17 * len(scaled.scales))), 1.6 + 0.8 * len(rows)
+    figure, axes = pyplot.subplots(figsize=size, layout="constrained")
+    for edge in lattice.edges:
+        axes.plot(
+            *zip(*(place[node] for node in edge), strict=True), color="#d4d4d4", linewidth=0.8
+        )
+    styles = {
+        "optimal": {"facecolor": _BLUE, "edgecolor": _BLUE},
+        "acceptable": {"facecolor": "#d6e6f5", "edgecolor": _BLUE},
+        "not acceptable": {"facecolor": "white", "edgecolor": _GREY},
+    }
+    optimal, boxes = set(lattice.optimal), {}
+    for node, good in lattice.acceptable.items():
+        state = "optimal" if node in optimal else "acceptable" if good else "not acceptable"
+        ink = "white" if node in optimal else "black"
+        box = {"boxstyle": "round,pad=0.35", **styles[state]}
+        text = axes.text(
+            *place[node], ",".join(map(str, node)), ha="center", va="center", color=ink, bbox=box
+        )
+        boxes[node] = text.get_bbox_patch()
+    for start, end in pairwise(step.levels for step in trace):
+        arrow = {
+            "arrowstyle": "-|>",
+            "color": _ORANGE,
+            "linewidth": 2,
+            "patchA": boxes[start],
+            "patchB": boxes[end],
+        }
+        axes.annotate("", place[end], place[start], arrowprops=arrow)
+    legend = [
+        pyplot.Rectangle((0, 0), 1, 1, label=state, **style) for state, style in styles.items()
+    ]
+    legend.append(pyplot.Line2D([], [], color=_ORANGE, linewidth=2, label="search path"))
+    figure.legend(handles=legend, loc="outside lower center", ncols=4, frameon=False)
+    axes.set(xlim=(-widest / 2, widest / 2), ylim=(min(rows) - 0.4, max(rows) + 0.4))
+    axes.set_axis_off()
+    title = (
+        f"Levels of {', '.join(map(_label, scaled.attributes))}\nAcceptable: keeps {lattice.keeps}"
+    )
+    figure.suptitle(title, parse_math=False, wrap=True, size=11)
+    return figure
+
+
+def _height(found: Enumerated) -> float:
+    return 1.5 + 0.17 * min(len(found.attributes), MAX_BARS)
+
+
+def _label(name: str) -> str:
+    text = markup.printable(name)
+    half = _LONGEST_LABEL // 2
+    return text if len(text) <= _LONGEST_LABEL else f"{text[: half - 1]}…{text[-half:]}"
+
+
+def _whole_numbers(axis: Any) -> None:
+    axis.set_major_locator(pyplot.MaxNLocator("auto", integer=True, min_n_ticks=1))
+    axis.set_major_formatter("{x:,.0f}")
+
+
+def _titled(axes: Any, found: Enumerated) -> Any:
+    axes.spines[["top", "right"]].set_visible(False)
+    setting = f"\n{found.kind}, missing = {found.missing}" if found.kind else ""
+    axes.figure.suptitle(found.summary() + setting, parse_math=False, wrap=True, size=11)
+    return axes.figure

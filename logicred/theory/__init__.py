@@ -1,0 +1,12 @@
+"""Try a claim on every small table, define a kind, compare two, or build a table to order."""
+
+from logicred.theory.comparison import BetaRange, Comparison, beta_ranges, compare_kinds
+from logicred.theory.construction import random_table, table_with_clauses, table_with_reducts
+from logicred.theory.counterexamples import Coverage, Search, find_counterexample
+from logicred.theory.definitions import LabelledBy, check_label, reducts_of
+
+__all__ = [
+    "BetaRange", "Comparison", "Coverage", "LabelledBy", "Search", "beta_ranges", "check_label",
+    "compare_kinds", "find_counterexample", "random_table", "reducts_of", "table_with_clauses",
+    "table_with_reducts",
+]  # fmt: skip

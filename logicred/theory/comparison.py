@@ -1,0 +1,105 @@
+"""How the reducts of one table differ between kinds, and as β varies."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import Literal
+
+from logicred import bitsets, markup
+from logicred.budget import Budget
+from logicred.errors import OutOfTime
+from logicred.kinds import Kind, VariablePrecision, kind_for
+from logicred.partition import partition_of, profiles_of
+from logicred.reduction import count_reducts, reducts
+from logicred.results import Reducts, Result
+from logicred.table import DecisionTable
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Comparison(Result):
+    """Both lists of reducts, and for each a reduct that lies inside none of the other, if any."""
+
+    first: Reducts
+    second: Reducts
+    first_outside: tuple[str, ...] | None
+    second_outside: tuple[str, ...] | None
+
+    @property
+    def relation(self) -> Literal["same", "first inside second", "second inside first", "neither"]:
+        """One is inside the other if each of its reducts is inside a reduct of the other."""
+        if self.first_outside is None:
+            return "same" if self.second_outside is None else "first inside second"
+        return "second inside first" if self.second_outside is None else "neither"
+
+    def summary(self) -> str:
+        return f"{self.first.kind} and {self.second.kind}: {self.relation}"
+
+    def lines(self) -> list[str]:
+        sides = (("first", self.first_outside), ("second", self.second_outside))
+        return [
+            f"The {side} has {markup.braces(reduct)}, which is inside no reduct of the other."
+            for side, reduct in sides
+            if reduct is not None
+        ]
+
+
+@dataclass(frozen=True)
+class BetaRange:
+    """The number of reducts and the least size, for every β above `low` and up to `high`."""
+
+    low: Fraction
+    high: Fraction
+    count: int
+    minimum_size: int
+
+
+def compare_kinds(
+    table: DecisionTable, first: Kind, second: Kind, *, timeout: float | None = None
+) -> Comparison:
+    """Compare the reducts of two kinds. A time-out raises."""
+    with Budget(timeout) as budget:
+        one, other = (reducts(table, kind, timeout=budget.seconds_left) for kind in (first, second))
+        if not (one.complete and other.complete):
+            raise OutOfTime
+        outside = _outside(one, other, budget), _outside(other, one, budget)
+    budget.require_finished()
+    return Comparison(
+        first=one,
+        second=other,
+        first_outside=outside[0],
+        second_outside=outside[1],
+        kind=None,
+        missing=table.missing,
+    )
+
+
+def beta_ranges(table: DecisionTable, *, timeout: float | None = None) -> list[BetaRange]:
+    """The variable-precision reducts for all β in (0, 1]. A time-out raises.
+
+    A label changes only where β passes a class's share of a block, so those shares end the ranges.
+
+    >>> table = DecisionTable.from_arrays([[0], [0], [0], [1]], [0, 0, 1, 0])
+    >>> [(str(each.high), each.minimum_size) for each in beta_ranges(table)]
+    [('1/3', 1), ('2/3', 0), ('1', 1)]
+    """
+    kind_for(table, VariablePrecision(1))
+    ranges = []
+    with Budget(timeout) as budget:
+        counts = profiles_of(table, partition_of(table), budget).counts
+        shares = {Fraction(count, sum(each.values())) for each in counts for count in each.values()}
+        for low, high in pairwise(sorted(shares | {Fraction(0), Fraction(1)})):
+            found = count_reducts(table, VariablePrecision(high), timeout=budget.seconds_left)
+            if not found.complete:
+                raise OutOfTime
+            ranges.append(BetaRange(low, high, found.total, min(found.by_size)))
+    budget.require_finished()
+    return ranges
+
+
+def _outside(these: Reducts, those: Reducts, budget: Budget) -> tuple[str, ...] | None:
+    gaps = ~those.packed
+    for reduct in these.packed[~bitsets.contains(those.packed, these.packed)][::-1]:
+        budget.check("comparing reducts")
+        if bitsets.non_empty(gaps & reduct).all():
+            return bitsets.to_names(reduct[None], these.attributes)[0]
+    return None
