@@ -1,0 +1,95 @@
+"""``logicred minimum``."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import click
+
+from logicred import markup
+from logicred.cells import tidy
+from logicred.cli import options
+from logicred.cli.job import Job
+from logicred.cli.output import Report, fields_of, or_partial, status_of
+from logicred.errors import InputError
+from logicred.formats import files, writing
+from logicred.minimum import MINIMUM_ENGINES, minimum_program, minimum_reduct
+from logicred.optimization import DEFAULT_SECONDS
+
+
+@options.command(
+    click.option(
+        "--costs",
+        "--cost",
+        metavar="NAME=COST",
+        multiple=True,
+        help="Such as legs=3,tail=0.5. Others cost 1.",
+    ),
+    options.include,
+    options.exclude,
+    click.option("--all", "all_optima", is_flag=True, help="List every optimum."),
+    options.timeout(DEFAULT_SECONDS, "Then give the best found, with a lower bound."),
+    options.choice(
+        "--engine", MINIMUM_ENGINES, "The binary program, the size-limited search, or both in turn."
+    ),
+    options.jobs,
+    options.path("--write-lp", "Save the binary program as an LP file."),
+    options.path("--write-table", "Save the table cut down to the reduct, as .csv or .arff."),
+)
+def minimum(
+    job: Job, costs: tuple[str, ...], include: tuple[str, ...], exclude: tuple[str, ...],
+    all_optima: bool, timeout: float, engine: str, jobs: int | None, write_lp: str | None,
+    write_table: str | None,
+) -> int:  # fmt: skip
+    """Find a shortest or cheapest reduct, and prove it.
+
+    \b
+    Example:
+      logicred minimum examples/tables/iris.csv --costs petal_length=3 --all
+    """
+    subject, kind = job.subject, job.chosen_kind()
+    prices, wanted, unwanted = (
+        typed_costs(costs, subject.attributes),
+        job.names(include),
+        job.names(exclude),
+    )
+    program = write_lp and minimum_program(
+        subject, kind, costs=prices, include=wanted, exclude=unwanted, timeout=timeout
+    )
+    found = or_partial(
+        lambda: minimum_reduct(
+            subject, kind, costs=prices, include=wanted, exclude=unwanted, all_optima=all_optima,
+            engine=engine, timeout=timeout, jobs=jobs,
+        )
+    )  # fmt: skip
+    if write_table and found.attributes is not None:
+        writing.write_table(job.as_read, write_table, found.attributes)
+    elif write_table and not found.stopped:
+        raise InputError(f"{found.summary()}, so there is no table to save.")
+    if write_lp and program:
+        with files.writing(write_lp) as stream:
+            stream.write(program)
+    listed = found.optima or ([] if found.attributes is None else [found.attributes])
+    proof = [
+        markup.decimal(found.cost),
+        str(found.optimal).lower(),
+        markup.decimal(found.lower_bound),
+    ]
+    rows: list[list[object]] = [["size", "cost", "optimal", "lower_bound", *subject.attributes]]
+    rows += [
+        [len(each), *proof, *(int(name in each) for name in subject.attributes)] for each in listed
+    ]
+    job.emit(Report([str(found)], lambda: fields_of(found), rows), found.kind)
+    return status_of(found.stopped)
+
+
+def typed_costs(typed: Iterable[str], names: Sequence[str]) -> dict[str, str]:
+    """Costs from texts such as ``a=1,b=2``. A name may itself hold commas and equals signs."""
+    costs = {}
+    for text in typed:
+        whole = text.rpartition("=")[0] in names
+        for part in [text] if whole else re.split(r"(?<=[0-9.]),(?=.*=)", text):
+            name, equals, cost = part.rpartition("=")
+            if not equals:
+                raise InputError(f"Write `costs` as NAME=COST, not {part!r}.")
+            costs[name if name in names else tidy(name)] = cost
+    return costs

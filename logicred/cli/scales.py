@@ -1,0 +1,152 @@
+"""``logicred scales``."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from logicred import markup
+from logicred.cli import options, pictures
+from logicred.cli.job import Job
+from logicred.cli.minimum import typed_costs
+from logicred.cli.output import Report, fields_of, note, or_partial, status_of
+from logicred.errors import InputError
+from logicred.formats import writing
+from logicred.optimization import DEFAULT_SECONDS
+
+if TYPE_CHECKING:
+    from logicred.multiscale import MultiScaleTable, Scale, ScaleCheck, Scales
+
+
+@options.command(
+    click.option(
+        "--numeric", is_flag=True, help="Build the levels of numeric columns by the paper's recipe."
+    ),
+    click.option(
+        "--droppable", is_flag=True, help="Add a top level at which an attribute is dropped."
+    ),
+    click.option("--all", "every", is_flag=True, help="List every optimal combination."),
+    click.option(
+        "--best", is_flag=True, help="Find the one of highest total level, or of least cost."
+    ),
+    click.option(
+        "--costs",
+        metavar="NAME=COST",
+        multiple=True,
+        help="The cost of each step of refining. Implies --best.",
+    ),
+    click.option("--check", metavar="LEVELS", help="Judge a claimed optimum, such as 4,2,1."),
+    click.option(
+        "--algorithm",
+        type=click.Choice(["1", "2", "3"]),
+        help="Run one of the paper's as published.",
+    ),
+    click.option("--sample", type=int, metavar="N", help="Meet the local optima of N random rows."),
+    options.choice(
+        "--ties", ["last", "first"], "Which attribute a greedy step refines among equals."
+    ),
+    click.option("--trace", is_flag=True, help="Show each step of a greedy search."),
+    options.limit,
+    options.timeout(help=f"Stop after so many seconds.  [default: {DEFAULT_SECONDS:g} for --best]"),
+    options.path("--plot", "Draw the lattice of a small table."),
+    options.path("--write-table", "Save the table at the combination, as .csv or .arff."),
+)
+def scales(
+    job: Job, numeric: bool, droppable: bool, every: bool, best: bool, costs: tuple[str, ...],
+    check: str | None, algorithm: str | None, sample: int | None, ties: Any, trace: bool,
+    limit: int | None, timeout: float | None, plot: str | None, write_table: str | None,
+) -> int:  # fmt: skip
+    """Choose how coarse each attribute may be. Levels are columns named score@1, score@2, ...
+
+    \b
+    Example:
+      logicred scales examples/tables/multiscale-table-3.csv --all
+    """
+    from logicred import multiscale as ms  # the other commands need not wait for it
+
+    best = best or bool(costs)
+    if every + best + (check is not None) + bool(algorithm) + (sample is not None) > 1:
+        raise InputError("Give only one of --all, --best, --check, --algorithm and --sample.")
+    if (limit is not None and not every) or (write_table and every):
+        raise InputError("`limit` goes only with --all, and --write-table only without it.")
+    pictures.require_drawable(plot)
+    scaled = (ms.MultiScaleTable.from_numeric if numeric else ms.MultiScaleTable.from_table)(
+        job.table
+    )
+    scaled = scaled.droppable() if droppable else scaled
+    if max(scaled.coarsest) == 1:
+        note("Every attribute has one level. Name columns like a@2, or pass --numeric.")
+    kind, at = job.chosen_kind(with_row=False), None if job.at is None else job.object_at(job.at)
+    if (algorithm or sample is not None) and (kind or (at is None) == (algorithm in ("2", "3"))):
+        raise InputError(
+            "--algorithm and --sample take no kind, and only algorithms 2 and 3 need --at."
+        )
+    found: Scale | Scales | ScaleCheck
+    if every:
+        found = or_partial(
+            lambda: ms.optimal_scales(scaled, kind, at=at, limit=limit, timeout=timeout)
+        )
+    elif best:
+        prices, seconds = (
+            typed_costs(costs, scaled.attributes),
+            DEFAULT_SECONDS if timeout is None else timeout,
+        )
+        found = or_partial(
+            lambda: ms.best_scale(scaled, kind, at=at, costs=prices, timeout=seconds)
+        )
+    elif check is not None:
+        found = ms.check_scale(scaled, _typed_levels(check), kind, at=at)
+    elif sample is not None:
+        found = ms.meet_of_local_optima(scaled, sample)
+    elif algorithm and at is not None:
+        found = (ms.algorithm_2 if algorithm == "2" else ms.algorithm_3)(scaled, at, ties=ties)
+    elif algorithm:
+        found = ms.algorithm_1(scaled, ties=ties)
+    else:
+        found = ms.optimal_scale(scaled, kind, at=at, ties=ties, timeout=timeout)
+    if plot:
+        path = found if isinstance(found, ms.Scale) and found.trace else None
+        pictures.save(pictures.plots().plot_lattice(scaled, kind, at=at, path=path), plot)
+    if write_table and not isinstance(found, ms.Scales):
+        tops = zip(scaled.attributes, found.levels, scaled.coarsest, strict=True)
+        kept = [name for name, level, top in tops if level < top or not droppable]
+        writing.write_table(scaled.at(found.levels), write_table, kept)
+    job.emit(_report(job, scaled, found, trace), found.kind, scaled.finest)
+    return status_of(found.stopped, refuted=isinstance(found, ms.ScaleCheck) and not found.optimal)
+
+
+def _typed_levels(text: str) -> list[int]:
+    try:
+        return [int(part) for part in text.strip("()[] ").split(",")]
+    except ValueError:
+        raise InputError(
+            f"Write --check as one level for each attribute, like 4,2,1, not {text!r}."
+        ) from None
+
+
+def _report(
+    job: Job, scaled: "MultiScaleTable", found: "Scale | Scales | ScaleCheck", trace: bool
+) -> Report:
+    from logicred.multiscale import Scale, ScaleCheck
+    from logicred.multiscale.results import written
+
+    members = fields_of(found) | {"at": job.at, "coarsest": scaled.coarsest}
+    text = [str(found)]
+    if isinstance(found, ScaleCheck):
+        text = [found.summary(), *found.lines(job.pair_of_rows)]
+        witnesses = {name: job.rows_of(pair) for name, pair in found.witnesses.items()}
+        members |= {
+            "witness": job.rows_of(found.witness),
+            "witnesses": witnesses,
+            "optimal": found.optimal,
+        }
+        listed = [(found.levels, found.optimal)]
+    elif isinstance(found, Scale):
+        members["sample"] = job.rows_of(found.sample)
+        steps = [[each.move, written(each.levels), f"score {each.score}"] for each in found.trace]
+        text += ["", markup.text_grid(steps)] if trace and steps else []
+        listed = [(found.levels, found.optimal)]
+    else:
+        members |= {"count": len(found), "complete": found.complete}
+        listed = [(levels, True) for levels in found.levels]
+    rows = [[*levels, str(optimal).lower()] for levels, optimal in listed]
+    return Report(text, lambda: members, [[*scaled.attributes, "optimal"], *rows])
