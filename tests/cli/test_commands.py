@@ -1,0 +1,241 @@
+import csv
+import shlex
+
+import pytest
+
+import logicred as lr
+from logicred.cli import commands
+from tests.cli.running import answer, run
+from tests.samples import EXAMPLES, tuples
+
+IRIS, SMALL, SCALED = (
+    EXAMPLES / f"{name}.csv" for name in ("iris", "dynamic-table-1", "multiscale-table-3")
+)
+NAMES = ["=SUM(A1)", "a,b", "<b>", "x_1%", "weight [kg]"]
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text):
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    return write
+
+
+@pytest.mark.parametrize("name", commands.commands)
+def test_the_example_in_each_help_runs(name):
+    example = run(name, "--help").stdout.partition("Example:")[2].split("\n")[1]
+    assert run(*shlex.split(example)[1:]).stdout
+
+
+@pytest.mark.parametrize("mode", [[], ["--unordered"]])
+def test_every_format_holds_the_list_in_chunks(write, monkeypatch, mode):
+    monkeypatch.setattr("logicred.results._CHUNK", 7)
+    monkeypatch.setattr("logicred.cli.enumeration._CHUNK", 7)
+    path = EXAMPLES / "wine.csv"
+    expected = lr.reducts(lr.read_table(path))
+    found = answer("reducts", path, *mode)
+    assert (found["count"], found["complete"], found["kind"], found["missing"]) == (
+        len(expected),
+        True,
+        "positive-region",
+        "value",
+    )
+    assert sorted(tuples(found["reducts"])) == sorted(expected)
+    header, *rows = csv.reader(run("reducts", path, "--format", "csv", *mode).stdout.splitlines())
+    assert sorted(
+        tuple(name for name, flag in zip(header[1:], row[1:], strict=True) if flag == "1")
+        for row in rows
+    ) == sorted(expected)
+    assert run("reducts", path, *mode).stdout.count("{") == 1 + (len(expected) if mode else 20)
+    assert "reducts" not in answer("reducts", path, "--count")
+
+
+def test_the_empty_reduct_prints_clearly(write):
+    path = write("t.csv", "a,b,d\n0,1,x\n")
+    assert "1 reduct\nCore: {}\n  {} (the empty set)\n" in run("reducts", path).stdout
+    assert answer("reducts", path)["reducts"] == [[]]
+    assert run("reducts", path, "--format", "csv").stdout == "size,a,b\n0,0,0\n"
+    assert answer("verify", path, "--attributes", "")["verdict"] == "reduct"
+
+
+def test_an_incomplete_answer_says_so():
+    assert answer("reducts", IRIS, "--limit", "1")["complete"] is False
+    late = answer("reducts", IRIS, "--timeout", "0", status=3)
+    assert (late["complete"], late["core"], late["reducts"]) == (False, None, [])
+    assert "incomplete" in run("reducts", IRIS, "--limit", "1", "--format", "csv").stderr
+    assert "--timeout" in run("core", IRIS, "--timeout", "0", status=3).stderr
+    assert answer("minimum", IRIS, "--timeout", "0", status=3)["optimal"] is False
+
+
+def test_an_id_column_gets_a_note():
+    table = "id,a,d\n" + "".join(f"r{at},{at % 2},{at % 2}\n" for at in range(12))
+    assert "{id}" in (stderr := run("reducts", "-", input=table).stderr)
+    assert "--ignore" in stderr
+    assert run("reducts", "-", "--ignore", "id", input=table).stderr == ""
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_awkward_names_stay_text_and_can_be_typed(write, name):
+    path = write(
+        "t.csv", ",".join(f'"{each}"' for each in NAMES) + ",d\n0,0,0,0,0,x\n1,1,1,1,1,y\n"
+    )
+    assert answer("reducts", path, "--include", name)["reducts"] == [[name]]
+    assert answer("minimum", path, "--costs", f"{name}=0.5")["attributes"] == [name]
+    assert name in run("verify", path, "--attributes", name).stdout
+    assert name not in answer("reducts", path, "--ignore", name)["by_attribute"]
+    assert run("reducts", path, "--format", "csv").stdout.startswith('size,\'=SUM(A1),"a,b",<b>')
+
+
+def test_kinds_come_from_their_options():
+    assert answer("core", SMALL, "--beta", "0.55")["parameters"] == {"beta": 0.55}
+    assert answer("reducts", SMALL, "--kind", "theta-local", "--theta", "2/3", "--classes", "1")[
+        "reducts"
+    ] == [["a2"], ["a3"]]
+    assert answer("reducts", SMALL, "--kind", "object-local", "--at", "1")["reducts"] == [["a1"]]
+    assert answer("reducts", SMALL, "--no-decision")["kind"] == "indiscernibility"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["reducts", "absent.csv"], "No such file"),
+        (["reducts", IRIS, "--decision", "specie"], "Did you mean 'species'"),
+        (["reducts", IRIS, "--beta", "2"], "--beta must be above 0"),
+        (["reducts", IRIS, "--kind", "variable-precision"], "needs --beta"),
+        (["reducts", IRIS, "--kind", "distribution", "--beta", "1"], "takes no --beta"),
+        (["reducts", IRIS, "--theta", "1", "--classes", "rose"], "no class 'rose'"),
+        (["reducts", IRIS, "--output", IRIS], "overwritten"),
+        (["reducts", IRIS, "--output", "absent/out.txt"], "folder does not exist"),
+        (["reducts", IRIS, "--write-table", "t.xlsx"], ".csv or .arff"),
+        (["reducts", IRIS, "--discretize", "width:x"], "--discretize"),
+        (["minimum", IRIS, "--costs", "petal_width"], "NAME=COST"),
+        (["verify", IRIS], "Say what to verify"),
+        (["update", IRIS, "--remove", "1-999999999"], "no data row 151"),
+        (["scales", SCALED, "--check", "1,1"], "one level for each"),
+        (["scales", SCALED, "--algorithm", "2"], "--at"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(arguments, message):
+    done = run(*arguments, status=2)
+    assert (message in done.stderr, done.stderr.count("\n"), done.stdout) == (True, 1, "")
+
+
+def test_output_is_whole_or_untouched(write, tmp_path):
+    out = write("out.txt", "old")
+    run("reducts", IRIS, "--include", "nothing", "--output", out, status=2)
+    assert (out.read_text(), len(list(tmp_path.iterdir()))) == ("old", 1)
+    run("reducts", IRIS, "--output", out)
+    assert out.read_text() == run("reducts", IRIS).stdout
+
+
+def test_the_matrix_and_its_clauses(tmp_path):
+    assert answer("matrix", SMALL)["matrix"][0][3] == ["a1"]
+    assert "1,4,1,0,0" in run("matrix", SMALL, "--format", "csv").stdout.split()
+    assert answer("matrix", SMALL, "--clauses")["clauses"] == [["a1"], ["a2", "a3"]]
+    for form, name, expected in (
+        ("dimacs", "f.cnf", [["a1", "a2"], ["a1", "a3"]]),
+        ("sets", "f.sets", [["1", "2"], ["1", "3"]]),
+    ):
+        run("matrix", SMALL, "--format", form, "--output", tmp_path / name)
+        assert answer("reducts", tmp_path / name)["reducts"] == expected
+
+
+def test_evidence_counts_the_data_rows_of_the_file(write):
+    path = write("t.csv", "a,b,d\n?,0,x\n0,0,x\n\n1,0,y\n")
+    judged = answer("verify", path, "--attributes", "b", "--missing", "drop", status=1)
+    assert (judged["verdict"], judged["witness"], judged["separating"]) == (
+        "insufficient",
+        [2, 3],
+        ["a"],
+    )
+
+
+@pytest.mark.parametrize("form", ["json", "csv"])
+def test_our_own_output_can_be_audited(tmp_path, form):
+    claims = tmp_path / f"claims.{form}"
+    run("reducts", IRIS, "--format", form, "--output", claims)
+    assert (
+        answer("verify", IRIS, "--claims", claims, "--proof", tmp_path / "p.drup")["exhaustive"]
+        is True
+    )
+    assert (tmp_path / "p.drup").read_text().split("\n")[-2] == "0"
+    run("reducts", IRIS, "--format", form, "--output", claims, "--limit", "3")
+    assert (
+        len(answer("verify", IRIS, "--claims", claims, "--exhaustive", status=1)["missing_reduct"])
+        == 3
+    )
+
+
+def test_side_files(tmp_path):
+    run(
+        "reducts",
+        SMALL,
+        "--write-table",
+        tmp_path / "t.arff",
+        "--pick",
+        "2",
+        "--plot",
+        tmp_path / "p.png",
+    )
+    assert lr.read_table(tmp_path / "t.arff").attributes == ("a1", "a3")
+    assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
+    run(
+        "minimum",
+        IRIS,
+        "--discretize",
+        "width:3",
+        "--write-table",
+        tmp_path / "t.csv",
+        "--write-lp",
+        tmp_path / "m.lp",
+    )
+    assert lr.read_table(tmp_path / "t.csv").columns[-1].is_numeric
+    assert "Binaries" in (tmp_path / "m.lp").read_text()
+
+
+def test_rules():
+    found = answer("rules", SMALL, "--theta", "0.6", "--classes", "1", "--attributes", "a2")[
+        "rules"
+    ]
+    assert found == [
+        {"conditions": {"a2": 1}, "decision": 1, "support": 2, "matches": 3, "confidence": "2/3"}
+    ]
+    assert answer("rules", SMALL, "--minimal")["count"] == 2
+
+
+def test_update_shows_what_appeared_and_disappeared(write):
+    base = write("base.csv", "a,b,d\n0,0,no\n1,1,yes\n")
+    found = answer("update", base, "--add", write("new.csv", "b,a,d\n0.0,1,yes\n"))
+    assert (found["appeared"], found["disappeared"], found["core_appeared"]) == ([], [["b"]], ["a"])
+    assert found["updates"][0]["rows"] == [{"row": 1, "scenario": 3, "case": None}]
+    assert answer("update", base, "--remove", "1-2")["appeared"] == [[]]
+    assert (
+        "--spellings"
+        in run("update", base, "--add", write("new.csv", "a,b,d\n1,0,Yes\n"), status=2).stderr
+    )
+
+
+def test_scales(tmp_path):
+    assert (
+        answer("scales", SCALED)["levels"]
+        == answer("scales", SCALED, "--best")["levels"]
+        == [4, 2, 1]
+    )
+    assert answer("scales", SCALED, "--costs", "a3=9")["levels"] == [1, 2, 2]
+    assert answer("scales", SCALED, "--all", "--at", "1")["count"] == 3
+    assert answer("scales", SCALED, "--check", "4,2,2", status=1)["witness"] == [7, 8]
+    assert "inconsistent" in answer("scales", EXAMPLES / "multiscale-table-5.csv")["keeps"]
+    run(
+        "scales",
+        SCALED,
+        "--algorithm",
+        "1",
+        "--trace",
+        "--plot",
+        tmp_path / "l.svg",
+        "--write-table",
+        tmp_path / "t.csv",
+    )
+    assert lr.read_table(tmp_path / "t.csv").rows[0] == ("Y", "E", 3)

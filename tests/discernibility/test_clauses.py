@@ -1,0 +1,109 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+import logicred as lr
+from logicred import workers
+from logicred.discernibility import refinement, scan, source
+from tests import oracle
+from tests.samples import READINGS, numbered, random_problem, table_of
+
+
+@pytest.fixture
+def compiled(monkeypatch):
+    """Send even tiny tables through the kernels, in many pieces."""
+    for name, value in {
+        "SMALL": 0,
+        "_TINY": 0,
+        "_PAIRS_PER_PIECE": 3000,
+        "_SURVIVORS_PER_PIECE": 64,
+        "_SIEVE": 16,
+    }.items():
+        monkeypatch.setattr(scan, name, value)
+    monkeypatch.setattr(refinement, "_VISITS_PER_PIECE", 2000)
+    monkeypatch.setattr(refinement, "_ROWS_WORTH_SHARING", 0)
+
+
+@pytest.mark.parametrize("method", ["scan", "lazy"])
+@pytest.mark.parametrize(("name", "missing"), READINGS)
+def test_each_method_gives_the_dual_of_the_reducts(rng, compiled, method, name, missing):
+    for _ in range(30):
+        rows, decisions, kind, table, ours = random_problem(rng, name, missing)
+        expected = oracle.reducts(rows, decisions, *kind, wild=missing == "any")
+        function = lr.discernibility_function(table, ours, method=method)
+        assert numbered(function.clauses) == oracle.hitting_sets(expected, len(rows[0]))
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+@pytest.mark.parametrize(
+    ("objects", "width", "method"),
+    [(700, 12, "scan"), (700, 12, "lazy"), (50, 64, "scan"), (50, 129, "scan")],
+)
+def test_larger_tables_match_a_loop_over_pairs(rng, compiled, jobs, objects, width, method):
+    rows = list({tuple(rng.randrange(4) for _ in range(width)): 0 for _ in range(objects)})
+    rows[:2] = [(4,) * width, (5,) * width]
+    decisions = [rng.randrange(3) for _ in rows]
+
+    def clause(x, y):
+        return frozenset(a for a in range(width) if rows[x][a] != rows[y][a])
+
+    entries = {
+        clause(x, y) for x, y in combinations(range(len(rows)), 2) if decisions[x] != decisions[y]
+    }
+    function = lr.discernibility_function(table_of(rows, decisions), method=method, jobs=jobs)
+    found = [frozenset(one) for one in numbered(function.clauses)]
+    assert set(found) == {one for one in entries if not any(other < one for other in entries)}
+    assert [clause(*pair) for pair in function.witnesses] == found
+    assert all(decisions[x] != decisions[y] for x, y in function.witnesses)
+
+
+def test_a_clause_of_all_64_attributes_is_not_taken_for_none(compiled):
+    assert len(lr.reducts(table_of([[0] * 64, [1] * 64], [0, 1]))) == 64
+
+
+@pytest.mark.parametrize(
+    "pairs_per_visit", [1e-9, 0.5, 10**9], ids=["lazy", "falls back", "at once"]
+)
+def test_lazy_runs_list_each_reduct_once_even_if_the_scan_takes_over(
+    rng, monkeypatch, pairs_per_visit
+):
+    tables = [
+        lr.theory.random_table(120, 13, values=3, inconsistency=0.1, seed=seed) for seed in range(6)
+    ]
+    truths = [lr.reducts(lr.discernibility_function(table, method="scan")) for table in tables]
+    for name, value in {
+        "SMALL": 0,
+        "_PAIRS_WORTH_AVOIDING": 0,
+        "_LEAST_NARROW_ALLOWANCE": 0,
+        "_PAIRS_PER_VISIT": pairs_per_visit / 20,
+    }.items():
+        monkeypatch.setattr(source, name, value)
+    for table, truth in zip(tables, truths, strict=True):
+        size, name = len(truth[0]) + 1, rng.choice(table.attributes)
+        for asked, expected in [
+            ({}, list(truth)),
+            ({"engine": "sat"}, list(truth)),
+            ({"max_size": size}, [one for one in truth if len(one) <= size]),
+            ({"exclude": name}, [one for one in truth if name not in one]),
+            ({"include": name}, [one for one in truth if name in one]),
+        ]:
+            found = lr.reducts(table, **asked)
+            assert (list(found), found.core, found.complete) == (expected, truth.core, True)
+            assert lr.count_reducts(table, **asked).total == len(expected)
+        some = lr.reducts(table, limit=7)
+        assert (len(set(some) & set(truth)), some.core) == (7, truth.core)
+
+
+def test_a_tall_table_is_never_scanned(monkeypatch):
+    rows = np.random.default_rng(0).integers(3, size=(60_000, 14))
+    table = table_of(rows, (rows[:, 1] + rows[:, 4] * rows[:, 9]) % 3)
+    monkeypatch.setattr(source, "scan", None)
+    assert numbered(lr.reducts(table)) == [(1, 4, 9)]
+
+
+def test_small_jobs_use_numpy_until_a_kernel_has_run(monkeypatch):
+    monkeypatch.setattr(workers, "_warm", set())
+    function = lr.discernibility_function(lr.theory.random_table(100, 10))
+    assert not workers.is_warm(words=1)
+    assert function == lr.discernibility_function(lr.theory.random_table(100, 10), method="lazy")

@@ -1,0 +1,105 @@
+import pytest
+
+import logicred as lr
+from logicred.formats import files
+from tests.formats.test_declared import TEXTS
+from tests.samples import function_of, random_clauses
+
+AWKWARD = [
+    "=SUM(A1)",
+    "a,b",
+    "<b>",
+    "x_1%",
+    "weight [kg]",
+    "it's",
+    'say "hi"',
+    "a\\b",
+    "a;b",
+    "{x}",
+    "'=x",
+    "é",
+    "@data",
+    "-",
+]
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.arff", "t.csv.gz"])
+def test_tables_come_back_as_they_were_written(rng, tmp_path, name):
+    for _ in range(80):
+        names = rng.sample(AWKWARD, rng.randint(1, 4))
+        rows = [
+            [rng.choice([*AWKWARD, None, -1.5, 10**20, "two\nlines"]) for _ in names]
+            for _ in range(rng.randint(1, 6))
+        ]
+        table = lr.DecisionTable.from_arrays(rows, rng.choices(AWKWARD, k=len(rows)), names=names)
+        lr.write_table(table, tmp_path / name)
+        back = lr.read_table(tmp_path / name, header=True, odd_rows="keep", delimiter=",")
+        assert (back.attributes, back.rows, back.decisions) == (
+            table.attributes,
+            table.rows,
+            table.decisions,
+        )
+
+
+def test_cells_keep_their_spelling_and_formulas_are_disarmed(tmp_path):
+    (tmp_path / "in.csv").write_text("=SUM(A1),b,d\n007,x,+\n7.0,y,-\nNA,z,-\n")
+    lr.write_table(lr.read_table(tmp_path / "in.csv"), tmp_path / "out.csv", ["=SUM(A1)"])
+    assert (tmp_path / "out.csv").read_text() == "'=SUM(A1),d\n007,+\n7.0,-\n?,-\n"
+
+
+def test_clauses_come_back_in_both_forms(rng, tmp_path):
+    for _ in range(30):
+        clauses = random_clauses(rng, 12, rng.randint(1, 8))
+        named = lr.DiscernibilityFunction.from_clauses(
+            [[AWKWARD[a] for a in one] for one in clauses]
+        )
+        for function, name in ((named, "f.cnf"), (function_of(clauses, 12), "f.sets")):
+            lr.write_clauses(function, tmp_path / name)
+            assert lr.read_clauses(tmp_path / name) == function
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("p cnf 2 1\n1 -2 0\n", "none negated"),
+        ("p cnf 2 2\n1 2 0\n", "whole"),
+        ("p cnf 2 1\n3 0\n", "declared"),
+        ("p cnf 1 1\n0\n", "empty"),
+    ],
+)
+def test_dimacs_that_is_not_a_whole_monotone_cnf_is_refused(tmp_path, text, message):
+    (tmp_path / "f.cnf").write_text(text)
+    with pytest.raises(lr.InputError, match=message):
+        lr.read_clauses(tmp_path / "f.cnf")
+
+
+def test_claims_as_people_type_them(tmp_path):
+    (tmp_path / "claims.txt").write_text('# mine\na b\n{a, b}\n\nb,"c,d"\nc,d\nweight [kg]\n{}\n')
+    claims, core = lr.read_claims(tmp_path / "claims.txt", ["a", "b", "c,d", "weight [kg]"])
+    assert (claims, core) == (
+        [["a", "b"], ["a", "b"], ["b", "c,d"], ["c,d"], ["weight [kg]"], []],
+        None,
+    )
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    (tmp_path / "out.txt").write_text("old")
+    with pytest.raises(KeyboardInterrupt), files.writing(tmp_path / "out.txt") as stream:
+        stream.write("half")
+        raise KeyboardInterrupt
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.txt", "old")]
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_damaged_files_raise_only_our_error(rng, tmp_path, name):
+    outcomes = set()
+    for _ in range(150):
+        text = list(TEXTS[name])
+        for _ in range(rng.randint(1, 3)):
+            text[rng.randrange(len(text))] = rng.choice(["", *"\n\t ,'\"{}%@\\?#"])
+        (tmp_path / name).write_text("".join(text))
+        try:
+            outcomes.add(type(lr.read_table(tmp_path / name)))
+        except lr.InputError:
+            outcomes.add(lr.InputError)
+    assert outcomes == {lr.DecisionTable, lr.InputError}

@@ -1,0 +1,108 @@
+import pytest
+
+from logicred import multiscale as ms
+from logicred.discernibility import source
+from tests import oracle
+from tests.multiscale.tables import case_scaled, random_scales, scaled_of
+from tests.samples import CASES, LABEL_KINDS, kind_of, random_kind, tuples
+
+
+@pytest.mark.parametrize("lazy", [False, True])
+@pytest.mark.parametrize("name", [*LABEL_KINDS, "ObjectLocal"])
+def test_every_answer_matches_brute_force(rng, monkeypatch, name, lazy):
+    if lazy:
+        monkeypatch.setattr(source, "SMALL", 0)
+    for _ in range(20):
+        scales, decisions = random_scales(rng)
+        scaled, kind = scaled_of(scales, decisions), random_kind(rng, name, decisions)
+        asked = {"at": kind[1]} if name == "ObjectLocal" else {"kind": kind_of(kind)}
+        acceptable = oracle.acceptable_scales(scales, decisions, *kind)
+        optima = oracle.coarsest(acceptable)
+        assert [each.levels for each in ms.optimal_scales(scaled, **asked)] == optima
+        assert ms.optimal_scale(scaled, **asked).levels in optima
+        assert ms.lattice_of(scaled, **asked).optimal == optima
+        assert sum(ms.best_scale(scaled, **asked).levels) == max(map(sum, optima))
+
+        costs = {
+            str(at): sorted(rng.choices(range(5), k=len(each)), reverse=True)
+            for at, each in enumerate(scales)
+        }
+        totals = {
+            one: sum(costs[str(at)][level - 1] for at, level in enumerate(one)) for one in optima
+        }
+        best = ms.best_scale(scaled, costs=costs, **asked)
+        assert totals[best.levels] == best.cost == best.lower_bound == min(totals.values())
+
+        claim = rng.choice(oracle.combinations_of(scales))
+        check = ms.check_scale(scaled, claim, **asked)
+        assert check.verdict == (
+            "optimal" if claim in optima else "too fine" if claim in acceptable else "too coarse"
+        )
+        if check.verdict == "too fine":
+            assert check.coarser in optima
+            assert all(fine <= coarse for fine, coarse in zip(claim, check.coarser, strict=True))
+        if check.verdict == "too coarse":
+            x, y = check.witness
+            assert oracle.rows_at(scales, claim)[x] == oracle.rows_at(scales, claim)[y]
+            assert all(
+                oracle.rows_at(scales, one)[x] != oracle.rows_at(scales, one)[y] for one in optima
+            )
+
+
+def test_a_label_kind_at_an_object_keeps_other_labels_out_of_its_block(rng):
+    for _ in range(60):
+        scales, decisions = random_scales(rng)
+        kind, at, columns = (
+            random_kind(rng, "VariablePrecision", decisions),
+            rng.randrange(len(decisions)),
+            range(len(scales)),
+        )
+        labels = oracle.quantity(
+            oracle.rows_at(scales, [1] * len(scales)), decisions, columns, *kind
+        )
+        acceptable = [
+            levels for levels in oracle.combinations_of(scales)
+            for block in [oracle.block(oracle.rows_at(scales, levels), at, columns)]
+            if all(labels[y] == labels[at] for y in block)
+        ]  # fmt: skip
+        found = ms.optimal_scales(scaled_of(scales, decisions), kind_of(kind), at=at)
+        assert list(found.levels) == oracle.coarsest(acceptable)
+
+
+def test_the_optima_of_the_worked_examples():
+    assert ms.optimal_scales(case_scaled("ms_table_3")).levels == ((1, 2, 2), (4, 2, 1))
+    inconsistent = ms.optimal_scales(case_scaled("ms_table_5"))
+    assert list(inconsistent.levels) == tuples(
+        CASES["ms_table_5"]["optimal_keeping_all_generalized_decisions"]
+    )
+    assert "inconsistent" in inconsistent.keeps
+    for name, field in [
+        ("ms_table_3", "local_optimal_by_object"),
+        ("ms_table_5", "generalized_local_optimal_by_object"),
+    ]:
+        for at, expected in enumerate(CASES[name][field]):
+            assert list(ms.optimal_scales(case_scaled(name), at=at).levels) == tuples(expected)
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, case in CASES.items() if case.get("right_global_optimal")]
+)
+def test_tables_that_defeat_simpler_encodings(name):
+    assert list(ms.optimal_scales(case_scaled(name)).levels) == tuples(
+        CASES[name]["right_global_optimal"]
+    )
+
+
+def test_limits_and_time_outs_are_marked():
+    scaled = case_scaled("ms_table_3")
+    assert [
+        ms.optimal_scales(scaled, **asked).stopped
+        for asked in ({"limit": 1}, {"limit": 2}, {"timeout": 0})
+    ] == ["limit", None, "timeout"]
+    hurried = ms.best_scale(scaled, timeout=0)
+    assert (hurried.levels, hurried.cost, hurried.lower_bound, hurried.stopped) == (
+        (4, 2, 1),
+        2,
+        0,
+        "timeout",
+    )

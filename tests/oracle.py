@@ -1,0 +1,109 @@
+"""Reducts straight from their definitions, by trying every subset. It imports nothing of ours.
+
+A kind is a name and its parameters. Rows are lists, and None is a missing cell.
+"""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import combinations, product
+
+
+def subsets(items):
+    items = list(items)
+    return [chosen for size in range(len(items) + 1) for chosen in combinations(items, size)]
+
+
+def minimal(sets):
+    return [one for one in sets if not any(set(other) < set(one) for other in sets)]
+
+
+def hitting_sets(clauses, width):
+    return minimal(
+        [one for one in subsets(range(width)) if all(set(one) & set(c) for c in clauses)]
+    )
+
+
+def block(rows, x, attributes, wild=False):
+    def agree(u, v):
+        return u == v or (wild and None in (u, v))
+
+    return [y for y, row in enumerate(rows) if all(agree(row[a], rows[x][a]) for a in attributes)]
+
+
+def quantity(rows, decisions, attributes, kind, *parameters, wild=False):
+    """What a reduct of this kind must keep."""
+    objects = range(len(rows))
+    blocks = [block(rows, x, attributes, wild) for x in objects]
+    if kind == "Indiscernibility":
+        return blocks
+    if kind == "DiscerniblePairs":
+        return [[y for y in blocks[x] if decisions[y] != decisions[x]] for x in objects]
+    if kind == "ThetaTargets":
+        return [all(set(blocks[x]) <= set(target) for x in target) for target in parameters[1]]
+    counts = [Counter(decisions[y] for y in members) for members in blocks]
+    shares = [{k: Fraction(n, each.total()) for k, n in each.items()} for each in counts]
+    if kind == "ObjectLocal":
+        return set(shares[parameters[0]])
+    if kind == "BetaDependency":
+        return sum(max(each.values()) >= parameters[0] for each in shares)
+    return [label(each, kind, *parameters) for each in shares]
+
+
+def label(shares, kind, threshold=None, classes=None):
+    match kind:
+        case "PositiveRegion":
+            return len(shares) == 1
+        case "GeneralizedDecision":
+            return set(shares)
+        case "Distribution":
+            return shares
+        case "MaximumDistribution":
+            return {k for k in shares if shares[k] == max(shares.values())}
+        case "VariablePrecision":
+            return {k for k in shares if shares[k] >= threshold}
+        case "UpperDistribution":
+            return {k for k in shares if shares[k] > 1 - threshold}
+        case "ThetaLocal":
+            return {k for k in classes if shares.get(k, 0) >= threshold}
+    raise KeyError(kind)
+
+
+def preserving(rows, decisions, *kind, wild=False, width=None):
+    everything = range(len(rows[0]) if width is None else width)
+    full = quantity(rows, decisions, everything, *kind, wild=wild)
+    return [
+        b for b in subsets(everything) if quantity(rows, decisions, b, *kind, wild=wild) == full
+    ]
+
+
+def reducts(rows, decisions, *kind, wild=False, width=None):
+    return minimal(preserving(rows, decisions, *kind, wild=wild, width=width))
+
+
+def core(found):
+    return tuple(sorted(set.intersection(*map(set, found))))
+
+
+def rows_at(scales, levels):
+    return list(
+        zip(*(scale[level - 1] for scale, level in zip(scales, levels, strict=True)), strict=True)
+    )
+
+
+def combinations_of(scales):
+    return list(product(*(range(1, len(scale) + 1) for scale in scales)))
+
+
+def coarsest(acceptable):
+    def below(fine, coarse):
+        return fine != coarse and all(a <= b for a, b in zip(fine, coarse, strict=True))
+
+    return [one for one in acceptable if not any(below(one, other) for other in acceptable)]
+
+
+def acceptable_scales(scales, decisions, *kind):
+    def kept(levels):
+        return quantity(rows_at(scales, levels), decisions, range(len(scales)), *kind)
+
+    finest = kept([1] * len(scales))
+    return [levels for levels in combinations_of(scales) if kept(levels) == finest]

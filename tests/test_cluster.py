@@ -1,0 +1,77 @@
+import json
+import os
+import signal
+from concurrent.futures import Executor
+
+import pytest
+from distributed import Client, LocalCluster
+
+import logicred as lr
+from logicred.discernibility import scan
+from tests.cli.running import run
+from tests.samples import EXAMPLES, pairs_function, tuples
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+    }
+    with LocalCluster(**options) as cluster, Client(cluster) as client:
+        yield client
+
+
+class Saboteur(Executor):
+    """Kills a worker process while pieces are running."""
+
+    def __init__(self, client):
+        self.inner, self.submitted = client.get_executor(), 0
+        self.victim = min(client.run(os.getpid).values())
+
+    def submit(self, task):
+        self.submitted += 1
+        future = self.inner.submit(task)
+        if self.submitted == 25:
+            os.kill(self.victim, signal.SIGKILL)
+        return future
+
+
+def test_the_scan_the_validation_and_the_search_run_on_workers(client, monkeypatch):
+    monkeypatch.setattr(scan, "SMALL", 0)
+    table, executor = lr.theory.random_table(300, 18), client.get_executor()
+    for method in ("scan", "lazy"):
+        assert lr.discernibility_function(
+            table, method=method, executor=executor
+        ) == lr.discernibility_function(table)
+    assert lr.reducts(table, engine="search", executor=executor) == lr.reducts(table)
+
+
+def test_the_command_line_takes_a_scheduler(client):
+    done = run(
+        "reducts",
+        EXAMPLES / "wine.csv",
+        "--engine",
+        "search",
+        "--format",
+        "json",
+        "--scheduler",
+        client.scheduler.address,
+    )
+    assert tuples(json.loads(done.stdout)["reducts"]) == list(
+        lr.reducts(lr.read_table(EXAMPLES / "wine.csv"))
+    )
+
+
+def test_a_killed_worker_loses_nothing_and_counts_nothing_twice(client):
+    saboteur = Saboteur(client)
+    count = lr.count_reducts(pairs_function(26), engine="search", executor=saboteur, jobs=2)
+    assert saboteur.submitted > 40
+    assert saboteur.victim not in client.run(os.getpid).values()
+    assert (count.complete, count.by_size, set(count.by_attribute.values())) == (
+        True,
+        {26: 2**26},
+        {2**25},
+    )

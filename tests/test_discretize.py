@@ -1,0 +1,92 @@
+from itertools import combinations, pairwise
+
+import numpy as np
+import pytest
+
+import logicred as lr
+from tests import oracle
+from tests.samples import table_of
+
+
+def column(values):
+    return table_of([[value] for value in values], [0] * len(values))
+
+
+def test_cuts_are_fitted_once_and_applied_to_new_rows():
+    cuts = lr.fit_cuts(column([0.1, 0.4, None]), "width", 3)
+    assert cuts.points == {"0": (0.2, 0.3)}
+    assert cuts.apply(column([-5, 0.2, 0.3, None])).rows == [
+        ("< 0.2",),
+        ("[0.2, 0.3)",),
+        ("≥ 0.3",),
+        (None,),
+    ]
+
+
+def test_equal_frequency_keeps_equal_values_together():
+    assert lr.fit_cuts(column(range(9)), "frequency", 3).points == {"0": (2.5, 5.5)}
+    assert lr.fit_cuts(column([0] * 8 + [1]), "frequency", 3).points == {"0": (0.5,)}
+
+
+def test_fuzzy_cuts_lie_between_the_clusters():
+    values = [centre + offset for centre in (0, 10, 30) for offset in (-0.1, 0, 0.1)]
+    assert lr.fit_cuts(column(values), "fuzzy", 3).points["0"] == pytest.approx((5, 20), abs=0.01)
+
+
+def test_rounding_goes_by_the_decimal_text():
+    table = column([2.675, -0.005, 1, None, 2.68])
+    assert lr.fit_rounding(table, 2).apply(table).rows == [
+        (2.68,),
+        (-0.01,),
+        (1,),
+        (None,),
+        (2.68,),
+    ]
+
+
+def test_only_numbers_are_cut():
+    table = table_of([["a", 1, True], ["b", 1, False]], [0, 1])
+    assert lr.fit_cuts(table).points == {"1": ()}
+    with pytest.raises(lr.InputError, match="must hold numbers"):
+        lr.fit_cuts(table, attributes=["0"])
+
+
+def test_minimum_cuts_match_brute_force(rng):
+    for _ in range(50):
+        rows = [
+            [rng.randrange(4), rng.choice([0, 0.5, 2, 7, None]), rng.choice("xxy")]
+            for _ in range(8)
+        ]
+        decisions = [rng.randrange(3) for _ in rows]
+        table = table_of(rows, decisions)
+        wanted = oracle.quantity(rows, decisions, range(3), "DiscerniblePairs")
+        candidates = [
+            (a, high)
+            for a in (0, 1)
+            for _, high in pairwise(sorted({row[a] for row in rows} - {None}))
+        ]
+
+        def keeps(cuts, rows=rows, decisions=decisions, wanted=wanted):
+            coarse = [
+                [row[1] is None, row[2], *(row[a] is not None and row[a] >= at for a, at in cuts)]
+                for row in rows
+            ]
+            return (
+                oracle.quantity(coarse, decisions, range(2 + len(cuts)), "DiscerniblePairs")
+                == wanted
+            )
+
+        fewest = next(size for size in range(7) if any(map(keeps, combinations(candidates, size))))
+        found = lr.minimum_cuts(table)
+        assert (found.count, found.lower_bound, found.optimal) == (fewest, fewest, True)
+        assert (
+            oracle.quantity(found.apply(table).rows, decisions, range(3), "DiscerniblePairs")
+            == wanted
+        )
+
+
+def test_too_many_candidate_cuts_are_refused():
+    with pytest.raises(lr.LimitError, match="candidate cuts"):
+        lr.minimum_cuts(
+            lr.DecisionTable.from_arrays(np.arange(30_000).reshape(-1, 2), [0, 1] * 7500)
+        )

@@ -1,0 +1,46 @@
+import io
+
+import pytest
+
+import logicred as lr
+from logicred import multiscale as ms
+from logicred import plots
+from tests.samples import EXAMPLES, pairs_function, table_of
+
+
+@pytest.fixture(autouse=True)
+def _every_figure_renders():
+    yield
+    for number in plots.pyplot.get_fignums():
+        plots.pyplot.figure(number).savefig(io.BytesIO())
+    plots.pyplot.close("all")
+
+
+def test_the_bars_are_the_counts_and_names_stay_text():
+    found = lr.reducts(lr.DiscernibilityFunction.from_clauses([["a", "$\\oops$"], ["c"]]))
+    attributes, sizes = plots.plot_reducts(found).axes
+    assert [each.get_text() for each in attributes.get_yticklabels()] == ["c", "a", "$\\oops$"]
+    bars = {
+        group.get_label(): [bar.get_width() for bar in group] for group in attributes.containers
+    }
+    assert bars == {"core": [2], "not in the core": [1, 1]}
+    assert [bar.get_height() for bar in sizes.containers[0]] == [2]
+
+
+def test_an_empty_list_can_be_drawn():
+    assert (
+        plots.plot_reducts(lr.reducts(pairs_function(2), max_size=0))
+        .get_suptitle()
+        .startswith("0 reducts")
+    )
+
+
+def test_the_beta_plot_steps_at_the_shares():
+    figure = plots.plot_beta(table_of([[0], [0], [0], [1]], [0, 0, 1, 0]))
+    assert figure.axes[1].lines[0].get_xydata().tolist() == [[1 / 3, 1], [2 / 3, 0], [1, 1]]
+
+
+def test_the_lattice_marks_the_optima():
+    scaled = ms.MultiScaleTable.from_table(lr.read_table(EXAMPLES / "multiscale-table-3.csv"))
+    texts = plots.plot_lattice(scaled).axes[0].texts
+    assert {each.get_text() for each in texts if each.get_color() == "white"} == {"4,2,1", "1,2,2"}
