@@ -14,7 +14,7 @@ Exact: TypeAlias = int | float | Fraction | Decimal | str
 
 MISSING_MARKS = ("", "?")
 
-_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,4})?")
+NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,4})?")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
 # Width and spacing are typography. Full compatibility folding would also make 2² equal to 22.
 _PLAIN = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {
@@ -36,10 +36,10 @@ def number(text: str) -> Number | None:
     >>> number("1.0"), number("5.10"), number("0.12345678901234567891"), number("five")
     (1, 5.1, Decimal('0.12345678901234567891'), None)
     """
-    if not _NUMBER.fullmatch(text):
-        return None
-    if len(text) < 19 and text.isdigit():
+    if len(text) < 19 and text.isascii() and text.isdigit():
         return int(text)
+    if not NUMBER.fullmatch(text):
+        return None
     value = Decimal(text)
     if value == value.to_integral_value() and value.adjusted() < 100:
         return int(value)

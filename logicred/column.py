@@ -46,15 +46,16 @@ class Column:
 
     def recoded(self, values: Iterable[Hashable]) -> "Column":
         """Give each code a new value. Codes that get equal values merge."""
+        values = tuple(values)
+        if len(set(values)) == len(values):
+            return Column(self.name, self.codes, values)
         index: dict[Hashable, int] = {}
         merged = [index.setdefault(value, len(index)) for value in values]
-        if len(index) == len(merged):
-            return Column(self.name, self.codes, tuple(index))
         return Column(self.name, np.array(merged, np.int32)[self.codes], tuple(index))
 
     def take(self, objects: Integers | Flags) -> "Column":
         written = self.as_written and self.as_written.take(objects)
-        return replace(self, codes=self.codes[objects], as_written=written)
+        return Column(self.name, self.codes[objects], self.values, written)
 
     def compacted(self) -> "Column":
         """The same cells, without the values that no object has."""

@@ -101,7 +101,7 @@ def profiles_of(
     return Profiles(profile[blocks], counts)
 
 
-def class_counts_of(table: DecisionTable, objects: Integers | Flags) -> Counts:
+def class_counts_of(table: DecisionTable, objects: Integers) -> Counts:
     """The classes of some objects. Without a decision, all have the class None."""
     decision = table.decision_column or Column("", np.zeros(len(table), np.int32), (None,))
     sizes = np.bincount(decision.codes[objects])

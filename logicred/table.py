@@ -282,7 +282,8 @@ def columns_of(X: Any, names: Sequence[str] | None) -> list[Column]:
         return columns
     if len(names) != len(columns):
         raise InputError(f"The rows have {len(columns)} values, for {len(names)} attributes.")
-    return [replace(column, name=str(name)) for column, name in zip(columns, names, strict=True)]
+    named = zip(names, columns, strict=True)
+    return [Column(str(name), column.codes, column.values) for name, column in named]
 
 
 def _transposed(rows: Any) -> Iterable[Any]:

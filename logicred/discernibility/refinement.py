@@ -28,7 +28,7 @@ class Layout:
     """A separation laid out for refinement.
 
     `ranking` lists the attributes that split the rows best first, so partitions shrink early.
-    Rows are sorted by the best one, so the rows of a block lie close together in memory.
+    Rows are sorted by the best ones, so the rows of a block lie close together in memory.
     """
 
     codes: Integers
@@ -43,9 +43,13 @@ class Layout:
         sample = objects[np.random.default_rng(0).integers(len(objects), size=_SAMPLE)]
         collisions = [(np.bincount(codes) ** 2).sum() for codes in codes_of(table, sample)]
         ranking = np.argsort(collisions, kind="stable")
-        best = table.columns[ranking[0]]
-        keys = best.codes[objects].astype(np.min_scalar_type(len(best.values)))
-        order = np.argsort(keys, kind="stable")
+        keys, span = np.zeros(len(objects), np.int64), 1
+        for column in (table.columns[at] for at in ranking):
+            if span > 1 and span * len(column.values) > 1 << 16:  # what NumPy sorts by radix
+                break
+            keys = keys * len(column.values) + column.codes[objects]
+            span *= len(column.values)
+        order = np.argsort(keys.astype(np.min_scalar_type(span - 1)), kind="stable")
         values = max(len(column.values) for column in table.columns)
         labels = separation.labels[order].astype(np.int32)
         return cls(codes_of(table, objects[order]), labels, objects[order], ranking, values)

@@ -14,8 +14,9 @@ from logicred.bitvector import Set, Sets, inline, kernel, nothing, only_if
 
 __all__ = ["Sets", "validate_candidates"]
 
-_MIXED = -1
+_MIXED = -1  # all bits set, so that `|` can impose it
 _PAIRS_PER_FAILURE = 256
+_STRIDE = 2_147_483_647  # a prime above any block's size, so that its multiples visit every row
 
 
 @kernel
@@ -28,14 +29,18 @@ def validate_candidates(
     Returns how many candidates were decided, how many clauses were written, and the rows visited.
     """
     size = len(labels)
-    rows = np.empty(size * (longest + 1), np.uint32)
-    rows[:size] = np.arange(size)
-    bounds = np.empty(size * longest // 2 + 2, np.uintp)
-    bounds[0], bounds[1] = 0, size
+    rows = np.empty(size * (longest + 1) + 3, np.uint32)
+    rows[1 : size + 1] = np.arange(size)
+    bounds = np.empty(size * longest // 2 + 3, np.uintp)
+    bounds[0], bounds[1] = 1, size + 1
     first_block = np.zeros(longest + 2, np.intp)
     first_block[1] = 1
     path = np.empty(longest + 1, np.intp)
-    scratch = np.zeros(values, np.uintp), np.empty(values, np.int32), np.empty(values, np.uint32)
+    scratch = (
+        np.zeros(values, np.uintp),
+        np.empty(values, np.int32),
+        np.empty(values + 1, np.uint32),
+    )
     depth = count = visits = reached = 0
     while reached < len(candidates) and visits <= work and count < len(found):
         candidate = candidates[reached]
@@ -81,7 +86,8 @@ def _split(
     """Split blocks `first` to `end` by a column, append the mixed parts, and return their end.
 
     Indices are unsigned, which spares Numba's test for negative ones. `tally` is zero between
-    blocks; it counts each value's rows, and then holds where the next of them goes.
+    blocks; it counts each value's rows, and then holds where the next of them goes. The loops do
+    not branch on the data: they write past the end, or to the spare ``rows[0]``, what is unwanted.
     """
     tally, label_of, seen = scratch
     one = uintp(1)
@@ -90,36 +96,36 @@ def _split(
         start, stop = bounds[block], bounds[block + one]
         if stop - start == 2:
             x, y = rows[start], rows[start + one]
-            if code[x] == code[y]:
-                rows[top], rows[top + one] = x, y
-                top += uintp(2)
-                blocks += one
-                bounds[blocks] = top
+            mixed = uintp(code[x] == code[y])
+            rows[top], rows[top + one] = x, y
+            top += mixed + mixed
+            bounds[blocks + one] = top
+            blocks += mixed
             continue
         distinct = uintp(0)
         for at in range(start, stop):
             value, label = uintp(code[rows[at]]), labels[rows[at]]
-            if tally[value] == 0:
-                seen[distinct] = value
-                distinct += one
-                label_of[value] = label
-            elif label_of[value] != label:
-                label_of[value] = _MIXED
+            is_new = tally[value] == 0
+            seen[distinct] = value
+            distinct += uintp(is_new)
+            label_of[value] = label | -np.int32((label_of[value] != label) & (not is_new))
             tally[value] += one
         before = top
-        for value in seen[:distinct]:
-            if label_of[value] == _MIXED:
-                tally[value], top = top, top + tally[value]
-                blocks += one
-                bounds[blocks] = top
+        for index in range(distinct):
+            value = seen[index]
+            mixed = uintp(label_of[value] == _MIXED)
+            end_of_part = top + tally[value] * mixed
+            tally[value], top = top * mixed, end_of_part
+            bounds[blocks + one] = top
+            blocks += mixed
         if top > before:
             for at in range(start, stop):
                 value = uintp(code[rows[at]])
-                if label_of[value] == _MIXED:
-                    rows[tally[value]] = rows[at]
-                    tally[value] += one
-        for value in seen[:distinct]:
-            tally[value] = 0
+                slot = tally[value]
+                rows[slot] = rows[at]
+                tally[value] = slot + uintp(slot != 0)
+        for index in range(distinct):
+            tally[seen[index]] = 0
     return int(np.intp(blocks))
 
 
@@ -128,13 +134,20 @@ def _learn(
     codes: Integers, labels: Integers, singles: Sets, rows: Integers, bounds: Integers,
     found: Sets, pairs: Integers, count: int,
 ) -> int:  # fmt: skip
-    """Sample neighbours with different labels from these blocks. Their clauses stay absorbed."""
+    """Sample pairs with different labels from these blocks. Their clauses stay absorbed.
+
+    Neighbours tend to be alike, which gives short clauses, and some must differ in label. But where
+    the label follows the rows' order they all give the same clause, so others are drawn from afar.
+    """
     blocks = len(bounds) - 1
     for block in range(0, blocks, max(1, blocks // _PAIRS_PER_FAILURE)):
         wanted = max(1, _PAIRS_PER_FAILURE // blocks)
         members = rows[bounds[block] : bounds[block + 1]]
-        for at in range(1, len(members)):
-            x, y = members[at - 1], members[at]
+        for step in range(1, len(members)):
+            at = 1 + step * _STRIDE % (len(members) - 1)
+            x, y = members[(at * step + step // 3) % len(members)], members[at]
+            if labels[x] == labels[y] or step % 2:
+                x = members[at - 1]
             if labels[x] == labels[y]:
                 continue
             if count == len(found):

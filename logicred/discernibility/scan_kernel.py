@@ -65,8 +65,8 @@ def _sift(block: Sets, length: int, partner: Integers, sieve: Sets, held: int) -
     """Move the pairs that the sieve's front lets through to the start of the block."""
     alive = length
     used = 0
-    while used + 8 <= min(held, _FRONT) and alive * 8 > length:
-        alive = _blank_absorbed(block, length, sieve, used)
+    while used < min(held, _FRONT) and alive * 8 > length:
+        alive = _blank_absorbed(block, length, sieve, used, held - 1)
         used += 8
     if alive == 0:
         return 0
@@ -76,8 +76,8 @@ def _sift(block: Sets, length: int, partner: Integers, sieve: Sets, held: int) -
         block[kept] = agreement
         partner[np.uintp(kept)] = at
         kept += bool(agreement) | (used == 0)
-    while used + 8 <= min(held, _FRONT) and alive > 2:
-        alive = _blank_absorbed(block, kept, sieve, used)
+    while used < min(held, _FRONT) and alive > 2:
+        alive = _blank_absorbed(block, kept, sieve, used, held - 1)
         used += 8
     if used == 0:
         return kept
@@ -91,9 +91,11 @@ def _sift(block: Sets, length: int, partner: Integers, sieve: Sets, held: int) -
 
 
 @inline
-def _blank_absorbed(block: Sets, length: int, sieve: Sets, first: int) -> int:
-    a, b, c, d = sieve[first], sieve[first + 1], sieve[first + 2], sieve[first + 3]
-    e, f, g, h = sieve[first + 4], sieve[first + 5], sieve[first + 6], sieve[first + 7]
+def _blank_absorbed(block: Sets, length: int, sieve: Sets, first: int, last: int) -> int:
+    a, b = sieve[first], sieve[min(first + 1, last)]
+    c, d = sieve[min(first + 2, last)], sieve[min(first + 3, last)]
+    e, f = sieve[min(first + 4, last)], sieve[min(first + 5, last)]
+    g, h = sieve[min(first + 6, last)], sieve[min(first + 7, last)]
     alive = 0
     for at in range(length):
         pair = block[at]
@@ -128,10 +130,7 @@ def _admit(sieve: Sets, held: int, clause: Set, turn: int) -> int:
             sieve[at] = clause
             return held
     if held < len(sieve):
-        # Fill a whole group of eight, so that even a sieve of one clause works on whole blocks.
-        end = held + 8 if held == 0 else held + 1
-        for at in range(held, end):
-            sieve[at] = clause
-        return end
+        sieve[held] = clause
+        return held + 1
     sieve[held - 1 - turn % (held // 2)] = clause
     return held

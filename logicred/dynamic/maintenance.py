@@ -80,18 +80,19 @@ def after_removing(state: State, gone: Integers, kind: LabelKind, budget: Budget
     touched = state.table.take(gone)
     for row, position in enumerate(gone.tolist()):
         if position in state.clauses.pairs:  # any twin that stays can take over as the witness
-            moved[position] = next(iter(np.flatnonzero(twins(table, touched, row))), _UNLABELLED)
+            moved[position] = next(iter(twins(table, touched, row)), _UNLABELLED)
     clauses = replace(state.clauses, pairs=moved[state.clauses.pairs])
     shrunk = replace(state, table=table, labels=state.labels[stays], clauses=clauses)
     return _updated(shrunk, touched, kind, budget)
 
 
-def twins(table: DecisionTable, rows: DecisionTable, row: int) -> Flags:
-    """Which objects have the same values as one of `rows`, which use the table's codes."""
-    same = np.ones(len(table), np.bool_)
-    for mine, theirs in zip(table.columns, rows.columns, strict=True):
-        same &= mine.codes == theirs.codes[row]
-    return same
+def twins(table: DecisionTable, rows: DecisionTable, row: int) -> Integers:
+    """The objects with the same values as one of `rows`, which use the table's codes."""
+    same = None
+    for at in np.argsort([-len(column.values) for column in table.columns]):
+        codes, wanted = table.columns[at].codes, rows.columns[at].codes[row]
+        same = np.flatnonzero(codes == wanted) if same is None else same[codes[same] == wanted]
+    return np.arange(len(table)) if same is None else same
 
 
 def _updated(state: State, touched: DecisionTable, kind: LabelKind, budget: Budget) -> State:
@@ -99,7 +100,7 @@ def _updated(state: State, touched: DecisionTable, kind: LabelKind, budget: Budg
     holds = _hold(state.clauses, state.labels)
     clauses = state.clauses.take(holds)
     for index in relabelled:
-        if len(gained := _unabsorbed(_clauses_of(state, index), clauses.sets, budget)):
+        if len(gained := _unabsorbed(state, index, clauses.sets, budget)):
             clauses = clauses.absorb([gained], budget)
     if not holds.all():
         separation = Separation(state.table, np.arange(len(state.table)), state.labels)
@@ -117,7 +118,7 @@ def _relabelled(state: State, touched: DecisionTable, kind: LabelKind) -> tuple[
     shared = set(numbers.values())
     changed = []
     for row in range(len(touched)):
-        members = np.flatnonzero(twins(state.table, touched, row))
+        members = twins(state.table, touched, row)
         if not len(members):
             continue
         old = int(labels[members[0]])
@@ -139,20 +140,16 @@ def _hold(clauses: Clauses, labels: Integers) -> Flags:
     return (left != _UNLABELLED) & (right != _UNLABELLED) & (labels[left] != labels[right])
 
 
-def _clauses_of(state: State, index: int) -> Clauses:
-    """The clauses between one object and all with another label."""
-    differs = [column.codes != column.codes[index] for column in state.table.columns]
+def _unabsorbed(state: State, index: int, known: Packed, budget: Budget) -> Clauses:
+    """The clauses of one object that contain no known clause. Short ones absorb nearly all."""
+    agrees = [column.codes == column.codes[index] for column in state.table.columns]
     others = np.flatnonzero(state.labels != state.labels[index])
-    pairs = np.stack([np.full(len(others), index), others], axis=1)
-    return Clauses(bitsets.from_columns(differs, len(state.table)).take(others, axis=0), pairs)
-
-
-def _unabsorbed(found: Clauses, known: Packed, budget: Budget) -> Clauses:
-    """Those found that contain no known clause. The shortest known ones absorb nearly all."""
-    left, gaps, done = np.arange(len(found)), ~found.sets, 0
-    while done < len(known) and len(left):
+    gaps, done = bitsets.from_columns(agrees, len(state.table)).take(others, axis=0), 0
+    while done < len(known) and len(others):
         budget.check()
-        step = max(1, 20_000 // len(left))
+        step = max(1, 20_000 // len(others))
         survives = bitsets.non_empty(gaps & known[done : done + step, None]).all(axis=0)
-        left, gaps, done = left.compress(survives), gaps.compress(survives, axis=0), done + step
-    return found.take(left)
+        others, gaps = others.compress(survives), gaps.compress(survives, axis=0)
+        done += step
+    pairs = np.stack([np.full(len(others), index), others], axis=1)
+    return Clauses(bitsets.restricted(~gaps, (1 << len(agrees)) - 1), pairs)

@@ -1,6 +1,6 @@
 """A table that changes, with its reducts always at hand."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal, TypeVar
@@ -20,7 +20,6 @@ from logicred.errors import InputError
 from logicred.kinds import Kind, LabelKind, kind_for
 from logicred.minimum import minimum_reduct
 from logicred.optimization import DEFAULT_SECONDS
-from logicred.partition import class_counts_of
 from logicred.reduction import reducts
 from logicred.results import MinimumReduct, Reducts, Result
 from logicred.table import DecisionTable, Names, listed
@@ -201,19 +200,28 @@ class DynamicReducer:
             )
 
         old, new = self._now.state.clauses.sets, state.clauses.sets
-        others = frozenset(class_counts_of(larger, ~in_batch) if action == "add" else ())
+        same = np.array_equal(old, new)
+        others = _classes_among(larger, len(self)) if action == "add" else frozenset()
         if len(ids) <= maintenance.FEW_ROWS:  # a report that is kept should not keep the table
-            near = in_batch.copy()
-            for index in np.flatnonzero(in_batch).tolist():
-                near |= maintenance.twins(larger, larger, index)
-            larger, in_batch = larger.take(np.flatnonzero(near)), in_batch[near]
+            batch = np.flatnonzero(in_batch)
+            blocks = [maintenance.twins(larger, larger, index) for index in batch.tolist()]
+            near = np.unique(np.concatenate([batch, *blocks]))
+            larger, in_batch = larger.take(near), in_batch[near]
         beta = getattr(self.kind, "beta", getattr(self.kind, "theta", Fraction(1)))
         return Update(
             action=action,
             ids=tuple(ids.tolist()),
-            gained=only_in(new, old),
-            lost=only_in(old, new),
+            gained=() if same else only_in(new, old),
+            lost=() if same else only_in(old, new),
             kind=self.kind,
             missing=larger.missing,
             _touched=Touched(larger, in_batch, others, beta),
         )
+
+
+def _classes_among(table: DecisionTable, count: int) -> frozenset[Hashable]:
+    """The classes of the later objects that one of the first `count` has too."""
+    if (decision := table.decision_column) is None:
+        return frozenset([None])
+    earlier, later = decision.codes[:count], np.unique(decision.codes[count:])
+    return frozenset(decision.values[code] for code in later.tolist() if code in earlier)

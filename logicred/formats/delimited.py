@@ -39,7 +39,7 @@ def read_text(text: str, layout: Layout) -> Grid:
     if hint := re.match(r"sep=([^\r\n])[\r\n]", text):  # a first line that Excel understands
         skipped, delimiter = max(skipped, 1), delimiter or hint[1]
     text = _after_lines(text, skipped)
-    head = list(islice(grid.lines_of(text[:_SAMPLE_LENGTH]), 100 * grid.SAMPLE_ROWS))
+    head = list(islice(filter(str.strip, grid.lines_of(text[:_SAMPLE_LENGTH])), grid.SAMPLE_ROWS))
     delimiter = delimiter or _detect(head)
     sample = list(islice(records(grid.lines_of(text), delimiter, skipped), grid.SAMPLE_ROWS))
     names = grid.header_names(sample, layout)
@@ -93,9 +93,9 @@ def _unguarded(column: Column) -> Column:
     def plain(text: str) -> str:
         return text[1:] if text[:1] == "'" and guarded(text[1:]) == text else text
 
-    return replace(
-        column.recoded(plain(str(each)) for each in column.values), name=plain(column.name)
-    )
+    if "'" in "".join(map(str, column.values)):
+        column = column.recoded(plain(str(each)) for each in column.values)
+    return replace(column, name=plain(column.name))
 
 
 def _holds_rows(cell: str, delimiter: str, cells: list[str]) -> bool:
@@ -117,7 +117,6 @@ def _named_delimiter(given: str | None) -> str | None:
 
 def _detect(head: list[str]) -> str:
     """The delimiter that gives most of the first lines one width. Spaces are the last resort."""
-    head = [line for line in head if line.strip()][: grid.SAMPLE_ROWS]
     agreement = {}
     for name, delimiter in _DELIMITERS.items():
         bare = (re.sub(r'"[^"]*"', "x", line) for line in head)

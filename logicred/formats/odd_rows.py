@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 
 import numpy as np
 
@@ -36,7 +37,7 @@ class Texts:
         return self.texts[self.column.codes[row]]
 
     def rows_with(self, *wanted: str | None) -> Flags:
-        return np.array([text in wanted for text in self.texts])[self.column.codes]
+        return np.fromiter(map(wanted.__contains__, self.texts), np.bool_)[self.column.codes]
 
     def without(self, rows: list[int]) -> "Texts":
         """With the texts blanked that only these rows have."""
@@ -45,12 +46,15 @@ class Texts:
         return Texts(self.column, [text if count else None for text, count in pairs])
 
     def is_unique(self, row: int) -> bool:
-        return self.at(row) is not None and int(self.rows_with(self.at(row)).sum()) == 1
+        codes = self.column.codes
+        alone = np.count_nonzero(codes == codes[row]) == 1
+        return bool(alone) and self.texts.count(self.at(row)) == 1
 
     @cached_property
     def words(self) -> list[str]:
         """The distinct texts that are not numbers."""
-        return [text for text in dict.fromkeys(self.texts) if text and not is_numeric_text(text)]
+        doubtful = filterfalse(str.isdecimal, filter(None, self.texts))
+        return list(filterfalse(is_numeric_text, dict.fromkeys(doubtful)))
 
     def is_numeric_but_for(self, text: str | None) -> bool:
         if len(self.words) > 1 or self.words not in ([], [text]):

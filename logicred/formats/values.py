@@ -4,21 +4,23 @@ import re
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 
-from logicred.cells import number, tidy
+from logicred.cells import NUMBER, number, tidy
 from logicred.column import Column
 from logicred.errors import InputError, LimitError
 from logicred.formats.grid import MAX_CELL_LENGTH
 
 SPELLINGS = ("stop", "merge", "keep")
 
-NO_NUMBER = re.compile(r"(?i)na|n/a|nan|null|#n/a|#(div/0|value|ref|num|null)!|#name\?")
+NO_NUMBER = re.compile(r"(?i:na|n/a|nan|null|#n/a|#(div/0|value|ref|num|null)!|#name\?)")
 """Missing in a column of numbers, and ordinary values in any other."""
 
-_INFINITY = re.compile(r"(?i)[+-]?inf(inity)?")
+_INFINITY = re.compile(r"(?i:[+-]?inf(inity)?)")
 _DECIMAL_COMMA = re.compile(
     r"[+-]?([0-9]+|[1-9][0-9]{0,2}([. ][0-9]{3})+)(,[0-9]+)?([eE][+-]?[0-9]+)?"
 )
 _THOUSANDS_COMMA = re.compile(r"[+-]?([0-9]+|[1-9][0-9]{0,2}([, ][0-9]{3})+)(\.[0-9]+)?")
+_FORMS = (NUMBER, NO_NUMBER, _INFINITY, _DECIMAL_COMMA, _THOUSANDS_COMMA)
+_NUMERIC = re.compile("|".join(form.pattern for form in _FORMS))
 _CONVENTIONS = (
     (_DECIMAL_COMMA, str.maketrans(",", ".", ". ")),
     (_THOUSANDS_COMMA, str.maketrans("", "", ", ")),
@@ -27,7 +29,7 @@ _CONVENTIONS = (
 
 def texts_of(column: Column, marks: Collection[str]) -> list[str | None]:
     """Each distinct cell as tidy text, or None where it is marked as missing."""
-    texts = [None if cell is None else tidy(str(cell)) for cell in column.values]
+    texts = [tidy(cell) if isinstance(cell, str) else None for cell in column.values]
     if max(map(len, filter(None, texts)), default=0) > MAX_CELL_LENGTH:
         raise LimitError(
             f"A cell of column {column.name!r} is longer than the limit of {MAX_CELL_LENGTH:,} "
@@ -38,14 +40,15 @@ def texts_of(column: Column, marks: Collection[str]) -> list[str | None]:
 
 def is_numeric_text(text: str) -> bool:
     """Whether a cell belongs in a column of numbers, under any convention."""
-    patterns = (NO_NUMBER, _INFINITY, _DECIMAL_COMMA, _THOUSANDS_COMMA)
-    return number(text) is not None or any(pattern.fullmatch(text) for pattern in patterns)
+    return bool(_NUMERIC.fullmatch(text))
 
 
 def interpreted(
     column: Column, texts: Sequence[str | None], spellings: str, decimal_comma: bool
 ) -> Column:
     """The column with numbers as numbers, missing cells as None, and one code for each value."""
+    if _are_plain_integers(texts):  # the common case, and many times quicker
+        return replace(column.recoded(text and int(text) for text in texts), as_written=column)
     values: list[Hashable] = list(map(_number_or_text, texts))
     words = [value for value in values if isinstance(value, str)]
     others = [word for word in words if not NO_NUMBER.fullmatch(word)]
@@ -61,6 +64,12 @@ def interpreted(
         keys = [_spelling(value) if isinstance(value, str) else value for value in values]
         values = _merged(column, texts, values, keys, spellings)
     return replace(column.recoded(values), as_written=column)
+
+
+def _are_plain_integers(texts: Sequence[str | None]) -> bool:
+    present = list(filter(None, texts))
+    digits = "".join(present)
+    return digits.isascii() and digits.isdigit() and max(map(len, present)) < 19
 
 
 def _number_or_text(text: str | None) -> Hashable:

@@ -4,8 +4,9 @@ All three count what is left of the pairs in conflict. Those are held as the pac
 M_K ∧ ∼M_d or, where n² bits are too many, as a partition. Both give the same scores.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal, Protocol, Self, TypeAlias
 
 import numpy as np
@@ -23,6 +24,7 @@ from logicred.multiscale.table import MultiScaleTable
 Method: TypeAlias = Literal["auto", "matrices", "partitions"]
 
 METHODS = ("auto", "matrices", "partitions")
+_KEPT_MATRICES = 64
 _MATRIX_OBJECTS = 1000  # past this, partitions are quicker
 
 
@@ -37,13 +39,13 @@ class Score(Protocol):
 @dataclass(frozen=True, eq=False)
 class _ByMatrix:
     conflicts: BooleanMatrix
-    rows: Integers | slice
+    relation: Callable[[Column], BooleanMatrix]
     classes: Integers | None
 
     def split_by(self, columns: Iterable[Column]) -> Self:
         conflicts = self.conflicts
         for column in columns:
-            conflicts &= BooleanMatrix.of_equality(column.codes, self.rows)
+            conflicts &= self.relation(column)
         return replace(self, conflicts=conflicts)
 
     def value(self) -> int:
@@ -92,13 +94,18 @@ def blind_score(
     matrices = method == "matrices" or (method == "auto" and len(scaled) <= _MATRIX_OBJECTS)
     if at is None:
         if matrices:
-            return _ByMatrix(~BooleanMatrix.of_equality(labels), slice(None), None)
+            return _ByMatrix(~BooleanMatrix.of_equality(labels), _relations(slice(None)), None)
         return _ByPartition(Conflicts.among(np.arange(len(labels)), labels))
     rivals = (labels != labels[at]) & (labels != FREE)
     classes = scaled.finest.require_decision().codes if by_class else None
     if matrices:
-        return _ByMatrix(BooleanMatrix.of(rivals), np.array([at]), classes)
+        return _ByMatrix(BooleanMatrix.of(rivals), _relations(np.array([at])), classes)
     return _ByBlock(at, np.flatnonzero(rivals), classes)
+
+
+def _relations(rows: Integers | slice) -> Callable[[Column], BooleanMatrix]:
+    """A search asks for each attribute's next level again and again, so recent ones are kept."""
+    return lru_cache(_KEPT_MATRICES)(lambda column: BooleanMatrix.of_equality(column.codes, rows))
 
 
 def significance(scaled: MultiScaleTable, levels: Iterable[int], *, method: Method = "auto") -> int:

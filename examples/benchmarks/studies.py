@@ -1,0 +1,140 @@
+"""Scale selection and updates."""
+
+import random
+import statistics
+
+import numpy as np
+import peers
+from harness import fresh, in_new_process, load, report, require_equal, timed
+
+import logicred as lr
+from logicred import multiscale as ms
+
+PAPER_TABLES = [
+    "iris",
+    "wine",
+    "seeds",
+    "algerian-forest-fires",
+    "credit-approval",
+    "raisin",
+    "winequality-red",
+    "rice",
+]
+BETAS = (0.65, 0.75, 0.85)
+
+TALL_SCALES = """
+import time, numpy as np
+from logicred import multiscale as ms
+X = np.random.default_rng(0).integers(16, size=(10, 100_000))
+y = (X[0] // 4 + X[3] // 2 + X[5] + X[8] // 8) % 3
+columns = {f"a{j}": [x >> k for k in range(4)] for j, x in enumerate(X)}
+scaled = ms.MultiScaleTable.from_levels(columns, y)
+start = time.process_time()
+levels = ms.optimal_scale(scaled).levels
+print(time.process_time() - start, ms.check_scale(scaled, levels).optimal)
+"""
+
+
+def scales():
+    """An optimal scale, beside a dense NumPy version of the published search."""
+    scaled = ms.MultiScaleTable.from_numeric(load("wdbc"))
+    levels, theirs = timed(lambda: peers.dense_algorithm_1(scaled))
+    _, ours = timed(lambda: ms.optimal_scale(scaled), 5)
+    require_equal(ms.algorithm_1(scaled).levels, levels)
+    report("optimal_scale on wdbc", f"{ours:.4f} s, dense {theirs:.3f} s", theirs / ours, least=10)
+    (seconds, optimal), peak = in_new_process(TALL_SCALES)
+    require_equal(optimal, "True")
+    report(
+        "100,000 rows × 10 attributes × 4 levels",
+        f"{float(seconds):.2f} s",
+        peak,
+        most=1000,
+        unit=" MB",
+    )
+
+
+def as_in_the_paper(table):
+    """Missing numbers become the column's mean, and all numbers are rounded to integers."""
+    columns = []
+    for column in table.columns:
+        if column.is_numeric:
+            mean = statistics.fmean(value for value in column.cells() if value is not None)
+            column = column.recoded(mean if value is None else value for value in column.values)
+        columns.append(column)
+    table = lr.DecisionTable.from_columns(columns, table.decision_column)
+    return lr.fit_rounding(table).apply(table)
+
+
+def batch_ratios(table, kind):
+    """Update time over recomputing time, for adding the last quarter and deleting a random one."""
+    everything = np.arange(len(table))
+    base, rest = (table.take(part) for part in np.split(everything, [3 * len(table) // 4]))
+    rest = lr.DecisionTable.from_arrays(
+        rest.rows, rest.decisions, names=rest.attributes
+    )  # its own codes
+    gone = random.Random(0).sample(range(len(table)), len(table) // 4)
+    ratios = []
+    for start, update in (
+        (base, lambda live: live.add(rest)),
+        (table, lambda live: live.remove(gone)),
+    ):
+        reducers = [lr.DynamicReducer(start, kind) for _ in range(5)]
+        ours = min(timed(lambda: update(live), 1)[1] for live in reducers)
+        function, anew = timed(
+            lambda: lr.discernibility_function(fresh(reducers[0].table), kind), 5
+        )
+        require_equal(reducers[0].discernibility_function(), function)
+        ratios.append((ours / anew, ours))
+    return ratios
+
+
+def batches():
+    """The paper's experiment: the time of a 25% batch over that of our own recomputation."""
+    for name in [*PAPER_TABLES, "letter", "adult"]:
+        table = as_in_the_paper(load(name))
+        by_beta = [batch_ratios(table, lr.VariablePrecision(beta)) for beta in BETAS]
+        for action, measured in zip(("add", "delete"), zip(*by_beta, strict=True), strict=True):
+            figures = ", ".join(
+                f"β {beta}: {1000 * ours:.1f} ms"
+                for beta, (_, ours) in zip(BETAS, measured, strict=True)
+            )
+            report(
+                f"{name}, {action}",
+                figures,
+                max(measured)[0],
+                most=None if name in PAPER_TABLES else 1.5,
+            )
+
+
+def updates():
+    """The mean single-row update of the CNF, beside recomputing it."""
+    kind, rng = lr.VariablePrecision(0.75), random.Random(0)
+    for name in ("letter", "adult"):
+        table = load(name)
+        _, anew = timed(lambda: lr.discernibility_function(fresh(table), kind), 5)
+        live = lr.DynamicReducer(table.take(range(len(table) - 300)), kind)
+        rows = list(zip(table.rows, table.decisions, strict=True))[-300:]
+        added = [timed(lambda: live.add(*row), 1)[1] for row in rows]
+        deleted = [
+            timed(lambda: live.remove(id), 1)[1] for id in rng.sample(range(len(table)), 300)
+        ]
+        witnesses = []
+        for _ in range(30):
+            witness = rng.choice(live.discernibility_function().witnesses.ravel())
+            witnesses.append(timed(lambda: live.remove(witness), 1)[1])
+        require_equal(live.discernibility_function(), lr.discernibility_function(live.table, kind))
+        for action, times, target in (
+            ("add", added, 10),
+            ("delete", deleted, 10),
+            ("delete a witness", witnesses, None),
+        ):
+            mean = statistics.fmean(times)
+            report(
+                f"{name}, {action}",
+                f"{1000 * mean:.2f} ms, recomputing {1000 * anew:.1f} ms",
+                anew / mean,
+                least=target,
+            )
+
+
+BENCHMARKS = [scales, batches, updates]
