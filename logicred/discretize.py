@@ -1,6 +1,7 @@
 """Turn numeric attributes into categories. The rule is fitted once and applies to any rows."""
 
 import math
+import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
@@ -20,6 +21,8 @@ from logicred.table import DecisionTable, Names, position_of, require_table
 Floats: TypeAlias = NDArray[np.float64]
 
 MAX_BINS = 1000
+
+_NUMERAL = re.compile(r"-?[0-9]+(,[0-9]{3})*(\.[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -102,11 +105,20 @@ def fit_rounding(
 
 
 def numeric_columns(table: DecisionTable, attributes: Names | None) -> list[Column]:
-    """The named attributes, or else all that hold numbers."""
+    """The named attributes, or else all that hold numbers.
+
+    Numbers with a stray text among them count too, so that this is reported and not passed over.
+    """
     require_table(table)
     if attributes is None:
-        return [column for column in table.columns if column.is_numeric]
+        return [column for column in table.columns if column.is_numeric or _looks_numeric(column)]
     return list(table.select(attributes).columns)
+
+
+def _looks_numeric(column: Column) -> bool:
+    values = [str(value) for value in column.present_values() if value is not None]
+    numbers = sum(bool(_NUMERAL.fullmatch(value)) for value in values)
+    return column.as_written is not None and numbers >= max(1, 0.9 * len(values))
 
 
 def numbers_of(column: Column) -> Floats:
@@ -119,7 +131,7 @@ def numbers_of(column: Column) -> Floats:
         if isinstance(value, str) or not (value is None or hasattr(value, "__float__")):
             raise InputError(
                 f"The attribute {column.name!r} must hold numbers here, but it has {value!r}. "
-                "If that marks a missing value, say so with `na`."
+                "Write it as a plain number or, if it marks a missing value, say so with `na`."
             )
     return np.array([math.nan if value is None else float(value) for value in values])
 

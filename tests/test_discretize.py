@@ -90,3 +90,10 @@ def test_too_many_candidate_cuts_are_refused():
         lr.minimum_cuts(
             lr.DecisionTable.from_arrays(np.arange(30_000).reshape(-1, 2), [0, 1] * 7500)
         )
+
+
+@pytest.mark.parametrize("cells", [[*map(str, range(20)), "about 7"], ['"2,500"', "10"]])
+def test_numbers_that_cannot_all_be_read_are_not_passed_over(tmp_path, cells):
+    (tmp_path / "t.csv").write_text("a,d\n" + "".join(f"{cell},x\n" for cell in cells))
+    with pytest.raises(lr.InputError, match="must hold numbers"):
+        lr.fit_cuts(lr.read_table(tmp_path / "t.csv"))
