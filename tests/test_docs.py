@@ -1,0 +1,65 @@
+"""The commands in the docs and the example scripts. Python examples run as doctests."""
+
+import re
+import runpy
+import shlex
+
+import pytest
+from click.testing import CliRunner
+
+import logicred as lr
+from logicred.cli import commands
+from tests.samples import EXAMPLES, ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "examples" / "README.md"]
+SESSIONS = [
+    session.partition("\n")[::2]
+    for page in PAGES
+    for block in re.findall(r"```console\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    for session in block.split("$ logicred ")[1:]
+]
+
+
+@pytest.mark.parametrize(("command", "shown"), SESSIONS, ids=[command for command, _ in SESSIONS])
+def test_a_command_prints_what_the_page_shows(command, shown):
+    printed = CliRunner().invoke(commands, shlex.split(command), catch_exceptions=False).stdout
+    assert shown.strip()
+    assert printed.endswith(shown.removeprefix("...\n").rstrip("\n") + "\n")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("module", [lr, lr.multiscale, lr.theory], ids=lambda each: each.__name__)
+def test_the_api_page_has_every_public_name(module):
+    page = (ROOT / "docs" / "api.md").read_text("utf-8")
+    assert [name for name in module.__all__ if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize(
+    ("script", "arguments", "expected"),
+    [
+        ("referee", [EXAMPLES / "clinic.arff"], r"mine +superreduct +3 +1"),
+        (
+            "theta_local_theorems",
+            [],
+            r"cores: No counterexample\n.*5 × 3.*\n.*ones: No counterexample\n",
+        ),
+        ("refute_dynamic_theorem_3", [], r"^A counterexample"),
+        ("refute_multiscale_algorithm_1", [], r"(?s)^A counterexample.*is too fine"),
+        ("iris_cuts", [], r"(?s)^6 cuts, proved fewest.*\ndependency degree: 1\n"),
+        ("multiscale_experiments", [], r"wine\n.*92\.3% above level 1, mean level 5\.15"),
+        (
+            "accuracy_experiments",
+            ["--folds", "2", EXAMPLES / "iris.csv"],
+            r"all attributes +4\.0 +0\.9",
+        ),
+    ],
+)
+def test_an_example_script_finds_what_it_says(monkeypatch, capsys, script, arguments, expected):
+    monkeypatch.setattr("sys.argv", [script, *map(str, arguments)])
+    runpy.run_path(str(ROOT / "examples" / f"{script}.py"), run_name="__main__")
+    assert re.search(expected, capsys.readouterr().out)
