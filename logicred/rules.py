@@ -212,5 +212,10 @@ def _objects(flags: Flags) -> int:
 def _ranked(
     table: DecisionTable, found: list[Rule], theta: Fraction, stopped: Stop | None
 ) -> Rules:
-    ranked = tuple(sorted(found, key=lambda rule: (-rule.support, len(rule.conditions))))
+    position = {name: at for at, name in enumerate(table.attributes)}
+
+    def rank(rule: Rule) -> tuple[int, int, list[int]]:  # the engine's order must not show
+        return -rule.support, len(rule.conditions), [position[name] for name, _ in rule.conditions]
+
+    ranked = tuple(sorted(found, key=rank))
     return Rules(rules=ranked, theta=theta, kind=None, missing=table.missing, stopped=stopped)

@@ -58,3 +58,8 @@ def test_a_limited_list_of_rules_says_so():
         False,
         [1, 1, 1],
     )
+
+
+def test_rules_of_equal_support_stand_in_column_order():
+    found = lr.minimal_rules(table_of([[0] * 3, [1] * 3], [0, 1]))
+    assert [each.conditions[0] for each in found] == [(a, v) for a in "012" for v in (0, 1)]
