@@ -44,7 +44,8 @@ from logicred.errors import (
     MissingExtra,
     OutOfTime,
 )
-from logicred.formats.hypergraphs import read_claims, read_clauses, write_clauses
+from logicred.formats.claims import Claims, read_claims
+from logicred.formats.hypergraphs import read_clauses, write_clauses
 from logicred.formats.reading import read_table
 from logicred.formats.writing import write_table
 from logicred.heuristics import HeuristicResult, greedy_reduct, quick_reduct
@@ -74,7 +75,8 @@ from logicred.verification import Verification, verify
 __version__ = "0.1.0"
 
 __all__ = [
-    "Audit", "BetaDependency", "Certificate", "Cuts", "DecisionTable", "DiscernibilityFunction",
+    "Audit", "BetaDependency", "Certificate",
+    "Claims", "Cuts", "DecisionTable", "DiscernibilityFunction",
     "DiscernibilityMatrix", "DiscerniblePairs", "Distribution", "DynamicReducer",
     "GeneralizedDecision", "HeuristicResult", "Indiscernibility", "InputError", "Interrupted",
     "Kind", "LabelKind", "LimitError", "LogicredError", "MaximumDistribution", "MinimumCuts",

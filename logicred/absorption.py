@@ -11,7 +11,6 @@ from logicred.bitsets import Flags, Integers, Packed
 from logicred.budget import Budget
 
 _NUMPY_WORK = 40_000_000  # word operations that take about as long as loading Numba
-_NUMPY_WORK_IF_WARM = 50_000
 _STEP_OVERHEAD = 5_000
 _BUCKET = 64
 _QUERIES_PER_PIECE = 8192
@@ -19,10 +18,7 @@ _QUERIES_PER_PIECE = 8192
 
 def minimal(sets: Packed, budget: Budget) -> Integers:
     """The indices of the sets that contain no other, one for each distinct set."""
-    words = sets.shape[1]
-    allowance: float = _NUMPY_WORK_IF_WARM if workers.is_warm(words) else _NUMPY_WORK
-    if words > workers.MAX_COMPILED_WORDS:
-        allowance = np.inf
+    allowance = _NUMPY_WORK * workers.wait_for("absorb", sets.shape[1], budget)
     left = np.argsort(bitsets.sizes(sets), kind="stable")
     gaps = ~sets[left]
     kept = []

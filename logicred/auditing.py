@@ -82,15 +82,14 @@ class Audit(Result):
             lines.append(f"A reduct is missing: {markup.braces(self.missing_reduct)}")
         return lines + ["No reduct is missing."] * bool(self.exhaustive)
 
-    def to_frame(self, backend: str = "pandas") -> Any:
+    def _columns(self) -> dict[str, Any]:
         judged = self.verifications
-        columns = {
+        return {
             "attributes": [list(each.attributes) for each in judged],
             "verdict": [each.verdict for each in judged],
             "size": [len(each.attributes) for each in judged],
             "gap": [each.gap for each in judged],
         }
-        return markup.data_frame(columns, backend)
 
 
 @dataclass(frozen=True, repr=False)
@@ -161,7 +160,7 @@ def completeness_certificate(
     sets = _claimed_sets(table, claims)
     with Budget(timeout) as budget:
         function = discernibility_function(table, kind, timeout=timeout)
-        listed = _true_reducts(sets, map(judge_for(table, kind, budget), sets))
+        listed = [each for each in dict.fromkeys(sets) if _is_minimal_model(function, each, budget)]
         steps = sat.refutation(function.packed, bitsets.pack(listed, len(table.columns)), budget)
     budget.require_finished()
     proof = None if steps is None else "\n".join(steps) + "\n"
@@ -179,6 +178,12 @@ def _true_reducts(sets: Sequence[int], judged: Iterable[Verification]) -> list[i
     """Only these may be blocked: a set that is too small would hide the reducts above it."""
     pairs = zip(sets, judged, strict=True)
     return list(dict.fromkeys(chosen for chosen, each in pairs if each.verdict == "reduct"))
+
+
+def _is_minimal_model(function: DiscernibilityFunction, chosen: int, budget: Budget) -> bool:
+    budget.check()
+    met = bitsets.restricted(function.packed, chosen)
+    return bool(bitsets.non_empty(met).all()) and cnf.core_of(met) == chosen
 
 
 def _missing_reduct(

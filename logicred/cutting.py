@@ -8,6 +8,7 @@ are made only for pairs that a solution leaves together.
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -21,10 +22,10 @@ from logicred.discernibility.separation import Separation
 from logicred.discretize import (
     Cuts,
     Rounding,
+    cuttable_numbers,
     fit_cuts,
     fit_rounding,
     midpoint,
-    numbers_of,
     numeric_columns,
 )
 from logicred.engines.problem import Query
@@ -62,6 +63,11 @@ class MinimumCuts(Result):
 
     def lines(self) -> list[str]:
         return [] if self.cuts is None else str(self.cuts).split("\n")
+
+    def _columns(self) -> dict[str, Any]:
+        points = self.cuts.points if self.cuts else {}
+        names = [name for name, own in points.items() for _ in own]
+        return {"attribute": names, "cut": [point for own in points.values() for point in own]}
 
 
 def minimum_cuts(
@@ -143,7 +149,7 @@ class _Axis:
 
     @classmethod
     def of(cls, column: Column) -> "_Axis":
-        values = numbers_of(column)[column.codes]
+        values = cuttable_numbers(column)
         distinct = np.unique(values[~np.isnan(values)])
         points = [midpoint(low, high) for low, high in pairwise(distinct)]
         return cls(

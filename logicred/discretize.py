@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any, TypeAlias
@@ -58,13 +57,13 @@ class Rounding:
         return _mapped(table, self.attributes, self._rounded)
 
     def _rounded(self, column: Column) -> Column:
-        step, context = Decimal(1).scaleb(-self.digits), Context(400, ROUND_HALF_UP)
-        return column.recoded(
-            number(str(context.quantize(Decimal(str(value)), step)))
-            if math.isfinite(size)
-            else value
-            for value, size in zip(column.values, numbers_of(column), strict=True)
-        )
+        def rounded(value: Hashable) -> Hashable:
+            scaled = Fraction(str(value)) * Fraction(10) ** self.digits
+            steps = math.floor(abs(scaled) + Fraction(1, 2))
+            return number(f"{-steps if scaled < 0 else steps}e{-self.digits}")
+
+        pairs = zip(column.values, np.isfinite(numbers_of(column)), strict=True)
+        return column.recoded(rounded(value) if finite else value for value, finite in pairs)
 
     def __str__(self) -> str:
         return f"{markup.braces(self.attributes)}: rounded to {self.digits} decimals"
@@ -88,7 +87,7 @@ def fit_cuts(
         raise InputError(f"`bins` is limited to {MAX_BINS:,}. Round the values instead.")
     points = {}
     for column in numeric_columns(table, attributes):
-        values = numbers_of(column)[column.codes]
+        values = cuttable_numbers(column, least_share=0.5)
         values = np.sort(values[np.isfinite(values)])
         varies = len(values) and values[0] < values[-1]
         points[column.name] = tuple(sorted(set(_METHODS[method](values, bins)))) if varies else ()
@@ -118,7 +117,7 @@ def numeric_columns(table: DecisionTable, attributes: Names | None) -> list[Colu
 def _looks_numeric(column: Column) -> bool:
     values = [str(value) for value in column.present_values() if value is not None]
     numbers = sum(bool(_NUMERAL.fullmatch(value)) for value in values)
-    return column.as_written is not None and numbers >= max(1, 0.9 * len(values))
+    return numbers >= max(1 if column.as_written else 10, 0.9 * len(values))
 
 
 def numbers_of(column: Column) -> Floats:
@@ -134,6 +133,18 @@ def numbers_of(column: Column) -> Floats:
                 "Write it as a plain number or, if it marks a missing value, say so with `na`."
             )
     return np.array([math.nan if value is None else float(value) for value in values])
+
+
+def cuttable_numbers(column: Column, least_share: float = 1) -> Floats:
+    """Each object's number. Cuts are floats, so enough of the values must differ as floats too."""
+    numbers = numbers_of(column)
+    known = numbers[~np.isnan(numbers)]
+    if len(np.unique(known)) < least_share * len(known):
+        raise InputError(
+            f"The values of {column.name!r} differ only beyond 15 digits, where no cut can lie "
+            "between them. Subtract a common offset first."
+        )
+    return numbers[column.codes]
 
 
 def binned(column: Column, points: Sequence[float]) -> Column:

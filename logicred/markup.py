@@ -55,7 +55,8 @@ def html_grid(caption: str, header: Sequence[object], rows: Iterable[Sequence[ob
     body = "".join(line("td", row) for row in rows)
     # The classes keep a notebook's MathJax from reading $ in a name as mathematics.
     return (
-        f'<table class="tex2jax_ignore mathjax_ignore"><caption>{html.escape(caption)}</caption>'
+        f'<table class="tex2jax_ignore mathjax_ignore" style="white-space: pre-wrap">'
+        f"<caption>{html.escape(caption)}</caption>"
         f"<thead>{line('th', header)}</thead><tbody>{body}</tbody></table>"
     )
 

@@ -108,7 +108,7 @@ class Optimizer:
         if found is None or found == 0:
             self._unseen = math.inf
         if found is not None:
-            self.offer(found)
+            self._offer(found)
 
     def program(self, oracle: Oracle) -> None:
         weights = [int(cost / self._unit) for cost in self.costs]
@@ -126,7 +126,7 @@ class Optimizer:
             missed = oracle.missed(outcome.chosen, self.budget)
             self._activate(missed)
             if (found := self._completed(oracle, outcome.chosen)) is not None:
-                self.offer(found)
+                self._offer(found)
                 if not len(missed):
                     self._blocked.append(found)
 
@@ -143,13 +143,12 @@ class Optimizer:
             for batch in Enumeration(source, query, "search", None, self.budget).batches():
                 totals = bitsets.to_flags(batch, source.width) @ approximate
                 for found in bitsets.unpack(batch[totals <= totals.min() * (1 + 1e-9)]):
-                    self.offer(found)
+                    self._offer(found)
                     if self.finished:
                         return
             self._unseen = next_floor
 
-    def offer(self, found: int) -> None:
-        """Take note of a set that is known to be minimal and to meet the query."""
+    def _offer(self, found: int) -> None:
         cost = sum((self.costs[at] for at in bitsets.members(found)), Fraction(0))
         if cost < self.cost:
             self.best, self.cost = {found}, cost

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from logicred import markup
-from logicred.errors import import_extra
+from logicred.errors import InputError, import_extra
 from logicred.kinds import Kind
 from logicred.multiscale import MultiScaleTable, Scale, lattice_of, optimal_scale
 from logicred.multiscale.table import Levels
@@ -23,6 +23,7 @@ _LONGEST_LABEL = 40
 
 def plot_attributes(found: Enumerated, axes: Any = None) -> Any:
     """How many of the listed or counted reducts hold each attribute, with the core marked."""
+    _require_reducts(found)
     counts = sorted(found.by_attribute.items(), key=lambda item: -item[1])[:MAX_BARS]
     axes = axes or pyplot.subplots(figsize=(7, _height(found)), layout="constrained")[1]
     for in_core, colour, label in ((True, _ORANGE, "core"), (False, _BLUE, "not in the core")):
@@ -45,6 +46,7 @@ def plot_attributes(found: Enumerated, axes: Any = None) -> Any:
 
 def plot_sizes(found: Enumerated, axes: Any = None) -> Any:
     """How many of the listed or counted reducts have each size."""
+    _require_reducts(found)
     axes = axes or pyplot.subplots(figsize=(6, 4), layout="constrained")[1]
     sizes = found.by_size
     bars = axes.bar(list(sizes), list(sizes.values()), color=_BLUE)
@@ -59,6 +61,7 @@ def plot_sizes(found: Enumerated, axes: Any = None) -> Any:
 
 def plot_reducts(found: Enumerated) -> Any:
     """`plot_attributes` above `plot_sizes`."""
+    _require_reducts(found)
     heights = [_height(found), 3]
     figure = pyplot.figure(figsize=(8, sum(heights)), layout="constrained")
     upper, lower = figure.subplots(2, height_ratios=heights)
@@ -93,7 +96,7 @@ def plot_lattice(
     path: Scale | None = None,
 ) -> Any:
     """All combinations, coarsest on top, with a search's `path`, by default `optimal_scale`'s."""
-    lattice = lattice_of(scaled, kind, at=at)
+    lattice = lattice_of(scaled, kind, at=at, like=path)
     trace = (path or optimal_scale(scaled, kind, at=at)).trace
     rows: defaultdict[int, list[Levels]] = defaultdict(list)
     for node in lattice.acceptable:
@@ -143,6 +146,11 @@ def plot_lattice(
     )
     figure.suptitle(title, parse_math=False, wrap=True, size=11)
     return figure
+
+
+def _require_reducts(found: object) -> None:
+    if not isinstance(found, Enumerated):
+        raise InputError(f"This draws a list or a count of reducts, not a {type(found).__name__}.")
 
 
 def _height(found: Enumerated) -> float:

@@ -1,7 +1,7 @@
 """Results: frozen records that say what was asked and what was proved."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fractions import Fraction
 from typing import Any, overload
 
@@ -37,6 +37,19 @@ class Result:
     def lines(self) -> list[str]:
         """The details under the summary, as many as are worth reading."""
         return []
+
+    def to_frame(self, backend: str = "pandas") -> Any:
+        """The answer as a frame of "pandas", "polars" or "pyarrow"."""
+        return markup.data_frame(self._columns(), backend)
+
+    def _columns(self) -> dict[str, Any]:
+        """By default one row, of the fields that hold a plain value or a set of names."""
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {"summary": [self.summary()]} | {
+            name: [list(value) if isinstance(value, tuple) else value]
+            for name, value in values.items()
+            if isinstance(value, str | int | tuple | None)
+        }
 
     @property
     def caveat(self) -> str:
@@ -122,10 +135,9 @@ class ReductCount(Enumerated):
         sizes = ", ".join(f"{count:,} of size {size}" for size, count in self.by_size.items())
         return [*super().lines(), *([f"Sizes: {sizes}"] if sizes else [])]
 
-    def to_frame(self, backend: str = "pandas") -> Any:
+    def _columns(self) -> dict[str, Any]:
         """One row for each attribute, with the number of reducts that hold it."""
-        columns = {"attribute": list(self.attributes), "reducts": self.tally.by_attribute}
-        return markup.data_frame(columns, backend)
+        return {"attribute": list(self.attributes), "reducts": self.tally.by_attribute}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -194,10 +206,10 @@ class Reducts(Enumerated, Sequence[tuple[str, ...]]):
     def to_latex(self) -> str:
         return cnf.latex_form(self._whole(), self.attributes, conjunctive=False)
 
-    def to_frame(self, backend: str = "pandas") -> Any:
+    def _columns(self) -> dict[str, Any]:
         """One row for each reduct and one Boolean column for each attribute."""
         flags = bitsets.to_flags(self.packed, len(self.attributes))
-        return markup.data_frame(dict(zip(self.attributes, flags.T, strict=True)), backend)
+        return dict(zip(self.attributes, flags.T, strict=True))
 
     def _whole(self) -> Packed:
         if not self.complete:
@@ -241,11 +253,10 @@ class MinimumReduct(Result):
         heading = f"{markup.counted(len(self.optima), 'optimum', 'optima')}{self.caveat}"
         return [heading, *markup.listing([markup.braces(one) for one in self.optima])]
 
-    def to_frame(self, backend: str = "pandas") -> Any:
+    def _columns(self) -> dict[str, Any]:
         found = self.optima or (() if self.attributes is None else (self.attributes,))
-        columns = {
+        return {
             "attributes": [list(one) for one in found],
             "cost": [float(self.cost or 0)] * len(found),
             "optimal": [self.optimal] * len(found),
         }
-        return markup.data_frame(columns, backend)

@@ -81,15 +81,14 @@ class Rules(Result, Sequence[Rule]):
     def lines(self) -> list[str]:
         return markup.listing(self.rules)
 
-    def to_frame(self, backend: str = "pandas") -> Any:
-        columns = {
+    def _columns(self) -> dict[str, Any]:
+        return {
             "conditions": [rule.premise for rule in self],
             "decision": [rule.decision for rule in self],
             "support": [rule.support for rule in self],
             "matches": [rule.matches for rule in self],
             "confidence": [float(rule.confidence) for rule in self],
         }
-        return markup.data_frame(columns, backend)
 
 
 def decision_rules(

@@ -64,7 +64,12 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         names = list(getattr(self, "feature_names_in_", default))
         # A frame is read column by column: as one array, its long integers could become floats.
         source = X if hasattr(X, "columns") or isinstance(X, list) else rows
-        table = DecisionTable.from_arrays(source, classes, names=names, missing=self.missing)
+        table = DecisionTable.from_arrays(
+            source,
+            y if isinstance(y, list) and np.ndim(y) == 1 else classes,
+            names=names,
+            missing=self.missing,
+        )
         self.discretization_ = None
         if self.discretize is not None:
             self.discretization_ = fit_discretization(table, self.discretize, self.timeout)

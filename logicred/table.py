@@ -249,11 +249,26 @@ def position_of(key: str | int, names: Sequence[str], what: str = "attribute") -
 
 
 def listed(keys: Names) -> list[str | int]:
-    return [keys] if isinstance(keys, str | int) else list(keys)
+    """One name, several, or those of a result such as a heuristic's."""
+    if isinstance(keys, str | int | np.integer):
+        return [keys]
+    keys = keys if isinstance(keys, Iterable) else getattr(keys, "attributes", None)
+    if not isinstance(keys, Iterable):
+        raise InputError("Attributes must be given as a list of names.")
+    return list(keys)
 
 
 def attribute_set(keys: Names, names: Sequence[str]) -> int:
-    return set_of(position_of(key, names) for key in listed(keys))
+    """The set of some names or positions, or of a Boolean mask over all attributes."""
+    given = listed(keys)
+    if any(isinstance(key, bool | np.bool_) for key in given):
+        if len(given) != len(names):
+            raise InputError(f"A mask needs one True or False for each of {len(names)} attributes.")
+        return set_of(np.flatnonzero(given))
+    positions = [key for key in given if not isinstance(key, str)]
+    if len(set(positions)) < len(positions):
+        raise InputError("A position is given twice. For a mask, use True and False, not 1 and 0.")
+    return set_of(position_of(key, names) for key in given)
 
 
 def split_columns(
@@ -287,7 +302,11 @@ def columns_of(X: Any, names: Sequence[str] | None) -> list[Column]:
 
 
 def _transposed(rows: Any) -> Iterable[Any]:
-    if not isinstance(rows, np.ndarray):
+    if hasattr(rows, "toarray"):  # a sparse matrix
+        rows = rows.toarray()
+    elif isinstance(rows, np.ma.MaskedArray):
+        rows = rows.tolist()  # masked cells become None
+    elif not isinstance(rows, np.ndarray):
         rows = list(rows)
     if not len(rows):
         raise InputError("The table has no rows. It needs at least one.")
@@ -309,8 +328,8 @@ def decision_of(name: str, y: Any) -> Column:
     shape = getattr(y, "shape", (0,))
     if not isinstance(y, Iterable) or shape[1:] not in ((), (1,)):
         raise InputError("The decisions must be a list with one class for each row.")
-    if len(shape) == 2:
-        y = np.asarray(y).ravel()
+    if len(shape) == 2 or isinstance(y, np.ma.MaskedArray):
+        y = np.ma.asarray(y).ravel().tolist()
     return Column.of(name, y.to_pylist() if hasattr(y, "to_pylist") else y)
 
 

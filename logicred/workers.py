@@ -4,6 +4,7 @@ A piece is a pure function of its arguments that ends within a fraction of a sec
 it left undone. That one rule gives time limits, Ctrl-C, load balancing and safe retries.
 """
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -18,13 +19,27 @@ MAX_COMPILED_WORDS = 32
 """Kernels are compiled for each width. Past 2,048 attributes, NumPy and PySAT do the work."""
 
 _POLL_SECONDS = 0.05
+_COMPILE_SECONDS = 15
 _GRACE_SECONDS = 0.5  # for a solver that keeps its own clock to hand in what it has
 _warm: set[tuple[str, int]] = set()
 
 
-def is_warm(words: int) -> bool:
-    """Whether this process has run a kernel of this width, so that the wait for Numba is over."""
-    return any(width == words for _, width in list(_warm))
+def is_warm(kernel: str, words: int) -> bool:
+    """Whether this process has run the kernel at this width, so that calling it costs no wait."""
+    return (kernel, words) in _warm
+
+
+def wait_for(kernel: str, words: int, budget: Budget) -> float:
+    """What starting the kernel would cost, as a share of the time to load Numba.
+
+    Once Numba is loaded, a kernel is usually in its cache. But it may have to be compiled, which is
+    too much to risk for a tiny job or near a deadline.
+    """
+    if words > MAX_COMPILED_WORDS:
+        return math.inf
+    if is_warm(kernel, words):
+        return 0.001
+    return 0.05 if _warm and budget.seconds_left > _COMPILE_SECONDS else 1
 
 
 def piece_scale(budget: Budget) -> int:

@@ -8,7 +8,6 @@ from logicred.budget import Budget
 @pytest.mark.parametrize(("width", "size"), [(12, 5), (64, 3), (64, 60), (129, 2), (129, 120)])
 def test_exactly_the_minimal_sets_are_kept_once_each(rng, monkeypatch, work, width, size):
     monkeypatch.setattr(absorption, "_NUMPY_WORK", work)
-    monkeypatch.setattr(absorption, "_NUMPY_WORK_IF_WARM", work)
     sets = [
         sum(1 << a for a in rng.sample(range(width), size + rng.randrange(5))) for _ in range(600)
     ]

@@ -97,3 +97,10 @@ def test_numbers_that_cannot_all_be_read_are_not_passed_over(tmp_path, cells):
     (tmp_path / "t.csv").write_text("a,d\n" + "".join(f"{cell},x\n" for cell in cells))
     with pytest.raises(lr.InputError, match="must hold numbers"):
         lr.fit_cuts(lr.read_table(tmp_path / "t.csv"))
+
+
+def test_integers_that_floats_cannot_tell_apart_are_not_cut():
+    with pytest.raises(lr.InputError, match="offset"):
+        lr.minimum_cuts(table_of([[2**60], [2**60 + 1]], [0, 1]))
+    table = column([2**60, 2**60 + 1])
+    assert lr.fit_rounding(table).apply(table).rows == table.rows

@@ -39,3 +39,10 @@ def test_it_keeps_a_reduct_by_name_through_clone_and_pickle(kind):
 def test_it_works_in_a_cross_validated_pipeline():
     pipeline = make_pipeline(ReductSelector(), KNeighborsClassifier())
     assert cross_val_score(pipeline, *load_iris(return_X_y=True), error_score="raise").mean() > 0.9
+
+
+def test_values_are_not_silently_retyped():
+    X, y = load_iris(return_X_y=True)
+    with pytest.raises(lr.InputError, match="must hold numbers"):
+        ReductSelector(discretize="width:3").fit(X.astype(str), y)
+    assert ReductSelector().fit([[0, "a"], [1, "a"]], [1, "1"]).reduct_ == ("x0",)

@@ -3,6 +3,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+import scipy.sparse
 
 import logicred as lr
 
@@ -80,3 +81,8 @@ def test_a_large_table_prints_briefly_and_escapes_html():
     assert len(str(table)) < 3000
     assert "&lt;b&gt;" in table._repr_html_()
     assert "<b>" not in table._repr_html_()
+
+
+def test_masked_cells_are_missing_and_sparse_ones_are_zero():
+    assert Table.from_arrays(np.ma.masked_equal([[1, 9]], 9)).rows == [(1, None)]
+    assert Table.from_arrays(scipy.sparse.csr_array([[1, 0]])).rows == [(1, 0)]

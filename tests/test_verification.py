@@ -1,8 +1,9 @@
+import numpy as np
 import pytest
 
 import logicred as lr
 from tests import oracle
-from tests.samples import READINGS, indices, random_problem
+from tests.samples import READINGS, indices, random_problem, table_of
 
 
 def differing(rows, pair, wild):
@@ -55,3 +56,13 @@ def test_the_minimum_can_be_switched_off_or_run_out():
     judged = lr.verify(table, table.attributes, timeout=0)
     assert (judged.verdict, judged.minimum_size, judged.gap) == ("superreduct", None, None)
     assert judged.minimum_bounds == (0, len(judged.reduct))
+
+
+def test_a_claim_may_be_a_mask_or_a_result():
+    table = table_of([[0, 0, 0], [0, 0, 1]], [0, 1])
+    for claim in ([False, False, True], np.arange(3) == 2, lr.greedy_reduct(table)):
+        assert lr.verify(table, claim).attributes == ("2",)
+    for claim in ([0, 0, 1], [True], None):
+        with pytest.raises(lr.InputError):
+            lr.verify(table, claim)
+    assert lr.verify(table, ["2"]).to_frame()["verdict"].tolist() == ["reduct"]

@@ -12,6 +12,7 @@ from logicred.cli.output import DONE, Report
 from logicred.cnf import DiscernibilityFunction
 from logicred.discernibility.matrix import discernibility_matrix
 from logicred.errors import InputError
+from logicred.formats.claims import CORE_COLUMN
 from logicred.formats.hypergraphs import sets_text
 from logicred.question import Question
 
@@ -29,7 +30,7 @@ def core(job: Job, timeout: float | None, engine: str) -> int:
     """
     kind = Question.of(job.subject, job.chosen_kind()).kind
     found = reduction.core(job.subject, kind, engine=engine, timeout=timeout)
-    rows = [[name] for name in ("attribute", *found)]
+    rows = [[name] for name in (CORE_COLUMN, *found)]
     job.emit(Report([f"Core: {markup.braces(found)}"], lambda: {"core": found}, rows), kind)
     return DONE
 

@@ -22,6 +22,7 @@ from logicred.formats.hypergraphs import CLAUSE_FORMATS, read_clauses
 from logicred.formats.reading import read_table
 from logicred.formats.writing import require_writable
 from logicred.kinds import Kind
+from logicred.optimization import DEFAULT_SECONDS
 from logicred.question import Subject
 from logicred.table import LAST, DecisionTable, Missing
 
@@ -70,6 +71,7 @@ class Job:
     spellings: str
     odd_rows: str
     file_format: str | None
+    seconds: float | None = DEFAULT_SECONDS  # for exact cuts: the command's own --timeout, if any
 
     def require_apart(self, own: Mapping[str, Any]) -> None:
         """Refuse, before any work, files that cannot be written or that would overwrite another."""
@@ -93,12 +95,12 @@ class Job:
             self.stream: TextIO = stream
             yield
 
-    def read(self, path: str) -> DecisionTable:
+    def read(self, path: str, decision: str | None = None) -> DecisionTable:
         if self.decision is not None and self.no_decision:
             raise InputError("Give `decision` or --no-decision, not both.")
         table = read_table(
             path,
-            None if self.no_decision else self.decision or LAST,
+            None if self.no_decision else decision or self.decision or LAST,
             ignore=self.ignore,
             missing=self.missing,
             na=self.na,
@@ -129,7 +131,7 @@ class Job:
     def cuts(self) -> Cuts | Rounding | MinimumCuts | None:
         if self.discretize is None:
             return None
-        cuts = fit_discretization(self.as_read, self.discretize)
+        cuts = fit_discretization(self.as_read, self.discretize, self.seconds)
         for line in str(cuts).split("\n") if str(cuts) else ["no attribute holds numbers"]:
             note(line, "Cuts")
         return cuts
@@ -167,6 +169,8 @@ class Job:
         if (name := self.kind or next(implied, None)) is None:
             return None
         build, takes = KINDS[name]
+        if "at" in takes and not with_row:
+            raise InputError("Here --at alone keeps that row's generalized decision. Drop `kind`.")
         if lacking := [each for each in takes if each not in given]:
             raise InputError(f"The kind {name} needs --{lacking[0]}.")
         if spare := sorted(given - set(takes)):
@@ -194,7 +198,7 @@ class Job:
             or rows[np.searchsorted(rows, row - 1)] != row - 1
         ):
             raise InputError(
-                f"There is no data row {row}, or it was dropped. They run from 1 to {rows[-1] + 1}."
+                f"There is no data row {row} among those kept, which end at {rows[-1] + 1}."
             )
         return int(np.searchsorted(rows, row - 1))
 

@@ -12,6 +12,7 @@ from logicred.cli.job import Job
 from logicred.cli.output import Report, fields_of, or_partial, status_of
 from logicred.errors import InputError
 from logicred.formats import files, writing
+from logicred.formats.claims import MINIMUM_COLUMNS
 from logicred.minimum import MINIMUM_ENGINES, minimum_program, minimum_reduct
 from logicred.optimization import DEFAULT_SECONDS
 
@@ -74,7 +75,7 @@ def minimum(
         str(found.optimal).lower(),
         markup.decimal(found.lower_bound),
     ]
-    rows: list[list[object]] = [["size", "cost", "optimal", "lower_bound", *subject.attributes]]
+    rows: list[list[object]] = [[*MINIMUM_COLUMNS, *subject.attributes]]
     rows += [
         [len(each), *proof, *(int(name in each) for name in subject.attributes)] for each in listed
     ]
@@ -91,5 +92,6 @@ def typed_costs(typed: Iterable[str], names: Sequence[str]) -> dict[str, str]:
             name, equals, cost = part.rpartition("=")
             if not equals:
                 raise InputError(f"Write `costs` as NAME=COST, not {part!r}.")
-            costs[name if name in names else tidy(name)] = cost
+            known = name if name in names else tidy(name)
+            costs[known if known in names else known.strip('"')] = cost
     return costs

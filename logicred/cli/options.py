@@ -12,6 +12,7 @@ from logicred.formats.hypergraphs import CLAUSE_FORMATS
 from logicred.formats.odd_rows import ODD_ROWS
 from logicred.formats.reading import READERS
 from logicred.formats.values import SPELLINGS
+from logicred.optimization import DEFAULT_SECONDS
 from logicred.table import READINGS_OF_MISSING
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -122,6 +123,7 @@ def command(
         @functools.wraps(function)
         def run(**given: Any) -> int:
             job = Job(**{each.name: given.pop(each.name, None) for each in fields(Job)})
+            job.seconds = DEFAULT_SECONDS if given["timeout"] is None else given["timeout"]
             job.require_apart(given)
             with job.opened():
                 return function(job, **given)

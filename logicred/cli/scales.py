@@ -74,7 +74,7 @@ def scales(
     )
     scaled = scaled.droppable() if droppable else scaled
     if max(scaled.coarsest) == 1:
-        note("Every attribute has one level. Name columns like a@2, or pass --numeric.")
+        note("Every attribute has one level. More come from names like a@2, or --numeric.")
     kind, at = job.chosen_kind(with_row=False), None if job.at is None else job.object_at(job.at)
     if (algorithm or sample is not None) and (kind or (at is None) == (algorithm in ("2", "3"))):
         raise InputError(
@@ -94,17 +94,19 @@ def scales(
             lambda: ms.best_scale(scaled, kind, at=at, costs=prices, timeout=seconds)
         )
     elif check is not None:
-        found = ms.check_scale(scaled, _typed_levels(check), kind, at=at)
+        found = ms.check_scale(scaled, _typed_levels(check), kind, at=at, timeout=timeout)
     elif sample is not None:
-        found = ms.meet_of_local_optima(scaled, sample)
+        found = ms.meet_of_local_optima(scaled, sample, timeout=timeout)
     elif algorithm and at is not None:
-        found = (ms.algorithm_2 if algorithm == "2" else ms.algorithm_3)(scaled, at, ties=ties)
+        found = (ms.algorithm_2 if algorithm == "2" else ms.algorithm_3)(
+            scaled, at, ties=ties, timeout=timeout
+        )
     elif algorithm:
-        found = ms.algorithm_1(scaled, ties=ties)
+        found = ms.algorithm_1(scaled, ties=ties, timeout=timeout)
     else:
         found = ms.optimal_scale(scaled, kind, at=at, ties=ties, timeout=timeout)
     if plot:
-        path = found if isinstance(found, ms.Scale) and found.trace else None
+        path = found if isinstance(found, ms.Scale) and (found.trace or found.sample) else None
         pictures.save(pictures.plots().plot_lattice(scaled, kind, at=at, path=path), plot)
     if write_table and not isinstance(found, ms.Scales):
         tops = zip(scaled.attributes, found.levels, scaled.coarsest, strict=True)

@@ -33,9 +33,9 @@ def update(job: Job, add: str | None, remove: tuple[str, ...], timeout: float | 
     if not (add or remove):
         raise InputError("Say what changes, with --add or --remove.")
     base, new = job.table, None
-    gone = [job.object_at(row) for row in _typed_rows(remove)]
+    gone = [index for first, last in _typed_ranges(remove) for index in _objects(job, first, last)]
     if add:
-        both = stacked(job.as_read, job.read(add), job.spellings)
+        both = stacked(job.as_read, job.read(add, base.decision), job.spellings)
         both = job.cuts.apply(both) if job.cuts else both
         base, new = both.take(np.arange(len(base))), both.take(np.arange(len(base), len(both)))
     with Budget(timeout) as budget:
@@ -54,14 +54,23 @@ def update(job: Job, add: str | None, remove: tuple[str, ...], timeout: float | 
     return DONE
 
 
-def _typed_rows(typed: Iterable[str]) -> Iterable[int]:
+def _objects(job: Job, first: int, last: int) -> range:
+    """The objects of a range of data rows, which may span rows that were dropped."""
+    rows = job.table.source_rows + 1
+    start, end = np.searchsorted(rows, [first, last + 1]).tolist()
+    if first < 1 or start == end or last > rows[-1]:
+        job.object_at(first if first < 1 or start == end else last)  # says which row is absent
+    return range(start, end)
+
+
+def _typed_ranges(typed: Iterable[str]) -> Iterable[tuple[int, int]]:
     for part in ",".join(typed).replace(" ", "").split(",") if typed else ():
         match = re.fullmatch(r"([0-9]{1,12})(?:-([0-9]{1,12}))?", part)
         if not match or int(match[1]) > int(match[2] or match[1]):
             raise InputError(
                 f"Write --remove as data rows and ranges, like 3,5,10-20, not {part!r}."
             )
-        yield from range(int(match[1]), int(match[2] or match[1]) + 1)
+        yield int(match[1]), int(match[2] or match[1])
 
 
 def _report(before: Reducts, after: Reducts, updates: list[Update], rows: list[int]) -> Report:

@@ -1,5 +1,6 @@
 """``logicred verify``."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,11 +9,11 @@ import click
 from logicred import auditing, markup, verification
 from logicred.cli import options
 from logicred.cli.job import Job
-from logicred.cli.output import Report, fields_of, note, or_partial, status_of
-from logicred.errors import InputError
+from logicred.cli.output import Report, dumps, fields_of, note, or_partial, status_of
+from logicred.errors import InputError, OutOfTime
 from logicred.formats import files, writing
-from logicred.formats.hypergraphs import read_claims
-from logicred.kinds import Kind
+from logicred.formats.claims import Claims, read_claims
+from logicred.kinds import Kind, kind_for
 from logicred.table import Names
 from logicred.verification import DEFAULT_SECONDS, Verification
 
@@ -28,7 +29,8 @@ from logicred.verification import DEFAULT_SECONDS, Verification
         "--minimum/--no-minimum", default=True, help="Whether to seek the shortest reduct."
     ),
     options.timeout(
-        DEFAULT_SECONDS, "The limit on each search, for the minimum and for a missing reduct."
+        DEFAULT_SECONDS,
+        "For each search: the minimum, a missing reduct, a proof. Verdicts have no limit.",
     ),
     options.path("--write-table", "Save the table cut down to the reduct inside --attributes."),
 )
@@ -61,9 +63,10 @@ def verify(
         return status_of(judged.stopped, refuted=judged.verdict != "reduct")
     if write_table:
         raise InputError("--write-table saves one reduct, so give it with --attributes alone.")
-    listed, listed_core = read_claims(claims, table.attributes) if claims else ([], None)
-    sets: list[Names] = [*listed, *([job.names(attributes)] if attributes else [])]
-    claimed_core = job.names(core) if core else listed_core
+    listed = read_claims(claims, table.attributes) if claims else Claims([])
+    _compare_settings(job, kind, listed)
+    sets: list[Names] = [*listed.reducts, *([job.names(attributes)] if attributes else [])]
+    claimed_core = job.names(core) if core else listed.core
     report = or_partial(
         lambda: auditing.audit(
             table,
@@ -75,8 +78,14 @@ def verify(
             timeout=timeout,
         )
     )
-    if (dimacs or proof) and not report.stopped:
-        _certify(job, sets, kind, dimacs, proof)
+    stopped = report.stopped
+    if (dimacs or proof) and not stopped:
+        try:
+            _save(
+                auditing.completeness_certificate(table, sets, kind, timeout=timeout), dimacs, proof
+            )
+        except OutOfTime:
+            stopped = "timeout"
 
     def members() -> dict[str, Any]:
         judged = [_fields(job, each) for each in report.verifications]
@@ -85,13 +94,24 @@ def verify(
     job.emit(Report([str(report)], members, _rows(job, report.verifications)), report.kind)
     for line in report.findings() if job.format == "csv" else ():
         note(line)
-    return status_of(report.stopped, refuted=report.refuted)
+    return status_of(stopped, refuted=report.refuted)
 
 
-def _certify(
-    job: Job, sets: list[Names], kind: Kind | None, dimacs: str | None, proof: str | None
-) -> None:
-    certificate = auditing.completeness_certificate(job.table, sets, kind)
+def _compare_settings(job: Job, kind: Kind | None, claims: Claims) -> None:
+    """Claims are judged under another kind than their file records only if that was asked for."""
+    if not claims.setting:
+        return
+    ours = json.loads(dumps(job.about(kind_for(job.table, kind))[1]))
+    if any(ours[name] != value for name, value in claims.setting.items()):
+        recorded = f"The claims were computed for {dumps(claims.setting)}."
+        if kind is None:
+            raise InputError(
+                f"{recorded} Give the same `kind` and `missing`, or name another kind."
+            )
+        note(f"{recorded} They are judged under another setting.")
+
+
+def _save(certificate: auditing.Certificate, dimacs: str | None, proof: str | None) -> None:
     if proof and certificate.proof is None:
         note("A reduct is missing, so there is no proof to save.")
     for path, text in ((dimacs, certificate.dimacs), (proof, certificate.proof)):

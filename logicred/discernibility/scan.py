@@ -19,7 +19,6 @@ Rows: TypeAlias = tuple[int, int]
 SMALL = 400_000
 """Up to this many pairs, times words, NumPy is done before Numba would have loaded."""
 
-_TINY = 500
 _SIEVE = 256
 _PAIRS_PER_PIECE = 1 << 24
 _SURVIVORS_PER_PIECE = 1 << 15
@@ -28,8 +27,7 @@ _SURVIVORS_PER_PIECE = 1 << 15
 def scan(separation: Separation, known: Clauses, budget: Budget) -> Clauses:
     """All absorbed clauses, given some that are already known."""
     words = separation.words
-    small = _TINY if workers.is_warm(words) else SMALL
-    if separation.pair_count * words <= small or words > workers.MAX_COMPILED_WORDS:
+    if separation.pair_count * words <= SMALL * workers.wait_for("scan", words, budget):
         found = separation.entries(budget)
     else:
         found = _survivors(separation, lambda: known.sets[:_SIEVE], budget)

@@ -61,6 +61,9 @@ def as_rows_of(table: DecisionTable, X: Any, y: Any) -> DecisionTable:
             columns[-1] = replace(columns[-1], name=table.decision)
     elif hasattr(X, "columns"):
         columns = columns_of(X, None)
+    elif hasattr(X, "keys") and any(isinstance(key, str) for key in X.keys()):  # noqa: SIM118
+        columns = [Column.of(str(name), [value]) for name, value in X.items()]  # one row, by name
+        y = y if y is None or _is_list(y) else [y]
     elif isinstance(X, str | dict) or not hasattr(X, "__len__"):
         raise InputError(f"New rows must be a row or a list of rows, not {X!r}.")
     elif not len(X):

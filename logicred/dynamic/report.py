@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -124,6 +124,11 @@ class Update(Result):
         changes += [f"- {markup.braces(each)}" for each in self.lost]
         blocks = f"Blocks of the positive region: {moves}, {len(self.flipped):,} changed majority"
         return [*markup.listing(changes), blocks]
+
+    def _columns(self) -> dict[str, Any]:
+        return {
+            name: [getattr(row, name) for row in self.rows] for name in ("id", "scenario", "case")
+        }
 
     @property
     def _blocks(self) -> list[BlockChange]:

@@ -31,7 +31,7 @@ def takes(width: int) -> bool:
 
 
 def is_warm(width: int) -> bool:
-    return workers.is_warm(bitsets.words_for(width))
+    return workers.is_warm("search", bitsets.words_for(width))
 
 
 def minimal_models(problem: Problem, budget: Budget) -> Iterator[Packed]:

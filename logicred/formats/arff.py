@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TextIO
 
-from logicred.cells import number, tidy, value_of
+from logicred.cells import number, tidy
 from logicred.column import Column
 from logicred.errors import InputError
 from logicred.formats import grid
@@ -20,6 +20,8 @@ _CELL = re.compile(
 _SPARSE_CELL = re.compile(
     rf"""\s*+([0-9]{{1,9}})\s++(?:({_QUOTED})\s*+|((?!['"])[^,}}]*+))([,}}])"""
 )
+_LIST = re.compile(rf"\{{((?:\s*+(?:{_QUOTED}|[^,}}]*+)\s*+,?)*+)\}}")
+_WORD = re.compile(rf"({_QUOTED})|([^\s,]+)")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _TYPES = ("numeric", "real", "integer", "string", "date")
 
@@ -45,7 +47,7 @@ def read_text(text: str) -> Grid:
         if keyword == "@data" and attributes:
             break
         if keyword == "@attribute":
-            attributes.append(_attribute(rest, at))
+            attributes.append(_attribute(_with_continuation(rest, lines), at))
             grid.require_shape(1, len(attributes))
         elif keyword.removesuffix("s") in ("@input", "@output"):
             roles[keyword.removesuffix("s")] = [tidy(name or "") for name in _cells(rest, at)]
@@ -54,9 +56,8 @@ def read_text(text: str) -> Grid:
     else:
         raise InputError("There is no @data line. Check that the file is whole, and is ARFF.")
     names = [attribute.name for attribute in attributes]
-    columns = grid.encode(names, _rows(lines, attributes))
-    for attribute, column in zip(attributes, columns, strict=True):
-        _require_declared(attribute, column)
+    grid.require_shape(text.count("\n{"), len(names))  # sparse rows are short, however wide
+    columns = list(map(_as_declared, attributes, grid.encode(names, _rows(lines, attributes))))
     used = {*roles.get("@input", names), *roles.get("@output", names[-1:])}
     if strange := sorted(used - set(names)):
         raise InputError(f"@inputs or @outputs names {strange[0]!r}, which is no @attribute.")
@@ -90,8 +91,8 @@ def write(columns: Sequence[Column], stream: TextIO) -> None:
 def _attribute(declaration: str, line: int) -> _Attribute:
     if (match := _NAME.fullmatch(declaration)) and match[2]:
         name, kind = tidy(_unquoted(match[1])), match[2]
-        if kind.startswith("{") and "}" in kind:
-            return _Attribute(name, tuple(_cells(kind[1 : kind.rindex("}")].strip(), line)))
+        if values := _LIST.match(kind):
+            return _Attribute(name, tuple(_cells(values[1].strip(), line)))
         if kind.lower().startswith(_TYPES):
             return _Attribute(name, None)
     raise InputError(
@@ -100,11 +101,25 @@ def _attribute(declaration: str, line: int) -> _Attribute:
     )
 
 
+def _with_continuation(declaration: str, lines: Iterator[tuple[int, str]]) -> str:
+    """A list of values may run over several lines."""
+    parts, match = [declaration], _NAME.fullmatch(declaration)
+    if match and match[2].startswith("{"):
+        while "}" not in parts[-1] and (following := next(lines, None)):
+            parts.append(following[1])
+    return " ".join(parts)
+
+
 def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute]) -> Iterator[Row]:
     # What a sparse row leaves out is 0, which for an enumeration means its first value.
     zeros = [each.values[0] if each.values else "0" for each in attributes]
     for at, line in lines:
-        cells = _sparse_cells(line, at, zeros) if line.startswith("{") else _cells(line, at)
+        if line.startswith("{"):
+            cells = _sparse_cells(line, at, zeros)
+        elif len(attributes) > 1 and not re.search(r"[,\t%]", re.sub(_QUOTED, "", line)):
+            cells = [_cell(word[1], word[2]) for word in _WORD.finditer(line)]  # by spaces alone
+        else:
+            cells = _cells(line, at)
         if re.fullmatch(r"\{[0-9.]+\}", cells[-1] or "") and len(cells) == len(attributes) + 1:
             raise InputError(f"Line {at} has a weight, which reducts cannot use. Remove it.")
         if len(cells) < len(attributes) or any(cells[len(attributes) :]):
@@ -161,13 +176,20 @@ def _quoted(text: str) -> str:
     return f"'{text}'"
 
 
-def _require_declared(attribute: _Attribute, column: Column) -> None:
+def _as_declared(attribute: _Attribute, column: Column) -> Column:
+    """The column with each value spelled as its declaration lists it, such as 1 for 1.0."""
     if attribute.values is None:
-        return
-    declared = {value_of(value) for value in attribute.values if value is not None}
-    for code, value in enumerate(column.values):
-        if value is not None and value_of(str(value)) not in declared:
+        return column
+    listed = [value for value in attribute.values if value is not None]
+    by_text = {tidy(value): value for value in listed}
+    by_number = {number(text): value for text, value in by_text.items() if number(text) is not None}
+    values = []
+    for code, cell in enumerate(column.values):
+        text = None if cell is None else tidy(str(cell))
+        values.append(None if text is None else by_text.get(text, by_number.get(number(text))))
+        if text is not None and values[-1] is None:
             raise InputError(
-                f"Data row {(column.codes == code).argmax() + 1} has {value!r} for "
+                f"Data row {(column.codes == code).argmax() + 1} has {cell!r} for "
                 f"{attribute.name!r}, which its @attribute line does not list. Mend one of them."
             )
+    return column.recoded(values)

@@ -10,8 +10,8 @@ from logicred.cells import tidy
 from logicred.column import Column
 from logicred.errors import InputError
 from logicred.formats.grid import Grid, Layout
-from logicred.formats.odd_rows import Texts, header_is_data, odd_rows
-from logicred.formats.values import interpreted, texts_of
+from logicred.formats.odd_rows import Texts, header_is_data, odd_rows, starts_with_names
+from logicred.formats.values import as_declared, interpreted, shows_decimal_commas, texts_of
 from logicred.markup import counted
 from logicred.table import LAST, DecisionTable, Missing, Names, listed, position_of, split_columns
 
@@ -40,8 +40,13 @@ def table_of(
             "The first row looks like data, not like column names. Pass `header=False`, or "
             "`header=True` if these are the names."
         )
+    if grid.headless and starts_with_names(inhabited):
+        raise InputError(
+            "Files with this suffix have no header, but the first row looks like column names. "
+            "Pass `header=True`, or `header=False` if it is data."
+        )
     decided = _decision(grid, decision, names)
-    ignored = void | {_position(key, names) for key in split_names(ignore, names)}
+    ignored = void | {at for key in split_names(ignore, names) for at in _with_levels(key, names)}
     ignored |= {at for at, name in enumerate(names) if name in grid.ignored and at != decided}
     notes = [*grid.notes, *_settle_unnamed(cells, ignored)]
     kept, last = split_columns(names, decided, ignored)
@@ -51,10 +56,15 @@ def table_of(
     notes += _settle_odd_rows(odd, layout)
     rows = np.delete(np.arange(len(columns[0].codes)), list(odd))
 
+    cells = [each.without(list(odd)) for each in cells] if odd else cells
+    commas = grid.decimal_comma and any(shows_decimal_commas(each.texts) for each in cells)
+
     def column_at(at: int) -> Column:
-        texts = cells[at].without(list(odd)).texts if odd else cells[at].texts
-        own = "keep" if names[at] in grid.enumerated else spellings
-        column = interpreted(columns[at], texts, own, grid.decimal_comma)
+        texts = cells[at].texts
+        if names[at] in grid.enumerated:
+            return as_declared(columns[at], texts)
+        textual = names[at] in grid.textual
+        column = interpreted(columns[at], texts, spellings, decimal_comma=commas, textual=textual)
         return column.take(rows) if odd else column
 
     decision_column = None if last is None else column_at(last)
@@ -88,6 +98,12 @@ def _position(key: str | int, names: Sequence[str]) -> int:
                 raise InputError(f"There is no column {key}: they are numbered 1 to {len(names)}.")
             return int(key) - 1
     return position_of(key, names, "column")
+
+
+def _with_levels(key: str | int, names: Sequence[str]) -> list[int]:
+    """A column or, for an attribute of several scales, its columns key@1, key@2 and so on."""
+    levels = [at for at, name in enumerate(names) if name.rpartition("@")[:2] == (key, "@")]
+    return levels if levels and key not in names else [_position(key, names)]
 
 
 def _decision(grid: Grid, decision: str | int | None, names: Sequence[str]) -> int | None:
@@ -139,5 +155,7 @@ def _settle_odd_rows(odd: dict[int, str], layout: Layout) -> list[str]:
         raise InputError(
             f'D{told[1:]}. Mend the file, or pass `odd_rows="drop"` to leave such rows out, or '
             '`odd_rows="keep"` if they are data.'
+            + " For a title above the header, use `skip_rows`."
+            * (0 in odd)
         )
     return [f"Dropped {counted(len(odd), 'row')}: {told}."] if odd else []

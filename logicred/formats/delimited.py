@@ -31,7 +31,8 @@ def read(data: bytes, layout: Layout) -> Grid:
 
 def read_headless(data: bytes, layout: Layout) -> Grid:
     """UCI's .data files, which keep their column names elsewhere."""
-    return read(data, replace(layout, header=bool(layout.header)))
+    table = read(data, replace(layout, header=bool(layout.header)))
+    return replace(table, headless=layout.header is None)
 
 
 def read_text(text: str, layout: Layout) -> Grid:
@@ -99,9 +100,18 @@ def _unguarded(column: Column) -> Column:
 
 
 def _holds_rows(cell: str, delimiter: str, cells: list[str]) -> bool:
-    """Whether a cell of several lines has a whole row's delimiters, as two stray quotes leave."""
-    broken = "\n" in cell or "\r" in cell
-    return broken and delimiter != " " and cell.count(delimiter) >= max(1, len(cells) - 1)
+    """Whether a cell is what two stray quotes leave: the end of a row, whole rows, and a start.
+
+    Two lines of prose can have the right number of commas, but do not begin or end with one.
+    """
+    first, *rest = re.split(r"\r\n?|\n", cell)
+    if delimiter == " " or not rest or len(cells) < 2:
+        return False
+    lines = [rest[-1] + first, *rest[:-1]]
+    fit = all(line.count(delimiter) == len(cells) - 1 for line in lines)
+    return fit and (
+        len(rest) > 1 or first[:1] in ("", delimiter) or rest[-1][-1:] in ("", delimiter)
+    )
 
 
 def _after_lines(text: str, count: int) -> str:

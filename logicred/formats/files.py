@@ -16,7 +16,10 @@ from logicred.errors import InputError, LimitError
 FilePath: TypeAlias = str | os.PathLike[str]
 
 MAX_BYTES = 1 << 30
+MAX_LINES = 50_000_000
 STANDARD_INPUT = "-"
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def suffix_of(path: FilePath) -> str:
@@ -27,6 +30,8 @@ def suffix_of(path: FilePath) -> str:
 @contextmanager
 def naming(path: FilePath) -> Iterator[None]:
     """Put the file's name before any complaint about it."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"This needs the path of a file, not a {type(path).__name__}.")
     try:
         yield
     except InputError as error:
@@ -68,13 +73,17 @@ def require_size(unpacked: int) -> None:
 def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    # Tables of symbols look like noise to the library, so its threshold for noise is lifted.
-    match = from_bytes(data, threshold=100, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # The library's own ranking takes symbols such as α or ≥ for noise, and prefers garbled text to
+    # them. So every encoding that fits is let through, and ours is the order of preference.
+    matches = from_bytes(data, threshold=100, cp_isolation=_ENCODINGS)
+    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError(
             "This is not text in UTF-8, UTF-16 or Windows-1252, or it holds NUL bytes. Save it as "
             "UTF-8 CSV, or give it the suffix of its real format, such as .xlsx or .gz."
         )
+    if len(text) > MAX_LINES and max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise LimitError(f"The file is past the limit of {MAX_LINES:,} lines. Cut it down.")
     return text
 
 

@@ -21,7 +21,7 @@ MAX_CELL_LENGTH = 131_072
 MAX_LINE_LENGTH = 1 << 24
 SAMPLE_ROWS = 64
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LINE = re.compile(rf"(?=[\s\S])[^\r\n]{{0,{MAX_LINE_LENGTH + 1}}}+(?:\r\n?|\n)?")
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,8 @@ class Grid:
     """Named columns of text, and what the format declares about them.
 
     A `declared` format has a header of its own, so no row can be a title or a total. Values of the
-    columns in `enumerated` are listed there, so similar spellings are meant to differ.
+    columns in `enumerated` are listed there, so all are meant to differ. Those in `textual` are
+    declared as text, so 007 need not be 7. A `headless` grid has no header only by its suffix.
     """
 
     columns: list[Column]
@@ -50,6 +51,8 @@ class Grid:
     ignored: tuple[str, ...] = ()
     missing_marks: tuple[str, ...] = MISSING_MARKS
     enumerated: frozenset[str] = frozenset()
+    textual: frozenset[str] = frozenset()
+    headless: bool = False
     decimal_comma: bool = False
     notes: tuple[str, ...] = ()
 

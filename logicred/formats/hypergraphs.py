@@ -1,10 +1,7 @@
-"""Families of sets in files: clauses as DIMACS or one set per line, and claimed reducts."""
+"""Clauses in files: DIMACS, or one set on each line."""
 
-import csv
-import io
 import json
 import re
-from collections.abc import Sequence
 from typing import Any
 
 from logicred import bitsets
@@ -12,7 +9,6 @@ from logicred.cells import tidy
 from logicred.cnf import DiscernibilityFunction
 from logicred.errors import InputError, LimitError
 from logicred.formats import files, grid
-from logicred.formats.delimited import guarded
 from logicred.formats.files import FilePath
 
 DIMACS_SUFFIXES = ("cnf", "dimacs")
@@ -46,21 +42,8 @@ def sets_text(function: DiscernibilityFunction) -> str:
     labels = (
         function.attributes if numeric else [str(at + 1) for at in range(len(function.attributes))]
     )
-    return "".join(" ".join(one) + "\n" for one in bitsets.to_names(function.packed, labels))
-
-
-def read_claims(
-    path: FilePath, attributes: Sequence[str]
-) -> tuple[list[list[str]], list[str] | None]:
-    """Claimed reducts, and a claimed core if there is one: our JSON or CSV, or one set per line."""
-    with files.naming(path):
-        text = files.decode(files.read_bytes(path))
-        if files.suffix_of(path) == "json":
-            return _json_claims(text)
-        rows = _csv_rows(text)
-        if rows and rows[0][0] == "size" and all(row[0].isdecimal() for row in rows[1:]):
-            return _flagged_claims(rows, attributes), None
-        return [_claim(line, attributes) for line in _content_lines(text)], None
+    lines = [" ".join(one) + "\n" for one in bitsets.to_names(function.packed, labels)]
+    return "".join(lines) or "# no clauses\n"
 
 
 def _too_large() -> LimitError:
@@ -70,17 +53,17 @@ def _too_large() -> LimitError:
     )
 
 
-def _content_lines(text: str) -> list[str]:
+def content_lines(text: str) -> list[str]:
     lines = map(tidy, grid.lines_of(text))
     return [line for line in lines if line and not line.startswith("#")]
 
 
-def _words(line: str) -> list[str]:
+def words(line: str) -> list[str]:
     return [quoted or bare for quoted, bare in _WORD.findall(line)]
 
 
 def _sets(text: str) -> tuple[list[list[str]], list[str]]:
-    clauses = [_words(line) for line in _content_lines(text)]
+    clauses = [words(re.sub(r"^\{(.*)\}$", r"\1", line)) for line in content_lines(text)]
     names = list(dict.fromkeys(name for clause in clauses for name in clause))
     if all(name.isdecimal() for name in names):
         names.sort(key=lambda name: (len(name), name))
@@ -93,7 +76,7 @@ def _dimacs(text: str) -> tuple[list[list[str]], list[str]]:
     clauses: list[list[int]] = [[]]
     for at, line in enumerate(map(str.strip, grid.lines_of(text)), 1):
         if match := re.fullmatch(r'c var ([0-9]{1,9}) (".*")', line):
-            labels[int(match[1])] = str(_json(match[2]))
+            labels[int(match[1])] = str(parse_json(match[2]))
         elif match := re.fullmatch(r"p\s+cnf\s+([0-9]{1,9})\s+([0-9]{1,9})", line):
             declared = int(match[1]), int(match[2])
         elif line == "%":  # SATLIB's end mark
@@ -124,52 +107,8 @@ def _dimacs(text: str) -> tuple[list[list[str]], list[str]]:
     return [[names[number - 1] for number in clause] for clause in clauses], names
 
 
-def _json(text: str) -> Any:
+def parse_json(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"This is not valid JSON ({error}). Mend it.") from None
-
-
-def _json_claims(text: str) -> tuple[list[list[str]], list[str] | None]:
-    def is_set(value: object) -> bool:
-        return isinstance(value, list) and all(isinstance(name, str) for name in value)
-
-    content = _json(text)
-    fields: dict[str, Any] = content if isinstance(content, dict) else {"reducts": content}
-    claims = fields.get("reducts", fields.get("optima") or [fields.get("attributes")])
-    core = fields.get("core")
-    if not (
-        isinstance(claims, list) and all(map(is_set, claims)) and (core is None or is_set(core))
-    ):
-        raise InputError('The claims must be lists of names, as in {"reducts": [["a", "b"]]}.')
-    return claims, core
-
-
-def _csv_rows(text: str) -> list[list[str]]:
-    try:
-        rows = csv.reader(io.StringIO(text, newline=""))
-        return [list(map(tidy, row)) for row in rows if any(row)]
-    except csv.Error:
-        return []
-
-
-def _flagged_claims(rows: list[list[str]], attributes: Sequence[str]) -> list[list[str]]:
-    plain = {guarded(name): name for name in attributes}
-    names = [plain.get(name, name) for name in rows[0][1:]]
-    claims = []
-    for number, (_, *flags) in enumerate(rows[1:], 1):
-        if len(flags) != len(names) or not set(flags) <= {"0", "1"}:
-            raise InputError(f"Data row {number} must have a 0 or a 1 for each attribute. Mend it.")
-        claims.append([name for name, flag in zip(names, flags, strict=True) if flag == "1"])
-    return claims
-
-
-def _claim(line: str, attributes: Sequence[str]) -> list[str]:
-    """A set as ``{a, b}``, ``a,b`` or ``a b``, whichever way gives names of the table."""
-    inner = line[1:-1] if line[0] + line[-1] in ("{}", "[]") and line not in attributes else line
-    by_commas = [name for row in _csv_rows(re.sub(r',\s+"', ',"', inner)) for name in row if name]
-    for names in ([inner], by_commas, _words(inner)):
-        if set(names) <= set(attributes):
-            return names
-    return by_commas if "," in inner else _words(inner)

@@ -20,7 +20,7 @@ from logicred.formats.values import is_numeric_text
 ODD_ROWS = ("stop", "drop", "keep")
 
 _UNIT = re.compile(r"\(.*\)|\[.*\]|-+|–|—")
-_TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|totale|suma|razem):?")
+_TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|totale|suma|razem):?( *\(.*\))?")
 _STATISTIC = re.compile(r"(?i)(mean|average|avg|median|count|min|max|std|sd)[.:]?")
 _TWO_NUMBERS = re.compile(r"-?[0-9.]+\s+-?[0-9.]+")
 _LAST_ROWS = 5
@@ -84,6 +84,17 @@ def header_is_data(columns: Sequence[Texts]) -> bool:
     return any(fits) and all(fit or alone for fit, alone in zip(fits, unique, strict=True))
 
 
+def starts_with_names(columns: Sequence[Texts]) -> bool:
+    """Whether the first row is distinct words that the other rows lack, unless they repeat it."""
+    first = [each.at(0) for each in columns]
+    if len(set(first)) < len(first) or any(each.at(0) not in each.words for each in columns):
+        return False
+    rows = [each.rows_with(each.at(0)) for each in columns]
+    alone = all((each == rows[0]).all() for each in rows)
+    among_numbers = any(each.is_numeric_but_for(each.at(0)) for each in columns)
+    return alone and (among_numbers or 10 * rows[0].sum() <= len(rows[0]))
+
+
 def odd_rows(columns: Sequence[Texts]) -> dict[int, str]:
     """What each suspect row looks like, by its index."""
     found: dict[int, str] = {}
@@ -96,12 +107,15 @@ def odd_rows(columns: Sequence[Texts]) -> dict[int, str]:
 
 
 def _headers(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
+    worded = [each for each in columns if each.column.name and number(each.column.name) is None]
+    if not worded or any(
+        each.column.name.casefold() not in map(str.casefold, each.words) for each in worded
+    ):
+        return
     same = np.ones(len(columns[0].column.codes), np.bool_)
     for each in columns:
         name = each.column.name.casefold()
-        if not (spelled := [word for word in each.words if word.casefold() == name]):
-            return
-        same &= each.rows_with(*spelled)
+        same &= each.rows_with(*(text for text in each.texts if (text or "").casefold() == name))
     yield from ((row, "the header again") for row in np.flatnonzero(same).tolist())
 
 
@@ -127,22 +141,30 @@ def _units(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
     all_strange = len(strange) == len(present) and rows > 2
     bracketed = all(_UNIT.fullmatch(str(each.at(0))) for each in present)
     categorical = all(3 * len(each.texts) <= rows + 3 for each in present)
-    if 2 * among_numbers > len(numeric) or (all_strange and (bracketed or categorical)):
+    under_prose = all(" " in each.column.name and " " not in str(each.at(0)) for each in present)
+    if 2 * among_numbers > len(numeric) or (
+        all_strange and (bracketed or categorical or under_prose)
+    ):
         yield 0, f"units or a second header ({strange[0].at(0)!r} under {strange[0].column.name!r})"
 
 
 def _totals(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
+    """A word such as "total" or "mean" where it cannot well be a category."""
     for each in columns:
         for word in each.words:
-            is_total = _TOTAL.fullmatch(word)
+            is_total = bool(_TOTAL.fullmatch(word))
             if not is_total and not _STATISTIC.fullmatch(word):
                 continue
             rows = np.flatnonzero(each.rows_with(word)).tolist()
             at_the_end = len(rows) == 1 and rows[0] >= len(each.column.codes) - _LAST_ROWS
             gaps = all(any(other.at(row) is None for other in columns) for row in rows)
-            misplaced = each.is_numeric_but_for(word) and (is_total or at_the_end)
-            if misplaced or (gaps and (is_total or at_the_end)) or (is_total and at_the_end):
-                yield from ((row, f"totals ({word!r})") for row in rows)
+            misplaced = gaps or each.is_numeric_but_for(word)
+            if is_total:
+                odd = misplaced or len(rows) == 1 or word.casefold().startswith("sub")
+            else:
+                heads_numbers = each is columns[0] and sum(not other.words for other in columns) > 1
+                odd = at_the_end and (misplaced or heads_numbers)
+            yield from ((row, f"totals ({word!r})") for row in rows if odd)
 
 
 def _sums(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:

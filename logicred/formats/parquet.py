@@ -40,5 +40,14 @@ def read(data: bytes, layout: Layout) -> Grid:
         codes = array.indices.cast(pyarrow.int32()).fill_null(len(texts) - 1)
         coded = pyarrow.DictionaryArray.from_arrays(codes, texts)
         columns.append(column_of(tidy(name), pyarrow.chunked_array([coded])))
-    index = tuple(name for name in table.column_names if name.startswith("__index_level_"))
-    return Grid(columns, declared=True, ignored=index)
+    index = (table.schema.pandas_metadata or {}).get("index_columns", [])
+    texts = pyarrow.string(), pyarrow.large_string()
+    textual = (
+        each.name for each in table.schema if getattr(each.type, "value_type", each.type) in texts
+    )
+    return Grid(
+        columns,
+        declared=True,
+        ignored=tuple(tidy(name) for name in index if isinstance(name, str)),
+        textual=frozenset(map(tidy, textual)),
+    )

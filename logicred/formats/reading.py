@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from logicred.cells import tidy
@@ -13,7 +12,7 @@ from logicred.formats.files import FilePath
 from logicred.formats.grid import Grid, Layout
 from logicred.formats.odd_rows import ODD_ROWS
 from logicred.formats.values import SPELLINGS
-from logicred.table import LAST, DecisionTable, Missing, Names, listed
+from logicred.table import LAST, DecisionTable, Missing, Names
 
 
 def _read_dat(data: bytes, layout: Layout) -> Grid:
@@ -23,7 +22,7 @@ def _read_dat(data: bytes, layout: Layout) -> Grid:
         return arff.read_text(text)
     if rseslib.has_header(text) or rseslib.header_file(layout):
         return rseslib.read_text(text, layout)
-    return delimited.read_text(text, replace(layout, header=bool(layout.header)))
+    return delimited.read_headless(data, layout)
 
 
 def _read_tab(data: bytes, layout: Layout) -> Grid:
@@ -75,11 +74,14 @@ def read_table(
     ):
         if given not in choices:
             raise unknown(what, given, choices)
-    on_disk = None if path == files.STANDARD_INPUT else Path(path)
-    layout = Layout(on_disk, delimiter, header, skip_rows, sheet, odd_rows)
     with files.naming(path):
+        on_disk = None if path == files.STANDARD_INPUT else Path(path)
+        layout = Layout(on_disk, delimiter, header, skip_rows, sheet, odd_rows)
         if (suffix := file_format or files.suffix_of(path)) == "hdr":
             raise InputError("This is only the header of an Rseslib table. Name its .dat file.")
         grid = READERS.get(suffix, delimited.read)(files.read_bytes(path), layout)
-        marks = {*grid.missing_marks, *(tidy(str(mark)) for mark in listed(na))}
+        marks = {
+            *grid.missing_marks,
+            *(tidy(str(mark)) for mark in ([na] if isinstance(na, str | int | float) else na)),
+        }
         return table_of(grid, layout, marks, decision, ignore, missing, spellings)

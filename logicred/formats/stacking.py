@@ -4,24 +4,36 @@ from dataclasses import replace
 
 import numpy as np
 
+from logicred.cells import number
 from logicred.column import Column
 from logicred.dynamic.growth import as_rows_of
-from logicred.formats.values import interpreted, texts_of
-from logicred.table import DecisionTable
+from logicred.formats.assembly import table_of
+from logicred.formats.grid import Grid, Layout
+from logicred.formats.writing import as_text
+from logicred.table import LAST, DecisionTable
 
 
 def stacked(base: DecisionTable, more: DecisionTable, spellings: str) -> DecisionTable:
     """The objects of `base` and then of `more`. Each keeps the source row of its own file."""
-    pairs = zip(base.all_columns, as_rows_of(base, more, None).all_columns, strict=True)
-    columns = [_stacked(upper, lower, spellings) for upper, lower in pairs]
-    decision = columns.pop() if base.decision_column else None
+    pairs = list(zip(base.all_columns, as_rows_of(base, more, None).all_columns, strict=True))
+    grid = Grid(
+        [_stacked(*map(as_text, pair)) for pair in pairs],
+        declared=True,
+        textual=frozenset(each.name for pair in pairs for each in pair if _has_numerals(each)),
+        decimal_comma=True,
+    )
+    decision = LAST if base.decision_column else None
+    both = table_of(grid, Layout(), (), decision, (), "value", spellings)
     rows = np.concatenate([base.source_rows, more.source_rows])
-    return DecisionTable(tuple(columns), decision, base.missing, rows)
+    return replace(both, missing=base.missing, source_rows=rows)
 
 
-def _stacked(upper: Column, lower: Column, spellings: str) -> Column:
-    first, second = upper.compacted(), lower.compacted()
-    codes = np.concatenate([first.codes, second.codes + len(first.values)])
-    together = replace(first, codes=codes, values=(*first.values, *second.values))
-    together = together.recoded(None if value is None else str(value) for value in together.values)
-    return interpreted(together, texts_of(together, ()), spellings, decimal_comma=False)
+def _stacked(upper: Column, lower: Column) -> Column:
+    codes = np.concatenate([upper.codes, lower.codes + len(upper.values)])
+    together = Column(upper.name, codes, (*upper.values, *lower.values)).compacted()
+    return together.recoded(together.values)
+
+
+def _has_numerals(column: Column) -> bool:
+    """Whether its reader kept texts such as 007 from being numbers."""
+    return any(isinstance(each, str) and number(each) is not None for each in column.values)

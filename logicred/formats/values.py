@@ -35,6 +35,8 @@ def texts_of(column: Column, marks: Collection[str]) -> list[str | None]:
             f"A cell of column {column.name!r} is longer than the limit of {MAX_CELL_LENGTH:,} "
             "characters. Leave the column out with `ignore`."
         )
+    if numbers := set(map(number, marks)) - {None}:
+        texts = [None if text and number(text) in numbers else text for text in texts]
     return [None if text in marks else text for text in texts]
 
 
@@ -43,10 +45,43 @@ def is_numeric_text(text: str) -> bool:
     return bool(_NUMERIC.fullmatch(text))
 
 
+def shows_decimal_commas(texts: Sequence[str | None]) -> bool:
+    """Whether a column has numbers such as 1,5, which no other convention allows."""
+    present = list(filter(None, texts))
+    if "," not in "".join(present):
+        return False
+    present = [text for text in present if not NO_NUMBER.fullmatch(text)]
+    return _fit(_DECIMAL_COMMA, present) and not _fit(_THOUSANDS_COMMA, present)
+
+
+def as_declared(column: Column, texts: Sequence[str | None]) -> Column:
+    """A column whose format lists its values. They are numbers only if none merge by that."""
+    values = list(map(_number_or_text, texts))
+    distinct = len(set(values)) == len(set(texts))
+    return replace(column.recoded(values if distinct else texts), as_written=column)
+
+
 def interpreted(
-    column: Column, texts: Sequence[str | None], spellings: str, decimal_comma: bool
+    column: Column,
+    texts: Sequence[str | None],
+    spellings: str,
+    *,
+    decimal_comma: bool,
+    textual: bool,
 ) -> Column:
-    """The column with numbers as numbers, missing cells as None, and one code for each value."""
+    """The column with numbers as numbers, missing cells as None, and one code for each value.
+
+    With `decimal_comma`, the file is known to write 1.000,5. In a `textual` column, two ways to
+    write one number are two spellings.
+    """
+    if textual and len(set(numbers := list(map(_number_or_text, texts)))) < len(set(texts)):
+        if spellings == "keep":
+            return as_declared(column, texts)
+        _merged(column, texts, list(texts), numbers, spellings)
+    if decimal_comma and _fit(
+        _DECIMAL_COMMA, [each for each in texts if not NO_NUMBER.fullmatch(each or "")]
+    ):
+        texts = [text and text.translate(_CONVENTIONS[0][1]) for text in texts]
     if _are_plain_integers(texts):  # the common case, and many times quicker
         return replace(column.recoded(text and int(text) for text in texts), as_written=column)
     values: list[Hashable] = list(map(_number_or_text, texts))
@@ -59,7 +94,7 @@ def interpreted(
             None if text is None else _infinite(value)
             for text, value in zip(texts, values, strict=True)
         ]
-        values = _local_numbers(column, texts, values, spellings, decimal_comma)
+        values = _local_numbers(column, texts, values, spellings)
     elif words and spellings != "keep":
         keys = [_spelling(value) if isinstance(value, str) else value for value in values]
         values = _merged(column, texts, values, keys, spellings)
@@ -107,27 +142,26 @@ def _merged(
 
 
 def _local_numbers(
-    column: Column,
-    texts: Sequence[str | None],
-    values: list[Hashable],
-    spellings: str,
-    decimal_comma: bool,
+    column: Column, texts: Sequence[str | None], values: list[Hashable], spellings: str
 ) -> list[Hashable]:
-    """Read 1.234,5 or 1,234.5 where the whole column keeps to one of those conventions."""
+    """Read 1.234,5 or 1,234.5 where the whole column keeps to just one of those conventions.
+
+    If that merges cells, or the convention is in doubt, they may be lists or codes instead.
+    """
     if not any(isinstance(value, str) for value in values):
         return values
-    readings: list[list[Hashable]] = []
-    for pattern, marks in _CONVENTIONS:
-        if all(text is None or pattern.fullmatch(text) for text in texts):
-            readings.append([_number_or_text(text and text.translate(marks)) for text in texts])
-    if not readings:  # the conventions are mixed, so 1,5 may or may not be 1.5
-        readings = [[_number_or_text(text and text.replace(",", ".")) for text in texts]]
-    elif len(readings) == 1 or readings[0] == readings[1]:
-        certain = decimal_comma and all(
-            text is None or _DECIMAL_COMMA.fullmatch(text) for text in texts
-        )
-        if certain or len(set(readings[0])) == len(set(values)):
-            return readings[0]
-    for reading in readings if spellings != "keep" else ():
+    readings = [
+        [_number_or_text(text and text.translate(marks)) for text in texts]
+        for pattern, marks in _CONVENTIONS
+        if _fit(pattern, texts)
+    ]
+    if readings and readings[0] == readings[-1] and len(set(readings[0])) == len(set(values)):
+        return readings[0]
+    mixed = [_number_or_text(text and text.replace(",", ".")) for text in texts]
+    for reading in () if spellings == "keep" else readings or [mixed]:
         values = _merged(column, texts, values, reading, spellings)
     return values
+
+
+def _fit(convention: re.Pattern[str], texts: Sequence[str | None]) -> bool:
+    return all(text is None or convention.fullmatch(text) for text in texts)

@@ -19,7 +19,7 @@ from logicred.table import DecisionTable, Names
 def write_table(table: DecisionTable, path: FilePath, attributes: Names | None = None) -> None:
     """Save the table, or only these attributes and the decision. A missing cell is ``?``."""
     require_writable(path)
-    columns = [_as_text(column) for column in table.select(attributes).all_columns]
+    columns = [as_text(column) for column in table.select(attributes).all_columns]
     if not columns:
         raise InputError("There is no attribute and no decision, so there is nothing to write.")
     with files.writing(path) as stream:
@@ -52,7 +52,8 @@ def write_csv(rows: Iterable[Sequence[object]], stream: TextIO) -> None:
         (quoted if risky else plain).writerow(cells)
 
 
-def _as_text(column: Column) -> Column:
+def as_text(column: Column) -> Column:
+    """The column's cells as they were written, with None for those that are missing."""
     source = column.as_written or column
     texts = [tidy(str(cell)) if column.as_written else str(cell) for cell in source.values]
     codes = np.where(column.is_missing, len(texts), source.codes).astype(np.int32)

@@ -30,7 +30,7 @@ from logicred.errors import InputError, LimitError, require_count
 from logicred.kinds import Kind
 from logicred.minimum import price
 from logicred.multiscale.criteria import Criterion, criterion_for
-from logicred.multiscale.greedy import coarsenings, described, optimal_scale, top_score, with_level
+from logicred.multiscale.greedy import coarsenings, described, top_score, with_level
 from logicred.multiscale.results import Scale, ScaleCheck, Scales
 from logicred.multiscale.scores import blind_score
 from logicred.multiscale.table import Levels, MultiScaleTable
@@ -84,17 +84,17 @@ def best_scale(
     """The optimal combination of least cost, which by default has the highest total level.
 
     An attribute's cost is one number for each step below its coarsest level, 1 by default, or a
-    list with the cost of each level, finest first. When time runs out, the result is still an
-    optimal combination, and has a lower bound on the cost.
+    list with the cost of each level, finest first. When time runs out, the result is the best
+    optimal combination found, with a lower bound on the cost; if none was found, the call raises.
     """
     budget = Budget(timeout)
     criterion = criterion_for(scaled, kind, at, Budget())
     prices = _prices(scaled, costs or {})
     optimizer = Optimizer(prices, _chains(scaled), budget)
-    greedy = optimal_scale(scaled, kind, at=at).levels
-    optimizer.offer(_variables(scaled, greedy))
     with budget:
         optimizer.run(_source(scaled, criterion), "ilp")
+    if not optimizer.best:
+        budget.require_finished()
     result = Scale(
         levels=_levels(scaled, bitsets.pack(optimizer.best, len(prices)))[0],
         acceptable=True,
@@ -113,17 +113,27 @@ def check_scale(
     kind: Kind | None = None,
     *,
     at: int | None = None,
+    timeout: float | None = None,
 ) -> ScaleCheck:
     """Judge a claimed optimal combination, with a pair of objects or a coarser one as evidence."""
-    budget = Budget()
-    criterion = criterion_for(scaled, kind, at, budget)
-    claimed = scaled.checked(levels)
+    with Budget(timeout) as budget:
+        check = _checked(
+            scaled, criterion_for(scaled, kind, at, budget), scaled.checked(levels), budget
+        )
+    budget.require_finished()
+    return check
+
+
+def _checked(
+    scaled: MultiScaleTable, criterion: Criterion, claimed: Levels, budget: Budget
+) -> ScaleCheck:
     separation = Separation.of_groups(scaled.finest, criterion.groups)
 
     def together(combination: Levels) -> Pair | None:
+        budget.check("checking")
         coarse = replace(separation, table=scaled.at(combination))
         pair = unseparated_pair(coarse, (1 << len(combination)) - 1, budget)
-        if pair is None or at is not None or criterion.kind is None:
+        if pair is None or criterion.at is not None or criterion.kind is None:
             return pair
         return telling_pair(scaled.finest, criterion.kind, pair)
 
@@ -164,13 +174,6 @@ def _source(scaled: MultiScaleTable, criterion: Criterion) -> ClauseSource:
 def _chains(scaled: MultiScaleTable) -> Query:
     links = (link for start, end in _spans(scaled) for link in pairwise(range(start, end)))
     return Query(implications=tuple(links))
-
-
-def _variables(scaled: MultiScaleTable, levels: Levels) -> int:
-    spans = zip(_spans(scaled), levels, strict=True)
-    return bitsets.set_of(
-        at for (start, end), level in spans for at in range(start + level - 1, end)
-    )
 
 
 def _levels(scaled: MultiScaleTable, models: Packed) -> list[Levels]:

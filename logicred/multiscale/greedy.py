@@ -54,31 +54,46 @@ def optimal_scale(
     )
 
 
-def algorithm_1(scaled: MultiScaleTable, *, ties: Ties = "last", method: Method = "auto") -> Scale:
+def algorithm_1(
+    scaled: MultiScaleTable,
+    *,
+    ties: Ties = "last",
+    method: Method = "auto",
+    timeout: float | None = None,
+) -> Scale:
     """The global search as published. On an inconsistent table it ends at the finest levels.
 
     Among equal scores the pseudocode takes the "last" attribute, but the first that scores 0.
     """
     criterion = consistency(scaled, None)
-    return _as_published(scaled, criterion, blind_score(scaled, criterion, method), ties)
+    return _as_published(scaled, criterion, blind_score(scaled, criterion, method), ties, timeout)
 
 
 def algorithm_2(
-    scaled: MultiScaleTable, at: int, *, ties: Ties = "last", method: Method = "auto"
+    scaled: MultiScaleTable,
+    at: int,
+    *,
+    ties: Ties = "last",
+    method: Method = "auto",
+    timeout: float | None = None,
 ) -> Scale:
     """The search at one object as published, scored by the objects in conflict with it."""
     criterion = consistency(scaled, at)
-    return _as_published(scaled, criterion, blind_score(scaled, criterion, method), ties)
+    return _as_published(scaled, criterion, blind_score(scaled, criterion, method), ties, timeout)
 
 
 def algorithm_3(
-    scaled: MultiScaleTable, at: int, *, ties: Ties = "last", method: Method = "auto"
+    scaled: MultiScaleTable,
+    at: int,
+    *,
+    ties: Ties = "last",
+    method: Method = "auto",
+    timeout: float | None = None,
 ) -> Scale:
     """The generalized search at one object as published, scored by the classes that it gains."""
     criterion = criterion_for(scaled, None, at, Budget())
-    return _as_published(
-        scaled, criterion, blind_score(scaled, criterion, method, by_class=True), ties
-    )
+    blind = blind_score(scaled, criterion, method, by_class=True)
+    return _as_published(scaled, criterion, blind, ties, timeout)
 
 
 def meet_of_local_optima(
@@ -87,6 +102,7 @@ def meet_of_local_optima(
     *,
     seed: int = 0,
     as_published: bool = False,
+    timeout: float | None = None,
 ) -> Scale:
     """The finest of the levels that some objects need: so many at random, or those given.
 
@@ -94,18 +110,24 @@ def meet_of_local_optima(
     only if it is globally consistent. `as_published` takes each object's levels from Algorithm 2.
     """
     criterion = consistency(scaled, None)
-    if isinstance(sample, int):
+    if not isinstance(sample, Iterable):
         require_count("sample", sample, least=1)
         sample = sorted(random.Random(seed).sample(range(len(scaled)), min(sample, len(scaled))))
     objects = tuple(scaled.finest.objects(sample).tolist())
     if not objects:
         raise InputError("The `sample` is empty. It needs at least one object.")
-    local = [
-        (algorithm_2 if as_published else optimal_scale)(scaled, at=at).levels for at in objects
-    ]
-    levels = tuple(min(column) for column in zip(*local, strict=True))
-    top = top_score(scaled, blind_score(scaled, criterion, "auto"))
-    return Scale(sample=objects, **_judged(scaled, top, levels), **described(scaled, criterion))
+    search = algorithm_2 if as_published else optimal_scale
+    with Budget(timeout) as budget:
+        levels = scaled.coarsest
+        for done, at in enumerate(objects):
+            budget.check(f"{done:,} of {len(objects):,} objects")
+            levels = tuple(
+                map(min, levels, search(scaled, at=at, timeout=budget.seconds_left).levels)
+            )
+        top = top_score(scaled, blind_score(scaled, criterion, "auto"))
+        judged = _judged(scaled, top, levels, budget)
+    budget.require_finished()
+    return Scale(sample=objects, **judged, **described(scaled, criterion))
 
 
 def coarsenings(scaled: MultiScaleTable, top: Score, levels: Levels, budget: Budget) -> list[Step]:
@@ -140,14 +162,15 @@ def described(scaled: MultiScaleTable, criterion: Criterion) -> dict[str, Any]:
     }
 
 
-def _as_published(scaled: MultiScaleTable, criterion: Criterion, blind: Score, ties: Ties) -> Scale:
-    top = top_score(scaled, blind)
-    with Budget() as budget:
+def _as_published(
+    scaled: MultiScaleTable, criterion: Criterion, blind: Score, ties: Ties, timeout: float | None
+) -> Scale:
+    with Budget(timeout) as budget:
+        top = top_score(scaled, blind)
         trace = tuple(_refinements(scaled, top, ties, budget))
+        judged = _judged(scaled, top, trace[-1].levels, budget)
     budget.require_finished()
-    return Scale(
-        trace=trace, **_judged(scaled, top, trace[-1].levels), **described(scaled, criterion)
-    )
+    return Scale(trace=trace, **judged, **described(scaled, criterion))
 
 
 def _refinements(scaled: MultiScaleTable, score: Score, ties: Ties, budget: Budget) -> list[Step]:
@@ -183,7 +206,7 @@ def score_at(scaled: MultiScaleTable, top: Score, levels: Levels) -> Score:
     return top.split_by(scale[level - 1] for scale, level in chosen if level < len(scale))
 
 
-def _judged(scaled: MultiScaleTable, top: Score, levels: Levels) -> dict[str, Any]:
+def _judged(scaled: MultiScaleTable, top: Score, levels: Levels, budget: Budget) -> dict[str, Any]:
     acceptable = not score_at(scaled, top, levels).value()
-    optimal = acceptable and not coarsenings(scaled, top, levels, Budget())
+    optimal = acceptable and not coarsenings(scaled, top, levels, budget)
     return {"levels": levels, "acceptable": acceptable, "optimal": optimal}

@@ -6,9 +6,10 @@ from itertools import product
 
 from logicred.budget import Budget
 from logicred.errors import LimitError
-from logicred.kinds import Kind
-from logicred.multiscale.criteria import criterion_for
+from logicred.kinds import Kind, ObjectLocal
+from logicred.multiscale.criteria import consistency, criterion_for
 from logicred.multiscale.greedy import score_at, top_score, with_level
+from logicred.multiscale.results import ScaleResult
 from logicred.multiscale.scores import blind_score
 from logicred.multiscale.table import Levels, MultiScaleTable
 
@@ -30,9 +31,17 @@ class Lattice:
 
 
 def lattice_of(
-    scaled: MultiScaleTable, kind: Kind | None = None, *, at: int | None = None
+    scaled: MultiScaleTable,
+    kind: Kind | None = None,
+    *,
+    at: int | None = None,
+    like: ScaleResult | None = None,
 ) -> Lattice:
-    criterion = criterion_for(scaled, kind, at, Budget())
+    """The lattice under a kind and an object, or under the criterion of the result it is `like`."""
+    if like is not None:
+        kind, at = None if isinstance(like.kind, ObjectLocal) else like.kind, like.at
+    plain = like is not None and like.kind is None
+    criterion = consistency(scaled, at) if plain else criterion_for(scaled, kind, at, Budget())
     if math.prod(scaled.coarsest) > MAX_NODES:
         raise LimitError(
             f"A lattice is drawn up to {MAX_NODES} combinations, and this table has "
@@ -47,5 +56,7 @@ def lattice_of(
         if level < scaled.coarsest[index]
     )
     return Lattice(
-        {node: not score_at(scaled, top, node).value() for node in nodes}, edges, criterion.keeps
+        {node: not score_at(scaled, top, node).value() for node in nodes},
+        edges,
+        (like or criterion).keeps,
     )

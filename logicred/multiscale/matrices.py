@@ -96,6 +96,12 @@ class BooleanMatrix:
             return repr(self)
         return "\n".join(" ".join(map(str, row)) for row in self.to_lists())
 
+    def _repr_html_(self) -> str:
+        corner = self.packed[: markup.SHOWN], min(self.columns, markup.SHOWN)
+        return markup.html_grid(
+            repr(self)[1:-1], [], bitsets.to_flags(*corner).astype(int).tolist()
+        )
+
 
 def relation_matrix(table: DecisionTable, attributes: Names | None = None) -> BooleanMatrix:
     """M_B: which objects agree on the attributes. For a combination, pass ``scaled.at(levels)``."""

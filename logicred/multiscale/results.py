@@ -65,6 +65,9 @@ class Scale(ScaleResult):
             [f"{markup.printable(name)}@{level}" for name, level in named]
         )
 
+    def _columns(self) -> dict[str, Any]:
+        return {"attribute": list(self.attributes), "level": list(self.levels)}
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Scales(ScaleResult, Sequence[Scale]):
@@ -104,11 +107,8 @@ class Scales(ScaleResult, Sequence[Scale]):
         order = f"Levels of: {', '.join(map(markup.printable, self.attributes))}"
         return [f"Keeps: {self.keeps}", order, *markup.listing(list(map(written, self.levels)))]
 
-    def to_frame(self, backend: str = "pandas") -> Any:
-        columns = {
-            name: [each[at] for each in self.levels] for at, name in enumerate(self.attributes)
-        }
-        return markup.data_frame(columns, backend)
+    def _columns(self) -> dict[str, Any]:
+        return {name: [each[at] for each in self.levels] for at, name in enumerate(self.attributes)}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -82,6 +82,8 @@ class MultiScaleTable:
         for name, mappings in hierarchies.items():
             scale = scales[position_of(name, table.attributes)]
             for mapping in [mappings] if isinstance(mappings, Mapping) else mappings:
+                if not isinstance(mapping, Mapping):
+                    raise InputError(f"Each level of {name!r} needs a dict from value to value.")
                 finer = scale[-1].compacted()
                 parents = {None: None} | {finer.interpret(key): up for key, up in mapping.items()}
                 if absent := [value for value in finer.values if value not in parents]:
@@ -100,7 +102,7 @@ class MultiScaleTable:
         scales = [[column] for column in table.columns]
         for name, levels in cuts.items():
             scale = scales[position_of(name, table.attributes)]
-            if not all(map(np.iterable, levels)):
+            if not np.iterable(levels) or not all(map(np.iterable, levels)):
                 raise InputError(f"{name!r} needs a list of cuts for each level: [[1, 2], [2]].")
             scale += [binned(scale[0], points) for points in levels]
         return cls._of(table, scales)

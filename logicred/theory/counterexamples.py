@@ -55,6 +55,10 @@ class Search(Result):
         shown = [] if self.table is None else str(self.table).split("\n")
         return [*shown, f"Covered: {self.covered}"]
 
+    def _repr_html_(self) -> str:
+        heading = markup.html_grid("", [self.summary()], [[f"Covered: {self.covered}"]])
+        return heading + ("" if self.table is None else str(self.table._repr_html_()))
+
 
 def find_counterexample(
     claim: Callable[[Any], bool],

@@ -6,8 +6,9 @@ from itertools import product
 
 from logicred.budget import Budget
 from logicred.cnf import DiscernibilityFunction
-from logicred.errors import LimitError, require_count
-from logicred.kinds import OWN_LABEL, LabelKind
+from logicred.errors import InputError, LimitError, require_count
+from logicred.kinds import OWN_LABEL, LabelKind, class_list
+from logicred.markup import braces
 from logicred.partition import Counts
 from logicred.question import Question
 from logicred.reduction import Listing
@@ -34,6 +35,8 @@ class LabelledBy(LabelKind):
 
     def label(self, counts: Counts) -> Hashable:
         label = self.function(dict(counts))
+        if isinstance(label, dict):
+            return frozenset(label.items())
         if isinstance(label, set | list):
             return frozenset(label) if isinstance(label, set) else tuple(label)
         return label
@@ -43,27 +46,37 @@ def check_label(
     kind: LabelKind | Callable[[Counts], Hashable],
     *,
     max_objects: int = 12,
-    classes: int = 3,
+    classes: int | Sequence[Hashable] = 3,
     timeout: float | None = None,
 ) -> Search:
     """Look for a table that shows that the label has no discernibility matrix.
 
     It has one exactly when two blocks with the same label always merge into that label. So all
     tables of two blocks are tried. A counterexample has no clause, yet needs its one attribute.
+    `classes` names the classes, such as ``table.classes``; a number n means 0 to n − 1.
 
     >>> check_label(lambda counts: max(counts.values()) >= 2).table.rows
     [(0,), (1,)]
     """
     require_count("max_objects", max_objects, least=2)
-    require_count("classes", classes, least=1)
-    if (max_objects + 1) ** classes > _MAX_COUNT_VECTORS:
+    names = class_list(range(classes) if isinstance(classes, int) else classes)
+    if not callable(kind) and not isinstance(kind, LabelKind):
+        raise InputError(f"This needs a label function or a kind that has one, not {kind}.")
+    if (max_objects + 1) ** len(names) > _MAX_COUNT_VECTORS:
         raise LimitError("That is too many blocks to try. Lower `max_objects` or `classes`.")
     labelling = kind if isinstance(kind, LabelKind) else LabelledBy(kind)
-    vectors = (each for each in product(range(max_objects + 1), repeat=classes) if any(each))
+    vectors = (each for each in product(range(max_objects + 1), repeat=len(names)) if any(each))
     labels = {
-        vector: labelling.label({name: count for name, count in enumerate(vector) if count})
+        vector: labelling.label(
+            {name: count for name, count in zip(names, vector, strict=True) if count}
+        )
         for vector in sorted((each for each in vectors if sum(each) <= max_objects), key=sum)
     }
+    if isinstance(labelling, LabelledBy) and len(set(labels.values())) == 1:
+        raise InputError(
+            f"The label is the same for every block of the classes {braces(names)}, so nothing "
+            "would be checked. Name its own `classes`, or raise `max_objects`."
+        )
     table, tried = None, 0
     with Budget(timeout) as budget:
         for merged, label in labels.items():
@@ -74,11 +87,11 @@ def check_label(
                     continue
                 tried += 1
                 if labels[one] is not OWN_LABEL and labels[one] == labels[other] != label:
-                    table = _two_blocks(one, other)
+                    table = _two_blocks(names, one, other)
                     break
             if table is not None:
                 break
-    within = f"each of two blocks, with up to {max_objects} objects and {classes} classes"
+    within = f"each of two blocks, with up to {max_objects} objects and the classes {braces(names)}"
     covered = Coverage(small_tables=tried, within=within)
     return budget.deliver(
         Search(table=table, covered=covered, kind=labelling, missing=None, stopped=budget.stopped)
@@ -111,11 +124,11 @@ def reducts_of(
     return Listing(question, "auto", limit, Budget(timeout), holds).collect()
 
 
-def _two_blocks(*blocks: tuple[int, ...]) -> DecisionTable:
+def _two_blocks(names: Sequence[Hashable], *blocks: tuple[int, ...]) -> DecisionTable:
     objects = [
         (row, name)
         for row, block in enumerate(blocks)
-        for name, count in enumerate(block)
+        for name, count in zip(names, block, strict=True)
         for _ in range(count)
     ]
     return DecisionTable.from_arrays([[row] for row, _ in objects], [name for _, name in objects])

@@ -37,12 +37,15 @@ class Space:
 
     def table(self, sketch: Sketch) -> DecisionTable | MultiScaleTable:
         scales = tuple(
-            tuple(_column(f"a{number}", cells) for cells in scale)
+            tuple(_column(f"a{number}", cells, self.values) for cells in scale)
             for number, scale in enumerate(sketch.scales, 1)
         )
         rows = np.arange(len(sketch.decisions))
         finest = DecisionTable(
-            tuple(each[0] for each in scales), _column("d", sketch.decisions), "value", rows
+            tuple(each[0] for each in scales),
+            _column("d", sketch.decisions, self.classes),
+            "value",
+            rows,
         )
         return finest if self.levels is None else MultiScaleTable(finest, scales)
 
@@ -132,5 +135,6 @@ def _reordered(scales: tuple[Scale, ...], order: Cells) -> tuple[Scale, ...]:
     return tuple(sorted(moved))
 
 
-def _column(name: str, cells: Cells) -> Column:
-    return Column(name, np.array(cells, np.int32), tuple(range(max(cells) + 1)))
+def _column(name: str, cells: Cells, values: int) -> Column:
+    """All values are declared, so that a claim may name a class that this table lacks."""
+    return Column(name, np.array(cells, np.int32), tuple(range(values)))

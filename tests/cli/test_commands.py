@@ -112,7 +112,7 @@ def test_kinds_come_from_their_options():
         (["reducts", IRIS, "--discretize", "width:x"], "--discretize"),
         (["minimum", IRIS, "--costs", "petal_width"], "NAME=COST"),
         (["verify", IRIS], "Say what to verify"),
-        (["update", IRIS, "--remove", "1-999999999"], "no data row 151"),
+        (["update", IRIS, "--remove", "1-999999999"], "no data row 999999999"),
         (["scales", SCALED, "--check", "1,1"], "one level for each"),
         (["scales", SCALED, "--algorithm", "2"], "--at"),
     ],
@@ -239,3 +239,38 @@ def test_scales(tmp_path):
         tmp_path / "t.csv",
     )
     assert lr.read_table(tmp_path / "t.csv").rows[0] == ("Y", "E", 3)
+
+
+@pytest.mark.parametrize("form", ["json", "csv"])
+@pytest.mark.parametrize("command", [["core"], ["minimum", "--all"]])
+def test_a_saved_core_or_minimum_is_a_claim_too(tmp_path, command, form):
+    run(*command, SMALL, "--format", form, "--output", tmp_path / f"claims.{form}")
+    found = answer("verify", SMALL, "--claims", tmp_path / f"claims.{form}")
+    assert (found["core_is_right"], len(found["verifications"])) in [(True, 0), (None, 2)]
+
+
+def test_claims_are_not_judged_under_another_kind_by_default(tmp_path):
+    claims = tmp_path / "claims.json"
+    run("reducts", SMALL, "--theta", "1", "--classes", "0", "--format", "json", "--output", claims)
+    assert "theta-local" in run("verify", SMALL, "--claims", claims, status=2).stderr
+    assert run("verify", SMALL, "--claims", claims, "--theta", "1", "--classes", "0").stderr == ""
+    assert (
+        "another setting"
+        in run("verify", SMALL, "--claims", claims, "--beta", "1", status=1).stderr
+    )
+
+
+def test_update_reads_added_rows_as_if_they_stood_in_the_base(write):
+    base = write("base.csv", "a;b;d\n1,5;0;y\n2,5;1;n\n?;1;n\n2,5;1;n\n")
+    assert (
+        answer("update", base, "--add", write("new.csv", "d;a;b\nn;1,5;0\nn;x;1\n"))["count"] == 2
+    )
+    run("update", base, "--add", write("new.csv", "a,b,batch\n0,0,77\n"), status=2)
+    assert (
+        len(answer("update", base, "--remove", "2-4", "--missing", "drop")["updates"][0]["rows"])
+        == 2
+    )
+
+
+def test_exact_cuts_keep_to_the_time_limit():
+    assert "cuts" in run("core", IRIS, "--discretize", "exact", "--timeout", "0", status=3).stderr

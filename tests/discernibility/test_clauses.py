@@ -15,7 +15,6 @@ def compiled(monkeypatch):
     """Send even tiny tables through the kernels, in many pieces."""
     for name, value in {
         "SMALL": 0,
-        "_TINY": 0,
         "_PAIRS_PER_PIECE": 3000,
         "_SURVIVORS_PER_PIECE": 64,
         "_SIEVE": 16,
@@ -105,5 +104,11 @@ def test_a_tall_table_is_never_scanned(monkeypatch):
 def test_small_jobs_use_numpy_until_a_kernel_has_run(monkeypatch):
     monkeypatch.setattr(workers, "_warm", set())
     function = lr.discernibility_function(lr.theory.random_table(100, 10))
-    assert not workers.is_warm(words=1)
+    assert not workers.is_warm("scan", 1)
     assert function == lr.discernibility_function(lr.theory.random_table(100, 10), method="lazy")
+
+
+def test_one_warm_kernel_does_not_make_a_hurried_job_compile_another(monkeypatch):
+    monkeypatch.setattr(workers, "_warm", {("refine", 1)})
+    assert lr.reducts(lr.theory.random_table(300, 8), timeout=10).engine == "sat"
+    assert workers._warm == {("refine", 1)}

@@ -186,3 +186,10 @@ def test_new_rows_meet_a_file_in_its_own_terms():
 def test_incomplete_rows_are_dropped_if_the_table_drops_them():
     live = lr.DynamicReducer(table_of([[0], [None], [1]], [0, 0, 1], missing="drop"))
     assert live.add([[None], [2]], [0, 1]).ids == (2,)
+
+
+@pytest.mark.parametrize("row", [dict, pd.Series])
+def test_a_labelled_row_is_matched_by_name(row):
+    live = lr.DynamicReducer(table_of([[0, 0], [1, 1]], [0, 1]))
+    update = live.add(row({"1": 0, "0": 1}), 1)
+    assert (live.table.rows[2], update.to_frame().to_numpy().tolist()) == ((1, 0), [[2, 3, None]])

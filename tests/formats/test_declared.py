@@ -163,3 +163,26 @@ def test_files_as_found_that_have_no_twin():
         lr.read_table(fires, skip_rows=1)
     clean = real_table("algerian-forest-fires.csv").rows
     assert lr.read_table(fires, skip_rows=1, odd_rows="drop").rows == clean[:165] + clean[166:]
+
+
+def test_codes_that_a_format_declares_as_text_stay_apart(tmp_path):
+    head = (
+        "@relation r\n@attribute v {1.1,\n 1.10, NA} % one {of} three\n@attribute d {0,1}\n@data\n"
+    )
+    (tmp_path / "t.arff").write_text(head + "1.1 0\n1.10,1.0\nNA,1\n")
+    table = lr.read_table(tmp_path / "t.arff")
+    assert (table.rows, table.decisions) == ([("1.1",), ("1.10",), ("NA",)], [0, 1, 1])
+
+    frame = pd.DataFrame({"a": ["007", "7"], "d": [0, 1]}, index=pd.Index(["u", "v"], name="name"))
+    frame.to_parquet(tmp_path / "t.parquet")
+    with pytest.raises(lr.InputError, match="'007' in data row 1 and '7'"):
+        lr.read_table(tmp_path / "t.parquet")
+    table = lr.read_table(tmp_path / "t.parquet", spellings="keep")
+    assert (table.rows, table.decision) == ([("007",), ("7",)], "d")
+
+
+def test_a_small_sparse_file_cannot_unfold_past_the_limit(tmp_path):
+    names = "".join(f"@attribute a{at} numeric\n" for at in range(10_000))
+    (tmp_path / "t.arff").write_text(f"@relation r\n{names}@data\n" + "{}\n" * 30_000)
+    with pytest.raises(lr.LimitError, match="30,000 rows"):
+        lr.read_table(tmp_path / "t.arff")

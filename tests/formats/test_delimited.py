@@ -178,3 +178,53 @@ def test_the_unpacked_size_is_limited(read, monkeypatch):
     monkeypatch.setattr(files, "MAX_BYTES", 1 << 20)
     with pytest.raises(lr.LimitError, match="1 MiB"):
         read(gzip.compress(b"a,d\n" + b"1,x\n" * 10**6), "t.csv.gz")
+
+
+@pytest.mark.parametrize("text", ["α", "€", "5 €", "≥5", "✓", "→", "ΔT", "µ", "名", "Ã", "±§"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_symbols_are_never_taken_for_another_encoding(read, text, encoding):
+    for rows in (1, 300):
+        assert read(("a,d\n" + f"\u200bx,{text}\n" * rows).encode(encoding)).rows[0] == ("x",)
+        assert read(("a,d\n" + f"x,{text}\n" * rows).encode(encoding)).classes == (text,)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",a,d\n0,u,x\n,a,d\n1,v,y\n",
+        "region,2019,2020,d\nu,1,2,x\nregion,2019,2020,d\nv,3,4,y\n",
+        "shop,a,b\nTotal,3,5\n" + "A,1,2\nB,2,3\n" * 4,
+        "shop,a,b\n" + "A,1,2\nB,2,3\nSubtotal,3,5\n" * 4,
+        "shop,a,b\nA,1,2\nB,2,3\nAverage,1.5,2.5\n",
+        "shop,a,b\nA,1,2\nB,2,3\nTotal (2 shops),3,5\n",
+        "Our plants, spring 2020\ncolour,kind\nred,x\nblue,y\n",
+    ],
+)
+def test_odd_rows_in_less_usual_places(read, text):
+    with pytest.raises(lr.InputError, match=r"Data row . looks like"):
+        read(text)
+
+
+def test_a_header_in_a_format_that_has_none(read):
+    with pytest.raises(lr.InputError, match="header=True"):
+        read(CLEAN, "t.data")
+    assert read(CLEAN, "t.data", header=True).rows == ROWS
+
+
+def test_a_file_with_decimal_commas_has_points_for_thousands(read):
+    assert read("a;b;d\n1.000;1,5;x\n1;1,500;y\n").rows == [(1000, 1.5), (1, 1.5)]
+    assert read("a;b;d\n1.000;1.5;x\n").rows == [(1, 1.5)]
+
+
+def test_a_numeric_missing_mark_goes_by_value(read):
+    assert read("a,d\n-999.0,x\n-999,x\n5,x\n", na=-999).rows == [(None,), (None,), (5,)]
+
+
+def test_prose_over_two_lines_is_no_pair_of_stray_quotes(read):
+    assert len(read('id,comment,d\n1,"Good, but slow.\nAgain, maybe",x\n2,ok,y\n')) == 2
+    with pytest.raises(lr.InputError, match="opens on line 2"):
+        read('id,comment,d\n1,",x\n2,",y\n')
+
+
+def test_ignoring_an_attribute_ignores_its_levels(read):
+    assert read("a@1,a@2,b,d\n1,1,1,x\n", ignore="a").attributes == ("b",)

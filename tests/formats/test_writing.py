@@ -75,8 +75,8 @@ def test_dimacs_that_is_not_a_whole_monotone_cnf_is_refused(tmp_path, text, mess
 
 def test_claims_as_people_type_them(tmp_path):
     (tmp_path / "claims.txt").write_text('# mine\na b\n{a, b}\n\nb,"c,d"\nc,d\nweight [kg]\n{}\n')
-    claims, core = lr.read_claims(tmp_path / "claims.txt", ["a", "b", "c,d", "weight [kg]"])
-    assert (claims, core) == (
+    claims = lr.read_claims(tmp_path / "claims.txt", ["a", "b", "c,d", "weight [kg]"])
+    assert (claims.reducts, claims.core) == (
         [["a", "b"], ["a", "b"], ["b", "c,d"], ["c,d"], ["weight [kg]"], []],
         None,
     )
@@ -103,3 +103,10 @@ def test_damaged_files_raise_only_our_error(rng, tmp_path, name):
         except lr.InputError:
             outcomes.add(lr.InputError)
     assert outcomes == {lr.DecisionTable, lr.InputError}
+
+
+def test_sets_as_we_print_them_and_no_clauses_at_all(tmp_path):
+    (tmp_path / "f.sets").write_text("{a, b}\n{c}\n")
+    assert lr.read_clauses(tmp_path / "f.sets").clauses == (("c",), ("a", "b"))
+    lr.write_clauses(function_of([], 2), tmp_path / "f.sets")
+    assert list(lr.reducts(lr.read_clauses(tmp_path / "f.sets"))) == [()]

@@ -1,5 +1,8 @@
+from functools import partial
+
 import pytest
 
+import logicred as lr
 from logicred import multiscale as ms
 from logicred.discernibility import source
 from tests import oracle
@@ -99,10 +102,18 @@ def test_limits_and_time_outs_are_marked():
         ms.optimal_scales(scaled, **asked).stopped
         for asked in ({"limit": 1}, {"limit": 2}, {"timeout": 0})
     ] == ["limit", None, "timeout"]
-    hurried = ms.best_scale(scaled, timeout=0)
-    assert (hurried.levels, hurried.cost, hurried.lower_bound, hurried.stopped) == (
-        (4, 2, 1),
-        2,
-        0,
-        "timeout",
-    )
+    for call in (
+        ms.best_scale, ms.optimal_scale, ms.algorithm_1, partial(ms.meet_of_local_optima, sample=3),
+        partial(ms.check_scale, levels=[4, 2, 1]),
+    ):  # fmt: skip
+        with pytest.raises(lr.OutOfTime):
+            call(scaled, timeout=0)
+
+
+def test_a_lattice_takes_the_criterion_of_its_search():
+    scaled = case_scaled("ms_table_5")
+    for search in (ms.algorithm_1(scaled), ms.algorithm_2(scaled, 2), ms.algorithm_3(scaled, 0)):
+        lattice = ms.lattice_of(scaled, like=search)
+        assert [lattice.acceptable[step.levels] for step in search.trace] == [
+            not step.score for step in search.trace
+        ]

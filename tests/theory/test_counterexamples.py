@@ -72,3 +72,8 @@ def test_a_search_that_was_cut_short_claims_no_coverage():
 def test_a_claim_must_answer():
     with pytest.raises(lr.InputError, match="True or False"):
         theory.find_counterexample(lambda table: None)
+
+
+def test_a_claim_may_name_a_class_that_a_table_lacks():
+    search = theory.find_counterexample(lambda table: lr.core(table, lr.ThetaLocal(1, [1])) == ())
+    assert sorted(search.table.decisions) == [0, 1]

@@ -109,3 +109,12 @@ def test_random_tables_have_the_asked_inconsistency(share, attributes):
         )
         == 20 * share
     )
+
+
+def test_a_label_is_checked_on_its_own_classes():
+    def two_say_yes(counts):
+        return counts.get("yes", 0) >= 2
+
+    with pytest.raises(lr.InputError, match="nothing would be checked"):
+        theory.check_label(two_say_yes)
+    assert theory.check_label(two_say_yes, classes=["no", "yes"]).table.decisions == ["yes"] * 2
