@@ -12,22 +12,22 @@ that it cannot tell apart on that grid are blocked one by one and compared exact
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import Protocol
 
 import numpy as np
 
 from logicred import bitsets
-from logicred.bitsets import Packed
+from logicred.bitsets import Integers, Packed
 from logicred.budget import Budget
 from logicred.cnf import Clauses
 from logicred.discernibility.source import ClauseSource
-from logicred.engines import ilp, sat, search
+from logicred.engines import ilp, search
 from logicred.engines.problem import Problem, Query
-from logicred.enumeration import Enumeration, all_clauses
+from logicred.enumeration import Enumeration
 from logicred.errors import LimitError
 
 MAX_OPTIMA = 1_000_000
@@ -82,33 +82,31 @@ class Optimizer:
     def run(self, source: ClauseSource, engine: str) -> None:
         """Under "auto" the two methods take turns, each twice as long as the last."""
         if self.query.include:
-            all_clauses(source, self.budget)
-        elif not source.worth_testing(narrow=True):
-            source.scan(self.budget)
-        self.start(source)
-        if engine == "search":
-            self.deepen(source)
-        elif engine == "ilp" or not search.takes(source.width):
-            self.program(source)
-        seconds = _FIRST_TURN_SECONDS
-        while not self.finished:
-            with self.budget.at_most(seconds):
-                self.program(source)
-            seconds *= 2
-            with self.budget.at_most(seconds):
-                self.deepen(source)
+            first = next(Enumeration(source, self.query, "auto", 1, self.budget).batches(), None)
+            self._begin_with(None if first is None else bitsets.unpack(first)[0])
+        else:
+            if not source.worth_testing(narrow=True):
+                source.scan(self.budget)
+            self.start(source)
+        methods: list[Callable[[ClauseSource], None]] = [self.program, self.deepen]
+        if engine != "auto" or not search.takes(source.width):
+            methods = [self.deepen if engine == "search" else self.program]
+        with self.budget.at_most(_FIRST_TURN_SECONDS):
+            methods[0](source)
+        if not self.finished and not source.exact:
+            # A sample of the clauses is a poor guide, so a hard job pays for counting them all.
+            self._offer(self._completed(source, 0, source.frequencies))
+        for turn in count(1):
+            if self.finished:
+                return
+            with self.budget.at_most(
+                _FIRST_TURN_SECONDS * 2 ** (turn // 2 + 1) if methods[1:] else math.inf
+            ):
+                methods[turn % len(methods)](source)
 
     def start(self, oracle: Oracle) -> None:
         """Find a first set, or that there is none."""
-        if self.query.include:
-            first = next(sat.minimal_models(self._problem(oracle), self.budget), None)
-            found = None if first is None else bitsets.unpack(first)[0]
-        else:
-            found = self._completed(oracle, 0)
-        if found is None or found == 0:
-            self._unseen = math.inf
-        if found is not None:
-            self._offer(found)
+        self._begin_with(self._completed(oracle, 0))
 
     def program(self, oracle: Oracle) -> None:
         weights = [int(cost / self._unit) for cost in self.costs]
@@ -125,10 +123,10 @@ class Optimizer:
                 continue
             missed = oracle.missed(outcome.chosen, self.budget)
             self._activate(missed)
-            if (found := self._completed(oracle, outcome.chosen)) is not None:
-                self._offer(found)
-                if not len(missed):
-                    self._blocked.append(found)
+            found = self._completed(oracle, outcome.chosen)
+            self._offer(found)
+            if found is not None and not len(missed):
+                self._blocked.append(found)
 
     def deepen(self, source: ClauseSource) -> None:
         usable = [cost for at, cost in enumerate(self.costs) if not self.query.exclude >> at & 1]
@@ -148,7 +146,14 @@ class Optimizer:
                         return
             self._unseen = next_floor
 
-    def _offer(self, found: int) -> None:
+    def _begin_with(self, found: int | None) -> None:
+        self._offer(found)
+        if not found:  # there is no set, or only the empty one
+            self._unseen = math.inf
+
+    def _offer(self, found: int | None) -> None:
+        if found is None:
+            return
         cost = sum((self.costs[at] for at in bitsets.members(found)), Fraction(0))
         if cost < self.cost:
             self.best, self.cost = {found}, cost
@@ -161,7 +166,9 @@ class Optimizer:
                     "limit for `all_optima`. Ask for one optimum, or list reducts by `max_size`."
                 )
 
-    def _completed(self, oracle: Oracle, chosen: int) -> int | None:
+    def _completed(
+        self, oracle: Oracle, chosen: int, guide: Callable[[int, Budget], Integers] | None = None
+    ) -> int | None:
         """A minimal set that meets every clause, by adding greedily and then dropping."""
         prices = np.array([float(cost / self._unit) for cost in self.costs]) + 1e-9
         while len(missed := oracle.missed(chosen, self.budget)):
@@ -169,7 +176,10 @@ class Optimizer:
             missed = bitsets.restricted(missed, ~self.query.exclude)
             if not bitsets.non_empty(missed).all():
                 return None
-            chosen |= 1 << int((bitsets.frequencies(missed, oracle.width) / prices).argmax())
+            counts = bitsets.frequencies(missed, oracle.width)
+            if guide is not None:
+                counts = guide(chosen, self.budget) * (counts > 0)
+            chosen |= 1 << int((counts / prices).argmax())
             for stronger, weaker in self.query.implications:  # chains come from the strong end
                 chosen |= (chosen >> stronger & 1) << weaker
         implied_by = {weaker: stronger for stronger, weaker in self.query.implications}

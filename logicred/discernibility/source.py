@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from logicred import bitsets, workers
-from logicred.bitsets import Flags, Packed
+from logicred.bitsets import Flags, Integers, Packed
 from logicred.budget import Budget
 from logicred.cnf import Clauses, DiscernibilityFunction, TooManyClauses, core_of
 from logicred.discernibility import partitions, refinement
@@ -125,6 +125,11 @@ class ClauseSource:
         pairs = partitions.conflicts_under(self._pending, candidate).pairs(_PAIRS_PER_FAILURE)
         self._learn([Clauses(differences(self._pending.table, pairs), pairs)], budget)
         return self.known.sets[~bitsets.meets(self.known.sets, candidate)]
+
+    def frequencies(self, candidate: int, budget: Budget) -> Integers:
+        """How often each attribute occurs in the matrix entries that a candidate does not meet."""
+        assert self._pending is not None
+        return partitions.unmet_frequencies(self._pending, candidate, budget)
 
     def core(self, budget: Budget) -> int:
         if self._pending and self._pending.table.blocks_overlap:

@@ -51,7 +51,7 @@ def solve(
     import highspy
     import pulp
 
-    program, variables = _program(problem, clauses, weights, blocked)
+    program, variables = _program(problem, clauses, weights, blocked, budget)
     cancelled = threading.Event()
 
     def on_poll(_kind: Any, _message: Any, _report: Any, reply: Any, _data: Any) -> None:
@@ -84,7 +84,7 @@ def solve(
 
 def lp_text(problem: Problem, weights: Sequence[float]) -> str:
     """The whole program in the LP format. Variable xj is the j-th attribute, from 1."""
-    program, _ = _program(problem, problem.clauses, weights, ())
+    program, _ = _program(problem, problem.clauses, weights, (), Budget())
     with TemporaryDirectory() as folder:
         path = Path(folder, "program.lp")
         program.writeLP(str(path))
@@ -92,7 +92,11 @@ def lp_text(problem: Problem, weights: Sequence[float]) -> str:
 
 
 def _program(
-    problem: Problem, clauses: Packed, weights: Sequence[float], blocked: Sequence[int]
+    problem: Problem,
+    clauses: Packed,
+    weights: Sequence[float],
+    blocked: Sequence[int],
+    budget: Budget,
 ) -> tuple[Any, list[Any]]:
     import pulp
 
@@ -107,6 +111,7 @@ def _program(
     program += pulp.lpSum(weight * each for weight, each in zip(weights, x, strict=True))
     program += pulp.lpSum(x) <= problem.max_size
     for clause in bitsets.unpack(clauses):
+        budget.check()
         program += total(clause) >= 1
     for known in blocked:
         program += total(known) <= known.bit_count() - 1
@@ -120,6 +125,7 @@ def _program(
         program += x[included] == 1
         program += pulp.lpSum(y) == 1
         for other, holders in enumerate(bitsets.to_flags(private, problem.width).T):
+            budget.check()
             if holders.any():
                 program += x[other] + pulp.lpSum(y[at] for at in np.flatnonzero(holders)) <= 1
     return program, x
