@@ -39,7 +39,7 @@ def wait_for(kernel: str, words: int, budget: Budget) -> float:
         return math.inf
     if is_warm(kernel, words):
         return 0.001
-    return 0.05 if _warm and budget.seconds_left > _COMPILE_SECONDS else 1
+    return 0.0125 if _warm and budget.seconds_left > _COMPILE_SECONDS else 1
 
 
 def piece_scale(budget: Budget) -> int:

@@ -57,10 +57,10 @@ def _explore(problem: Problem, budget: Budget, digest: Callable[[Packed], T]) ->
     words = problem.clauses.shape[1]
     largest = _LARGEST_BATCH * workers.piece_scale(budget) // words
     work = _WORK_PER_PIECE * workers.piece_scale(budget) // words
-    batch = _FIRST_BATCH
+    batch, rarity = _FIRST_BATCH, _rarity(problem)
 
     def prepare(frames: Packed) -> Callable[[], tuple[T, Packed]]:
-        return partial(_explore_piece, problem, frames, batch, work, digest)
+        return partial(_explore_piece, problem, rarity, frames, batch, work, digest)
 
     queue = deque(_root(problem))
     for result, frames in workers.spread(queue, prepare, budget, ("search", words)):
@@ -87,8 +87,21 @@ def _root(problem: Problem) -> list[Packed]:
     return [bitsets.pack([forced & ~branches, candidates, branches], problem.width)[None]]
 
 
+def _rarity(problem: Problem) -> Packed:
+    """For each of the top binary digits of an attribute's rank by frequency, those that have 0."""
+    sample = problem.clauses[:: 1 + len(problem.clauses) // 2048]
+    ranks = bitsets.frequencies(sample, problem.width).argsort(kind="stable").argsort()
+    sixteenths = 16 * ranks // problem.width
+    return bitsets.from_flags(sixteenths & np.array([[8], [4], [2], [1]]) == 0)
+
+
 def _explore_piece(
-    problem: Problem, frames: Packed, batch: int, work: int, digest: Callable[[Packed], T]
+    problem: Problem,
+    rarity: Packed,
+    frames: Packed,
+    batch: int,
+    work: int,
+    digest: Callable[[Packed], T],
 ) -> tuple[T, Packed]:
     from logicred.engines.search_kernel import LEVELS, Sets, explore
 
@@ -98,7 +111,7 @@ def _explore_piece(
     pending.packed[: 3 * len(frames)] = frames.reshape(-1, words)
     found = Sets.blank(batch + width, words)
     count, left = explore(
-        Sets(clauses), problem.max_size, pending, len(frames), work, found, batch,
+        Sets(clauses), Sets(rarity), problem.max_size, pending, len(frames), work, found, batch,
         Sets.blank(8 * len(clauses) + 4096, words), Sets.blank(3 * LEVELS, words),
         np.empty((LEVELS, width + 4), np.intp),
     )  # fmt: skip

@@ -6,7 +6,8 @@ chosen attribute meets, and for each chosen attribute its *critical* clauses, wh
 1. A candidate that lies in all critical clauses of an attribute would make that one redundant.
 2. A candidate that lies in all open clauses finishes a minimal hitting set.
 3. The node branches on the open clause with the fewest candidates. A later branch may use the
-   attributes of earlier ones, but not the reverse, so each set is found once.
+   attributes of earlier ones, but not the reverse, so each set is found once. Rare attributes go
+   first: they leave most clauses open, and so gain most from having few candidates.
 4. A critical clause without a candidate keeps its attribute safe for good: its list is dropped.
 
 The clause lists of all levels lie end to end in `pool`. For a level, ``bounds[level]`` holds the
@@ -26,8 +27,8 @@ _CHOSEN, _CANDIDATES, _BRANCHES = range(3)
 
 @kernel
 def explore(
-    clauses: Sets, max_size: int, pending: Sets, frames: int, work: int, found: Sets, batch: int,
-    pool: Sets, stack: Sets, bounds: Integers,
+    clauses: Sets, rarity: Sets, max_size: int, pending: Sets, frames: int, work: int, found: Sets,
+    batch: int, pool: Sets, stack: Sets, bounds: Integers,
 ) -> tuple[int, int]:  # fmt: skip
     """Search below the pending frames until `work` clauses are read or `batch` sets are found.
 
@@ -50,7 +51,7 @@ def explore(
             top = bounds[uintp(level), uintp(bounds[uintp(level), 0] + 1)]
             if work <= 0 or count >= batch or top > room or level == LEVELS - 1:
                 break
-            attribute = pick(branches)
+            attribute = _rarest(branches, rarity)
             candidates = stack[3 * level + _CANDIDATES]
             chosen = stack[3 * level + _CHOSEN] | attribute
             stack[3 * level + _BRANCHES] = branches ^ attribute
@@ -91,6 +92,15 @@ def explore(
                     pending[3 * frames + field] = stack[3 * unfinished + field]
                 frames += 1
     return count, frames
+
+
+@inline
+def _rarest(attributes: Set, rarity: Sets) -> Set:
+    """`rarity` has a set for each binary digit of the attributes' ranks, most significant first."""
+    for digit in range(len(rarity)):
+        rarer = attributes & rarity[digit]
+        attributes = rarer | only_if(not rarer, attributes)
+    return pick(attributes)
 
 
 @inline
