@@ -22,6 +22,7 @@ from logicred.errors import InputError, Interrupted, OutOfTime, require_count
 Stop: TypeAlias = Literal["limit", "timeout", "interrupt"]
 T = TypeVar("T")
 
+_OUT_OF_TIME = "Time ran out. Raise `timeout`, or narrow the job."
 _QUIET_SECONDS = 1.0
 _PIECES_ON_AN_EXECUTOR = 32
 
@@ -58,7 +59,7 @@ class Budget:
         """Raise `OutOfTime` past the deadline; otherwise show the status of long work."""
         now = monotonic()
         if now >= self._deadline + grace:
-            raise OutOfTime("Time ran out. Raise `timeout`, or narrow the job.")
+            raise OutOfTime(_OUT_OF_TIME)
         if status and now - self._started > _QUIET_SECONDS and sys.stderr and sys.stderr.isatty():
             self._show(status)
 
@@ -97,7 +98,7 @@ class Budget:
         """For calls with nothing to mark as incomplete: raise if the work was cut short."""
         self.deliver(None)
         if self.stopped:
-            self.check()
+            raise OutOfTime(_OUT_OF_TIME)
 
     def _show(self, status: str) -> None:
         if self._line is None:

@@ -80,7 +80,7 @@ class Optimizer:
         return bitsets.unpack(packed[bitsets.order(packed)])
 
     def run(self, source: ClauseSource, engine: str) -> None:
-        """Under "auto" the two methods take turns, each twice as long as the last."""
+        """Under "auto" the two methods take turns, which double in length."""
         if self.query.include:
             first = next(Enumeration(source, self.query, "auto", 1, self.budget).batches(), None)
             self._begin_with(None if first is None else bitsets.unpack(first)[0])
@@ -99,9 +99,8 @@ class Optimizer:
         for turn in count(1):
             if self.finished:
                 return
-            with self.budget.at_most(
-                _FIRST_TURN_SECONDS * 2 ** (turn // 2 + 1) if methods[1:] else math.inf
-            ):
+            seconds = _FIRST_TURN_SECONDS * 2 ** (turn // 2 + 1)
+            with self.budget.at_most(seconds if len(methods) > 1 else math.inf):
                 methods[turn % len(methods)](source)
 
     def start(self, oracle: Oracle) -> None:

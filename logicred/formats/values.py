@@ -47,10 +47,9 @@ def is_numeric_text(text: str) -> bool:
 
 def shows_decimal_commas(texts: Sequence[str | None]) -> bool:
     """Whether a column has numbers such as 1,5, which no other convention allows."""
-    present = list(filter(None, texts))
-    if "," not in "".join(present):
+    if "," not in "".join(filter(None, texts)):
         return False
-    present = [text for text in present if not NO_NUMBER.fullmatch(text)]
+    present = _present(texts)
     return _fit(_DECIMAL_COMMA, present) and not _fit(_THOUSANDS_COMMA, present)
 
 
@@ -78,9 +77,7 @@ def interpreted(
         if spellings == "keep":
             return as_declared(column, texts)
         _merged(column, texts, list(texts), numbers, spellings)
-    if decimal_comma and _fit(
-        _DECIMAL_COMMA, [each for each in texts if not NO_NUMBER.fullmatch(each or "")]
-    ):
+    if decimal_comma and _fit(_DECIMAL_COMMA, _present(texts)):
         texts = [text and text.translate(_CONVENTIONS[0][1]) for text in texts]
     if _are_plain_integers(texts):  # the common case, and many times quicker
         return replace(column.recoded(text and int(text) for text in texts), as_written=column)
@@ -161,6 +158,10 @@ def _local_numbers(
     for reading in () if spellings == "keep" else readings or [mixed]:
         values = _merged(column, texts, values, reading, spellings)
     return values
+
+
+def _present(texts: Sequence[str | None]) -> list[str]:
+    return [text for text in texts if text and not NO_NUMBER.fullmatch(text)]
 
 
 def _fit(convention: re.Pattern[str], texts: Sequence[str | None]) -> bool:
