@@ -2,10 +2,13 @@
 
 import os
 import random
+import signal
 
 import pytest
 
 os.environ["MPLBACKEND"] = "agg"
+# A run in the background inherits an ignored Ctrl-C, and the tests that send one would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
