@@ -10,24 +10,10 @@
 from importlib import import_module
 from types import ModuleType
 
-from logicred.approximations import (
-    blocks,
-    boundary_region,
-    class_counts,
-    decision_class,
-    dependency_degree,
-    generalized_decisions,
-    is_consistent,
-    lower_approximation,
-    positive_region,
-    significance,
-    upper_approximation,
-)
-from logicred.auditing import Audit, Certificate, audit, completeness_certificate
-from logicred.cnf import DiscernibilityFunction
-from logicred.cutting import MinimumCuts, minimum_cuts
+from logicred.discernibility.cnf import DiscernibilityFunction
 from logicred.discernibility.matrix import DiscernibilityMatrix, discernibility_matrix
-from logicred.discretize import Cuts, Rounding, fit_cuts, fit_rounding
+from logicred.discretization.cuts import Cuts, Rounding, fit_cuts, fit_rounding
+from logicred.discretization.exact import MinimumCuts, minimum_cuts
 from logicred.dynamic import (
     DynamicReducer,
     Update,
@@ -48,8 +34,7 @@ from logicred.formats.claims import Claims, read_claims
 from logicred.formats.hypergraphs import read_clauses, write_clauses
 from logicred.formats.reading import read_table
 from logicred.formats.writing import write_table
-from logicred.heuristics import HeuristicResult, greedy_reduct, quick_reduct
-from logicred.kinds import (
+from logicred.kinds.kind import (
     BetaDependency,
     DiscerniblePairs,
     Distribution,
@@ -65,12 +50,33 @@ from logicred.kinds import (
     UpperDistribution,
     VariablePrecision,
 )
-from logicred.minimum import minimum_program, minimum_reduct
-from logicred.reduction import core, count_reducts, discernibility_function, iter_reducts, reducts
-from logicred.results import MinimumReduct, ReductCount, Reducts
-from logicred.rules import Rule, Rules, decision_rules, minimal_rules
-from logicred.table import DecisionTable
-from logicred.verification import Verification, verify
+from logicred.referee.auditing import Audit, Certificate, audit, completeness_certificate
+from logicred.referee.heuristics import HeuristicResult, greedy_reduct, quick_reduct
+from logicred.referee.verification import Verification, verify
+from logicred.rules.induction import Rule, Rules, decision_rules, minimal_rules
+from logicred.solving.minimum import minimum_program, minimum_reduct
+from logicred.solving.reduction import (
+    core,
+    count_reducts,
+    discernibility_function,
+    iter_reducts,
+    reducts,
+)
+from logicred.solving.results import MinimumReduct, ReductCount, Reducts
+from logicred.tables.approximations import (
+    blocks,
+    boundary_region,
+    class_counts,
+    decision_class,
+    dependency_degree,
+    generalized_decisions,
+    is_consistent,
+    lower_approximation,
+    positive_region,
+    significance,
+    upper_approximation,
+)
+from logicred.tables.table import DecisionTable
 
 __version__ = "0.1.0"
 

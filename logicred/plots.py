@@ -4,13 +4,13 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import Any
 
-from logicred import markup
 from logicred.errors import InputError, import_extra
-from logicred.kinds import Kind
+from logicred.kinds.kind import Kind
 from logicred.multiscale import MultiScaleTable, Scale, lattice_of, optimal_scale
 from logicred.multiscale.table import Levels
-from logicred.results import Enumerated
-from logicred.table import DecisionTable
+from logicred.runtime import markup
+from logicred.solving.results import Enumerated
+from logicred.tables.table import DecisionTable
 from logicred.theory import beta_ranges
 
 pyplot = import_extra("matplotlib.pyplot", "plot")

@@ -6,17 +6,17 @@ from typing import Any, Self
 
 import numpy as np
 
-from logicred.bitsets import Flags
-from logicred.cells import Exact
-from logicred.cutting import fit_discretization
+from logicred.discretization.exact import fit_discretization
 from logicred.errors import InputError, OutOfTime, import_extra, unknown
-from logicred.heuristics import HeuristicResult, greedy_reduct
-from logicred.kinds import BetaDependency, Kind
-from logicred.minimum import minimum_reduct
-from logicred.optimization import DEFAULT_SECONDS
-from logicred.reduction import reducts
-from logicred.results import MinimumReduct, Reducts
-from logicred.table import DecisionTable, Missing
+from logicred.kinds.kind import BetaDependency, Kind
+from logicred.referee.heuristics import HeuristicResult, greedy_reduct
+from logicred.sets.bitsets import Flags
+from logicred.solving.minimum import minimum_reduct
+from logicred.solving.optimization import DEFAULT_SECONDS
+from logicred.solving.reduction import reducts
+from logicred.solving.results import MinimumReduct, Reducts
+from logicred.tables.cells import Exact
+from logicred.tables.table import DecisionTable, Missing
 
 import_extra("sklearn", "sklearn")
 

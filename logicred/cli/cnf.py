@@ -5,16 +5,18 @@ from itertools import chain
 
 import click
 
-from logicred import bitsets, markup, reduction
 from logicred.cli import options
 from logicred.cli.job import Job
 from logicred.cli.output import DONE, Report
-from logicred.cnf import DiscernibilityFunction
+from logicred.discernibility.cnf import DiscernibilityFunction
 from logicred.discernibility.matrix import discernibility_matrix
 from logicred.errors import InputError
 from logicred.formats.claims import CORE_COLUMN
 from logicred.formats.hypergraphs import sets_text
-from logicred.question import Question
+from logicred.runtime import markup
+from logicred.sets import bitsets
+from logicred.solving import reduction
+from logicred.solving.question import Question
 
 
 @options.command(

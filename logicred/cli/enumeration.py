@@ -7,20 +7,21 @@ from typing import Any, TextIO
 import click
 import numpy as np
 
-from logicred import bitsets, markup
-from logicred.bitsets import Packed
-from logicred.budget import Budget
 from logicred.cli import options, pictures
 from logicred.cli.job import Job
 from logicred.cli.output import Report, dumps, json_members, or_partial, status_of, uninterrupted
-from logicred.cluster import connect
 from logicred.engines import ENGINES
 from logicred.engines.problem import Tally
 from logicred.errors import InputError
 from logicred.formats import writing
-from logicred.question import Question
-from logicred.reduction import Listing
-from logicred.results import Enumerated, ReductCount, Reducts
+from logicred.runtime import markup
+from logicred.runtime.budget import Budget
+from logicred.runtime.cluster import connect
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Packed
+from logicred.solving.question import Question
+from logicred.solving.reduction import Listing
+from logicred.solving.results import Enumerated, ReductCount, Reducts
 
 _CHUNK = 1 << 14
 

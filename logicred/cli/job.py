@@ -10,21 +10,22 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from logicred import kinds, markup
-from logicred.approximations import dependency_degree
 from logicred.cli.output import Report, note, write
-from logicred.cutting import MinimumCuts, fit_discretization
-from logicred.discretize import Cuts, Rounding
+from logicred.discretization.cuts import Cuts, Rounding
+from logicred.discretization.exact import MinimumCuts, fit_discretization
 from logicred.errors import InputError
 from logicred.formats import files
 from logicred.formats.assembly import split_names
 from logicred.formats.hypergraphs import CLAUSE_FORMATS, read_clauses
 from logicred.formats.reading import read_table
 from logicred.formats.writing import require_writable
-from logicred.kinds import Kind
-from logicred.optimization import DEFAULT_SECONDS
-from logicred.question import Subject
-from logicred.table import LAST, DecisionTable, Missing
+from logicred.kinds import kind as kinds
+from logicred.kinds.kind import Kind
+from logicred.runtime import markup
+from logicred.solving.optimization import DEFAULT_SECONDS
+from logicred.solving.question import Subject
+from logicred.tables.approximations import dependency_degree
+from logicred.tables.table import LAST, DecisionTable, Missing
 
 KINDS: dict[str, tuple[Any, tuple[str, ...]]] = {
     "positive-region": (kinds.PositiveRegion, ()),

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from logicred import markup
-from logicred.cells import tidy
 from logicred.cli import options
 from logicred.cli.job import Job
 from logicred.cli.output import Report, fields_of, or_partial, status_of
 from logicred.errors import InputError
 from logicred.formats import files, writing
 from logicred.formats.claims import MINIMUM_COLUMNS
-from logicred.minimum import MINIMUM_ENGINES, minimum_program, minimum_reduct
-from logicred.optimization import DEFAULT_SECONDS
+from logicred.runtime import markup
+from logicred.solving.minimum import MINIMUM_ENGINES, minimum_program, minimum_reduct
+from logicred.solving.optimization import DEFAULT_SECONDS
+from logicred.tables.cells import tidy
 
 
 @options.command(

@@ -12,8 +12,8 @@ from logicred.formats.hypergraphs import CLAUSE_FORMATS
 from logicred.formats.odd_rows import ODD_ROWS
 from logicred.formats.reading import READERS
 from logicred.formats.values import SPELLINGS
-from logicred.optimization import DEFAULT_SECONDS
-from logicred.table import READINGS_OF_MISSING
+from logicred.solving.optimization import DEFAULT_SECONDS
+from logicred.tables.table import READINGS_OF_MISSING
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 

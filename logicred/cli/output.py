@@ -11,12 +11,12 @@ from typing import Any, TextIO, TypeVar
 
 import click
 
-from logicred import markup
-from logicred.budget import Stop
 from logicred.errors import Interrupted
 from logicred.formats.writing import write_csv
-from logicred.kinds import Kind
-from logicred.results import Result
+from logicred.kinds.kind import Kind
+from logicred.runtime import markup
+from logicred.runtime.budget import Stop
+from logicred.solving.results import Result
 
 DONE, REFUTED, BAD_INPUT, OUT_OF_TIME, INTERRUPTED = 0, 1, 2, 3, 130
 

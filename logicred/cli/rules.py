@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from logicred.cells import threshold
 from logicred.cli import options
 from logicred.cli.job import Job
 from logicred.cli.output import Report, or_partial, status_of
 from logicred.errors import InputError
-from logicred.rules import Rule, decision_rules, minimal_rules
+from logicred.rules.induction import Rule, decision_rules, minimal_rules
+from logicred.tables.cells import threshold
 
 
 @options.command(

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from logicred import markup
 from logicred.cli import options, pictures
 from logicred.cli.job import Job
 from logicred.cli.minimum import typed_costs
 from logicred.cli.output import Report, fields_of, note, or_partial, status_of
 from logicred.errors import InputError
 from logicred.formats import writing
-from logicred.optimization import DEFAULT_SECONDS
+from logicred.runtime import markup
+from logicred.solving.optimization import DEFAULT_SECONDS
 
 if TYPE_CHECKING:
     from logicred.multiscale import MultiScaleTable, Scale, ScaleCheck, Scales

@@ -7,15 +7,16 @@ from typing import Any
 import click
 import numpy as np
 
-from logicred import bitsets, markup
-from logicred.budget import Budget
 from logicred.cli import options
 from logicred.cli.job import Job
 from logicred.cli.output import DONE, Report, fields_of
 from logicred.dynamic import DynamicReducer, Update
 from logicred.errors import InputError, OutOfTime
 from logicred.formats.stacking import stacked
-from logicred.results import Reducts
+from logicred.runtime import markup
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.solving.results import Reducts
 
 
 @options.command(

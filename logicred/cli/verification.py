@@ -6,16 +6,17 @@ from typing import Any
 
 import click
 
-from logicred import auditing, markup, verification
 from logicred.cli import options
 from logicred.cli.job import Job
 from logicred.cli.output import Report, dumps, fields_of, note, or_partial, status_of
 from logicred.errors import InputError, OutOfTime
 from logicred.formats import files, writing
 from logicred.formats.claims import Claims, read_claims
-from logicred.kinds import Kind, kind_for
-from logicred.table import Names
-from logicred.verification import DEFAULT_SECONDS, Verification
+from logicred.kinds.kind import Kind, kind_for
+from logicred.referee import auditing, verification
+from logicred.referee.verification import DEFAULT_SECONDS, Verification
+from logicred.runtime import markup
+from logicred.tables.table import Names
 
 
 @options.command(

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logicred import bitsets, markup
-from logicred.bitsets import Flags, Integers, Packed
-from logicred.budget import Budget
 from logicred.errors import LimitError
-from logicred.kinds import FREE, Kind, kind_for
-from logicred.planes import Planes
-from logicred.table import DecisionTable, Missing
+from logicred.kinds.kind import FREE, Kind, kind_for
+from logicred.runtime import markup
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Flags, Integers, Packed
+from logicred.tables.planes import Planes
+from logicred.tables.table import DecisionTable, Missing
 
 MAX_ROWS = 1000
 

@@ -10,12 +10,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from logicred import bitsets
-from logicred.bitsets import Integers
-from logicred.budget import Budget
-from logicred.column import Column
 from logicred.discernibility.separation import Separation
-from logicred.partition import first_objects, refine
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Integers
+from logicred.tables.column import Column
+from logicred.tables.partition import first_objects, refine
 
 Pair: TypeAlias = tuple[int, int]
 

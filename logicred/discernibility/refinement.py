@@ -10,12 +10,13 @@ from functools import partial
 
 import numpy as np
 
-from logicred import bitsets, workers
-from logicred.bitsets import Flags, Integers, Packed
-from logicred.budget import Budget
-from logicred.cnf import Clauses
+from logicred.discernibility.cnf import Clauses
 from logicred.discernibility.separation import Separation
-from logicred.planes import codes_of
+from logicred.runtime import workers
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Flags, Integers, Packed
+from logicred.tables.planes import codes_of
 
 _VISITS_PER_PIECE = 30_000_000
 _CLAUSES_PER_PIECE = 4096

@@ -8,11 +8,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from logicred import workers
-from logicred.bitsets import Packed
-from logicred.budget import Budget
-from logicred.cnf import Clauses
+from logicred.discernibility.cnf import Clauses
 from logicred.discernibility.separation import Separation, Tile
+from logicred.runtime import workers
+from logicred.runtime.budget import Budget
+from logicred.sets.bitsets import Packed
 
 Rows: TypeAlias = tuple[int, int]
 

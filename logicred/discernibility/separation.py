@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from logicred import bitsets
-from logicred.bitsets import Integers
-from logicred.budget import Budget
-from logicred.cnf import Clauses
-from logicred.kinds import FREE, Apart, Groups, Kind
-from logicred.partition import first_objects, refine
-from logicred.planes import Planes
-from logicred.table import DecisionTable
+from logicred.discernibility.cnf import Clauses
+from logicred.kinds.kind import FREE, Apart, Groups, Kind
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Integers
+from logicred.tables.partition import first_objects, refine
+from logicred.tables.planes import Planes
+from logicred.tables.table import DecisionTable
 
 
 @dataclass(frozen=True, eq=False)

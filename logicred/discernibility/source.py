@@ -5,15 +5,16 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from logicred import bitsets, workers
-from logicred.bitsets import Flags, Integers, Packed
-from logicred.budget import Budget
-from logicred.cnf import Clauses, DiscernibilityFunction, TooManyClauses, core_of
 from logicred.discernibility import partitions, refinement
+from logicred.discernibility.cnf import Clauses, DiscernibilityFunction, TooManyClauses, core_of
 from logicred.discernibility.scan import SMALL, scan
 from logicred.discernibility.separation import Separation
 from logicred.errors import unknown
-from logicred.planes import differences
+from logicred.runtime import workers
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Flags, Integers, Packed
+from logicred.tables.planes import differences
 
 Method: TypeAlias = Literal["auto", "scan", "lazy"]
 

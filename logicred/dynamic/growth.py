@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from logicred import markup
-from logicred.column import Column
 from logicred.errors import InputError
-from logicred.table import DecisionTable, columns_of, decision_of
+from logicred.runtime import markup
+from logicred.tables.column import Column
+from logicred.tables.table import DecisionTable, columns_of, decision_of
 
 
 class Codebook:

@@ -14,17 +14,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from logicred import bitsets
-from logicred.bitsets import Flags, Integers, Packed
-from logicred.budget import Budget
-from logicred.cnf import Clauses
+from logicred.discernibility.cnf import Clauses
 from logicred.discernibility.separation import Separation
 from logicred.discernibility.source import ClauseSource
 from logicred.engines.problem import Query
-from logicred.enumeration import all_clauses, learn
-from logicred.kinds import OWN_LABEL, LabelKind
-from logicred.partition import class_counts_of
-from logicred.table import DecisionTable
+from logicred.kinds.kind import OWN_LABEL, LabelKind
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Flags, Integers, Packed
+from logicred.solving.enumeration import all_clauses, learn
+from logicred.tables.partition import class_counts_of
+from logicred.tables.table import DecisionTable
 
 FEW_ROWS = 12
 """Up to this many, each changed row is compared with the table. More are relabelled in one pass."""

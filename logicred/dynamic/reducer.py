@@ -7,22 +7,22 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from logicred import bitsets
-from logicred.bitsets import Flags, Integers, Packed
-from logicred.budget import Budget
-from logicred.cells import Exact
-from logicred.cnf import Clauses, DiscernibilityFunction
+from logicred.discernibility.cnf import Clauses, DiscernibilityFunction
 from logicred.dynamic import maintenance
 from logicred.dynamic.growth import Codebook, as_rows_of
 from logicred.dynamic.maintenance import State
 from logicred.dynamic.report import Touched, Update
 from logicred.errors import InputError
-from logicred.kinds import Kind, LabelKind, kind_for
-from logicred.minimum import minimum_reduct
-from logicred.optimization import DEFAULT_SECONDS
-from logicred.reduction import reducts
-from logicred.results import MinimumReduct, Reducts, Result
-from logicred.table import DecisionTable, Names, listed
+from logicred.kinds.kind import Kind, LabelKind, kind_for
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Flags, Integers, Packed
+from logicred.solving.minimum import minimum_reduct
+from logicred.solving.optimization import DEFAULT_SECONDS
+from logicred.solving.reduction import reducts
+from logicred.solving.results import MinimumReduct, Reducts, Result
+from logicred.tables.cells import Exact
+from logicred.tables.table import DecisionTable, Names, listed
 
 Answer = TypeVar("Answer", bound=Result)
 

@@ -8,12 +8,12 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from logicred import markup
-from logicred.approximations import cut
-from logicred.bitsets import Flags
-from logicred.partition import Counts, class_counts_of, members_of, partition_of
-from logicred.results import Result
-from logicred.table import DecisionTable
+from logicred.runtime import markup
+from logicred.sets.bitsets import Flags
+from logicred.solving.results import Result
+from logicred.tables.approximations import cut
+from logicred.tables.partition import Counts, class_counts_of, members_of, partition_of
+from logicred.tables.table import DecisionTable
 
 Majority: TypeAlias = frozenset[Hashable] | None
 

@@ -5,14 +5,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from logicred.approximations import class_counts, cut, positive_region
-from logicred.budget import Budget
-from logicred.cells import Exact, threshold
 from logicred.discernibility.matrix import DiscernibilityMatrix, require_printable
 from logicred.errors import InputError
-from logicred.kinds import PositiveRegion, kind_for
-from logicred.partition import first_objects, partition_of, profiles_of
-from logicred.table import DecisionTable, Names
+from logicred.kinds.kind import PositiveRegion, kind_for
+from logicred.runtime.budget import Budget
+from logicred.tables.approximations import class_counts, cut, positive_region
+from logicred.tables.cells import Exact, threshold
+from logicred.tables.partition import first_objects, partition_of, profiles_of
+from logicred.tables.table import DecisionTable, Names
 
 
 def voted_table(table: DecisionTable, beta: Exact) -> DecisionTable:

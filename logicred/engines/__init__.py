@@ -7,10 +7,10 @@ Together the batches hold each minimal model once, in an order of the engine's o
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
-from logicred.bitsets import Packed
-from logicred.budget import Budget
 from logicred.engines import dnf, sat, search
 from logicred.engines.problem import Problem
+from logicred.runtime.budget import Budget
+from logicred.sets.bitsets import Packed
 
 Engine: TypeAlias = Callable[[Problem, Budget], Iterator[Packed]]
 

@@ -7,11 +7,11 @@ So the clauses are taken one at a time, with absorption after each.
 from collections.abc import Iterator
 from typing import Any
 
-from logicred import bitsets
-from logicred.bitsets import Packed
-from logicred.budget import Budget
 from logicred.engines.problem import Problem
 from logicred.errors import LimitError
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Packed
 
 MAX_TERMS = 2000
 

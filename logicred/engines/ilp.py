@@ -23,10 +23,11 @@ from typing import Any
 
 import numpy as np
 
-from logicred import bitsets, workers
-from logicred.bitsets import Packed
-from logicred.budget import Budget
 from logicred.engines.problem import Problem
+from logicred.runtime import workers
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Packed
 
 MAX_WEIGHT = 10_000_000
 """Up to this whole-number weight, the tolerances set below cannot add up to one unit."""

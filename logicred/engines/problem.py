@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logicred import bitsets
-from logicred.bitsets import Integers, Packed
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Integers, Packed
 
 
 @dataclass(frozen=True)

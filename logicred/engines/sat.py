@@ -20,11 +20,11 @@ from typing import Any
 
 import numpy as np
 
-from logicred import bitsets
-from logicred.absorption import minimal
-from logicred.bitsets import Packed
-from logicred.budget import Budget
 from logicred.engines.problem import Problem
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.sets.absorption import minimal
+from logicred.sets.bitsets import Packed
 
 _CONFLICTS_PER_CALL = 1000
 _LARGEST_BATCH = 256

@@ -12,12 +12,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from logicred import bitsets, workers
-from logicred.bitsets import Packed
-from logicred.budget import Budget
-from logicred.cnf import core_of
+from logicred.discernibility.cnf import core_of
 from logicred.engines.problem import Problem, Tally
 from logicred.errors import LimitError
+from logicred.runtime import workers
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Packed
 
 T = TypeVar("T")
 

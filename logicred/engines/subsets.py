@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from math import comb
 
-from logicred import bitsets
-from logicred.budget import Budget
 from logicred.errors import LimitError
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
 
 MAX_SUBSETS = 1 << 20
 

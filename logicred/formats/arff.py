@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TextIO
 
-from logicred.cells import number, tidy
-from logicred.column import Column
 from logicred.errors import InputError
 from logicred.formats import grid
 from logicred.formats.files import decode
 from logicred.formats.grid import Grid, Layout, Row
+from logicred.tables.cells import number, tidy
+from logicred.tables.column import Column
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _NAME = re.compile(rf"\s*({_QUOTED}|[^\s{{]+)\s*(.*)", re.DOTALL)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from logicred.column import Column
+from logicred.tables.column import Column
 
 
 def column_of(name: str, cells: Any) -> Column:

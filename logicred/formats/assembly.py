@@ -6,14 +6,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from logicred.cells import tidy
-from logicred.column import Column
 from logicred.errors import InputError
 from logicred.formats.grid import Grid, Layout
 from logicred.formats.odd_rows import Texts, header_is_data, odd_rows, starts_with_names
 from logicred.formats.values import as_declared, interpreted, shows_decimal_commas, texts_of
-from logicred.markup import counted
-from logicred.table import LAST, DecisionTable, Missing, Names, listed, position_of, split_columns
+from logicred.runtime.markup import counted
+from logicred.tables.cells import tidy
+from logicred.tables.column import Column
+from logicred.tables.table import (
+    LAST,
+    DecisionTable,
+    Missing,
+    Names,
+    listed,
+    position_of,
+    split_columns,
+)
 
 
 def table_of(

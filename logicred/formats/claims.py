@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from logicred.cells import tidy
 from logicred.errors import InputError
 from logicred.formats import files
 from logicred.formats.delimited import guarded
 from logicred.formats.files import FilePath
 from logicred.formats.hypergraphs import content_lines, parse_json, words
+from logicred.tables.cells import tidy
 
 MINIMUM_COLUMNS = ["size", "cost", "optimal", "lower_bound"]
 CORE_COLUMN = "core attribute"

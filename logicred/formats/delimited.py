@@ -11,12 +11,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
-from logicred.cells import number
-from logicred.column import Column
 from logicred.errors import InputError, LimitError
 from logicred.formats import grid
 from logicred.formats.files import decode
 from logicred.formats.grid import Grid, Layout
+from logicred.tables.cells import number
+from logicred.tables.column import Column
 
 _DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 _LARGE = 1 << 18

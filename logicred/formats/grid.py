@@ -9,9 +9,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from logicred.cells import MISSING_MARKS, tidy
-from logicred.column import Column
 from logicred.errors import InputError, LimitError
+from logicred.tables.cells import MISSING_MARKS, tidy
+from logicred.tables.column import Column
 
 Row: TypeAlias = Sequence[str | None]
 

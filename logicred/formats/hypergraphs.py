@@ -4,12 +4,12 @@ import json
 import re
 from typing import Any
 
-from logicred import bitsets
-from logicred.cells import tidy
-from logicred.cnf import DiscernibilityFunction
+from logicred.discernibility.cnf import DiscernibilityFunction
 from logicred.errors import InputError, LimitError
 from logicred.formats import files, grid
 from logicred.formats.files import FilePath
+from logicred.sets import bitsets
+from logicred.tables.cells import tidy
 
 DIMACS_SUFFIXES = ("cnf", "dimacs")
 CLAUSE_FORMATS = (*DIMACS_SUFFIXES, "sets")

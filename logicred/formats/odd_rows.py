@@ -12,10 +12,10 @@ from itertools import filterfalse
 
 import numpy as np
 
-from logicred.bitsets import Flags
-from logicred.cells import number
-from logicred.column import Column
 from logicred.formats.values import is_numeric_text
+from logicred.sets.bitsets import Flags
+from logicred.tables.cells import number
+from logicred.tables.column import Column
 
 ODD_ROWS = ("stop", "drop", "keep")
 

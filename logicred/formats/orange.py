@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from itertools import islice
 
-from logicred.cells import tidy
 from logicred.formats import delimited, grid
 from logicred.formats.grid import Grid, Layout
+from logicred.tables.cells import tidy
 
 _MISSING_MARKS = ("", "?", "nan", ".", "NA", "~")
 _TYPE = re.compile(r"|[cdst]|continuous|discrete|string|text|time|numeric|categorical|.+ .+")

@@ -1,10 +1,10 @@
 """Parquet. Its cells are compared as their text, by the same rules as any other file's."""
 
-from logicred.cells import tidy
 from logicred.errors import InputError
 from logicred.formats import files, grid
 from logicred.formats.arrow import column_of
 from logicred.formats.grid import Grid, Layout
+from logicred.tables.cells import tidy
 
 
 def read(data: bytes, layout: Layout) -> Grid:

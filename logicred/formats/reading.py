@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from logicred.cells import tidy
 from logicred.errors import InputError, require_count, unknown
 from logicred.formats import arff, delimited, files, orange, parquet, rseslib, workbook
 from logicred.formats.assembly import table_of
@@ -12,7 +11,8 @@ from logicred.formats.files import FilePath
 from logicred.formats.grid import Grid, Layout
 from logicred.formats.odd_rows import ODD_ROWS
 from logicred.formats.values import SPELLINGS
-from logicred.table import LAST, DecisionTable, Missing, Names
+from logicred.tables.cells import tidy
+from logicred.tables.table import LAST, DecisionTable, Missing, Names
 
 
 def _read_dat(data: bytes, layout: Layout) -> Grid:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from logicred.cells import tidy
 from logicred.errors import InputError
 from logicred.formats import grid
 from logicred.formats.files import decode, read_bytes
 from logicred.formats.grid import Grid, Layout
+from logicred.tables.cells import tidy
 
 _WORD = re.compile(r'"([^"]*)"|([^\s,]+)')
 _KEYWORDS = ("conditional", "decision", "text", "numeric", "nominal", "skip")

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from logicred.cells import number
-from logicred.column import Column
 from logicred.dynamic.growth import as_rows_of
 from logicred.formats.assembly import table_of
 from logicred.formats.grid import Grid, Layout
 from logicred.formats.writing import as_text
-from logicred.table import LAST, DecisionTable
+from logicred.tables.cells import number
+from logicred.tables.column import Column
+from logicred.tables.table import LAST, DecisionTable
 
 
 def stacked(base: DecisionTable, more: DecisionTable, spellings: str) -> DecisionTable:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 
-from logicred.cells import NUMBER, number, tidy
-from logicred.column import Column
 from logicred.errors import InputError, LimitError
 from logicred.formats.grid import MAX_CELL_LENGTH
+from logicred.tables.cells import NUMBER, number, tidy
+from logicred.tables.column import Column
 
 SPELLINGS = ("stop", "merge", "keep")
 

@@ -7,13 +7,13 @@ from typing import TextIO
 
 import numpy as np
 
-from logicred.cells import tidy
-from logicred.column import Column
 from logicred.errors import InputError
 from logicred.formats import arff, files
 from logicred.formats.delimited import guarded
 from logicred.formats.files import FilePath
-from logicred.table import DecisionTable, Names
+from logicred.tables.cells import tidy
+from logicred.tables.column import Column
+from logicred.tables.table import DecisionTable, Names
 
 
 def write_table(table: DecisionTable, path: FilePath, attributes: Names | None = None) -> None:

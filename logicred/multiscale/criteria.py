@@ -4,10 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logicred.approximations import is_consistent
-from logicred.budget import Budget
 from logicred.errors import InputError
-from logicred.kinds import (
+from logicred.kinds.kind import (
     GeneralizedDecision,
     Groups,
     Kind,
@@ -17,6 +15,8 @@ from logicred.kinds import (
     kind_for,
 )
 from logicred.multiscale.table import MultiScaleTable
+from logicred.runtime.budget import Budget
+from logicred.tables.approximations import is_consistent
 
 
 @dataclass(frozen=True, eq=False)

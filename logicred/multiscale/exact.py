@@ -16,27 +16,27 @@ from typing import Literal
 
 import numpy as np
 
-from logicred import bitsets
-from logicred.bitsets import Packed
-from logicred.budget import Budget
-from logicred.cells import Exact
-from logicred.cnf import Clauses
+from logicred.discernibility.cnf import Clauses
 from logicred.discernibility.partitions import Pair, unseparated_pair
 from logicred.discernibility.separation import Separation
 from logicred.discernibility.source import ClauseSource
 from logicred.engines.problem import Query
-from logicred.enumeration import Enumeration
 from logicred.errors import InputError, LimitError, require_count
-from logicred.kinds import Kind
-from logicred.minimum import price
+from logicred.kinds.kind import Kind
 from logicred.multiscale.criteria import Criterion, criterion_for
 from logicred.multiscale.greedy import coarsenings, described, top_score, with_level
 from logicred.multiscale.results import Scale, ScaleCheck, Scales
 from logicred.multiscale.scores import blind_score
 from logicred.multiscale.table import Levels, MultiScaleTable
-from logicred.optimization import DEFAULT_SECONDS, Optimizer, plain
-from logicred.table import position_of
-from logicred.verification import telling_pair
+from logicred.referee.verification import telling_pair
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Packed
+from logicred.solving.enumeration import Enumeration
+from logicred.solving.minimum import price
+from logicred.solving.optimization import DEFAULT_SECONDS, Optimizer, plain
+from logicred.tables.cells import Exact
+from logicred.tables.table import position_of
 
 MAX_COMBINATIONS = 1_000_000
 

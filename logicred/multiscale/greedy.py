@@ -10,13 +10,13 @@ import random
 from collections.abc import Iterable
 from typing import Any, Literal, TypeAlias
 
-from logicred.budget import Budget
 from logicred.errors import InputError, require_count, unknown
-from logicred.kinds import Kind
+from logicred.kinds.kind import Kind
 from logicred.multiscale.criteria import Criterion, consistency, criterion_for
 from logicred.multiscale.results import Scale, Step
 from logicred.multiscale.scores import Method, Score, blind_score
 from logicred.multiscale.table import Levels, MultiScaleTable
+from logicred.runtime.budget import Budget
 
 Ties: TypeAlias = Literal["last", "first"]
 

@@ -4,14 +4,14 @@ import math
 from dataclasses import dataclass
 from itertools import product
 
-from logicred.budget import Budget
 from logicred.errors import LimitError
-from logicred.kinds import Kind, ObjectLocal
+from logicred.kinds.kind import Kind, ObjectLocal
 from logicred.multiscale.criteria import consistency, criterion_for
 from logicred.multiscale.greedy import score_at, top_score, with_level
 from logicred.multiscale.results import ScaleResult
 from logicred.multiscale.scores import blind_score
 from logicred.multiscale.table import Levels, MultiScaleTable
+from logicred.runtime.budget import Budget
 
 MAX_NODES = 256
 

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from logicred import bitsets, markup
-from logicred.bitsets import Flags, Integers, Packed
 from logicred.errors import InputError, LimitError
-from logicred.partition import partition_of
-from logicred.table import DecisionTable, Names
+from logicred.runtime import markup
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Flags, Integers, Packed
+from logicred.tables.partition import partition_of
+from logicred.tables.table import DecisionTable, Names
 
 MAX_OBJECTS = 40_000
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, overload
 
-from logicred import markup
 from logicred.discernibility.partitions import Pair
 from logicred.multiscale.table import Levels
-from logicred.results import Result
+from logicred.runtime import markup
+from logicred.solving.results import Result
 
 
 def written(levels: Levels) -> str:

@@ -11,15 +11,15 @@ from typing import Literal, Protocol, Self, TypeAlias
 
 import numpy as np
 
-from logicred.bitsets import Integers
-from logicred.budget import Budget
-from logicred.column import Column
 from logicred.discernibility.partitions import Conflicts
 from logicred.errors import unknown
-from logicred.kinds import FREE
+from logicred.kinds.kind import FREE
 from logicred.multiscale.criteria import Criterion, consistency, criterion_for
 from logicred.multiscale.matrices import BooleanMatrix
 from logicred.multiscale.table import MultiScaleTable
+from logicred.runtime.budget import Budget
+from logicred.sets.bitsets import Integers
+from logicred.tables.column import Column
 
 Method: TypeAlias = Literal["auto", "matrices", "partitions"]
 

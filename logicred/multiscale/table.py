@@ -8,11 +8,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from logicred import markup
-from logicred.column import Column
-from logicred.discretize import binned, numbers_of
+from logicred.discretization.cuts import binned, numbers_of
 from logicred.errors import InputError
-from logicred.table import DecisionTable, Missing, decision_of, position_of, require_table
+from logicred.runtime import markup
+from logicred.tables.column import Column
+from logicred.tables.table import DecisionTable, Missing, decision_of, position_of, require_table
 
 Levels: TypeAlias = tuple[int, ...]
 

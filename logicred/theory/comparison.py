@@ -5,14 +5,15 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Literal
 
-from logicred import bitsets, markup
-from logicred.budget import Budget
 from logicred.errors import OutOfTime
-from logicred.kinds import Kind, VariablePrecision, kind_for
-from logicred.partition import partition_of, profiles_of
-from logicred.reduction import count_reducts, reducts
-from logicred.results import Reducts, Result
-from logicred.table import DecisionTable
+from logicred.kinds.kind import Kind, VariablePrecision, kind_for
+from logicred.runtime import markup
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.solving.reduction import count_reducts, reducts
+from logicred.solving.results import Reducts, Result
+from logicred.tables.partition import partition_of, profiles_of
+from logicred.tables.table import DecisionTable
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

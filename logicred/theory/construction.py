@@ -5,12 +5,12 @@ from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
-from logicred import bitsets
-from logicred.cells import Exact, exact
-from logicred.cnf import DiscernibilityFunction, number_sets
+from logicred.discernibility.cnf import DiscernibilityFunction, number_sets
 from logicred.errors import InputError, require_count
-from logicred.reduction import reducts
-from logicred.table import DecisionTable
+from logicred.sets import bitsets
+from logicred.solving.reduction import reducts
+from logicred.tables.cells import Exact, exact
+from logicred.tables.table import DecisionTable
 
 
 def table_with_clauses(

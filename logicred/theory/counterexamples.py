@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from logicred import markup
-from logicred.budget import Budget
 from logicred.errors import InputError, LimitError, require_count
-from logicred.results import Result
+from logicred.runtime import markup
+from logicred.runtime.budget import Budget
+from logicred.solving.results import Result
 from logicred.theory.sketches import Sketch, Space, smaller
 
 MAX_COLUMNS_OF_A_SHAPE = 1_000_000

@@ -4,16 +4,16 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
-from logicred.budget import Budget
-from logicred.cnf import DiscernibilityFunction
+from logicred.discernibility.cnf import DiscernibilityFunction
 from logicred.errors import InputError, LimitError, require_count
-from logicred.kinds import OWN_LABEL, LabelKind, class_list
-from logicred.markup import braces
-from logicred.partition import Counts
-from logicred.question import Question
-from logicred.reduction import Listing
-from logicred.results import Reducts
-from logicred.table import DecisionTable
+from logicred.kinds.kind import OWN_LABEL, LabelKind, class_list
+from logicred.runtime.budget import Budget
+from logicred.runtime.markup import braces
+from logicred.solving.question import Question
+from logicred.solving.reduction import Listing
+from logicred.solving.results import Reducts
+from logicred.tables.partition import Counts
+from logicred.tables.table import DecisionTable
 from logicred.theory.counterexamples import Coverage, Search
 
 _MAX_COUNT_VECTORS = 1_000_000

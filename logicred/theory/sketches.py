@@ -12,9 +12,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from logicred.column import Column
 from logicred.multiscale.table import MultiScaleTable
-from logicred.table import DecisionTable
+from logicred.tables.column import Column
+from logicred.tables.table import DecisionTable
 
 Cells: TypeAlias = tuple[int, ...]
 Scale: TypeAlias = tuple[Cells, ...]

@@ -31,7 +31,7 @@ def test_the_example_in_each_help_runs(name):
 
 @pytest.mark.parametrize("mode", [[], ["--unordered"]])
 def test_every_format_holds_the_list_in_chunks(write, monkeypatch, mode):
-    monkeypatch.setattr("logicred.results._CHUNK", 7)
+    monkeypatch.setattr("logicred.solving.results._CHUNK", 7)
     monkeypatch.setattr("logicred.cli.enumeration._CHUNK", 7)
     path = EXAMPLES / "wine.csv"
     expected = lr.reducts(lr.read_table(path))

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import logicred as lr
-from logicred import workers
 from logicred.discernibility import refinement, scan, source
+from logicred.runtime import workers
 from tests import oracle
 from tests.samples import READINGS, numbered, random_problem, table_of
 

@@ -1,0 +1,199 @@
+"""The discernibility function: a monotone CNF whose minimal models are the reducts."""
+
+import json
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from logicred.errors import InputError, LimitError, unknown
+from logicred.kinds.kind import Kind
+from logicred.runtime import markup
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.sets.absorption import minimal
+from logicred.sets.bitsets import Integers, Packed
+from logicred.tables.table import Missing, require_distinct
+
+MAX_CLAUSES = 250_000
+MAX_FORMULA_TERMS = 20_000
+
+
+class TooManyClauses(LimitError):
+    """The absorbed CNF is past `MAX_CLAUSES`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Clauses:
+    """Packed clauses, each with a pair of objects that differ on exactly its attributes."""
+
+    sets: Packed
+    pairs: Integers
+
+    @classmethod
+    def none(cls, width: int) -> "Clauses":
+        return cls(bitsets.no_sets(width), np.zeros((0, 2), np.int64))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Clauses"]) -> "Clauses":
+        sets = np.concatenate([part.sets for part in parts])
+        return cls(sets, np.concatenate([part.pairs for part in parts]))
+
+    def __len__(self) -> int:
+        return len(self.sets)
+
+    def take(self, which: Any) -> "Clauses":
+        return Clauses(self.sets[which], self.pairs[which])
+
+    def absorb(self, more: Iterable["Clauses"], budget: Budget) -> "Clauses":
+        """These and more clauses, absorbed, in order of size and then of columns."""
+        together = Clauses.joined([self, *more])
+        kept = minimal(together.sets, budget)
+        if len(kept) > MAX_CLAUSES:
+            raise TooManyClauses(
+                f"The discernibility function passed the limit of {MAX_CLAUSES:,} clauses. Ask "
+                "for some reducts with `limit` or `max_size`, for a minimum reduct or for the "
+                "core: these do not need every clause."
+            )
+        return together.take(kept[bitsets.order(together.sets[kept])])
+
+
+def core_of(clauses: Packed) -> int:
+    """The attributes that form a clause on their own."""
+    return bitsets.union(clauses[bitsets.sizes(clauses) == 1])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DiscernibilityFunction:
+    """An absorbed CNF over named attributes. Two are equal when they have the same clauses.
+
+    Compiled from a table, it has `witnesses`: for each clause, two objects that yield it.
+
+    >>> f = DiscernibilityFunction.from_clauses([["a", "b"], ["c"], ["a", "c"]])
+    >>> f.clauses, f.core
+    ((('c',), ('a', 'b')), ('c',))
+    >>> f.to_sympy()
+    c & (a | b)
+    """
+
+    attributes: tuple[str, ...]
+    packed: Packed
+    witnesses: Integers | None = None
+    kind: Kind | None = None
+    missing: Missing | None = None
+
+    @classmethod
+    def from_clauses(
+        cls, clauses: Iterable[Iterable[Hashable]], *, attributes: Sequence[str] | None = None
+    ) -> "DiscernibilityFunction":
+        """The function of these clauses. By default attributes stand in order of first mention."""
+        names, sets = number_sets(clauses, attributes)
+        if 0 in sets:
+            raise InputError(
+                f"Clause {sets.index(0) + 1} is empty, so no set can meet it. Remove it."
+            )
+        packed = bitsets.pack(sets, len(names))
+        packed = packed[minimal(packed, Budget())]
+        return cls(names, packed[bitsets.order(packed)])
+
+    @property
+    def clauses(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(bitsets.to_names(self.packed, self.attributes))
+
+    @property
+    def core(self) -> tuple[str, ...]:
+        return bitsets.names_of(core_of(self.packed), self.attributes)
+
+    def __len__(self) -> int:
+        return len(self.packed)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, DiscernibilityFunction):
+            return NotImplemented
+        return set(map(frozenset, self.clauses)) == set(map(frozenset, other.clauses))
+
+    def to_sympy(self) -> Any:
+        return sympy_form(self.packed, self.attributes, conjunctive=True)
+
+    def to_latex(self) -> str:
+        return latex_form(self.packed, self.attributes, conjunctive=True)
+
+    def to_dimacs(self) -> str:
+        """DIMACS CNF. Variable j is the j-th attribute, named in a comment ``c var j "name"``."""
+        lines = [*dimacs_names(self.attributes), f"p cnf {len(self.attributes)} {len(self)}"]
+        lines += [dimacs_clause(clause) for clause in bitsets.unpack(self.packed)]
+        return "\n".join(lines) + "\n"
+
+    def summary(self) -> str:
+        attributes = markup.counted(len(self.attributes), "attribute")
+        return f"{markup.counted(len(self), 'clause')} over {attributes}"
+
+    def _shown(self) -> list[str]:
+        head = bitsets.to_names(self.packed[: markup.SHOWN], self.attributes)
+        shown = ["(" + " ∨ ".join(map(markup.printable, clause)) + ")" for clause in head]
+        return shown + ["..."] * (len(self) > markup.SHOWN)
+
+    def __repr__(self) -> str:
+        return f"<DiscernibilityFunction: {self.summary()}>"
+
+    def __str__(self) -> str:
+        return " ∧ ".join(self._shown()) or "true"
+
+    def _repr_html_(self) -> str:
+        return markup.html_grid(self.summary(), ["clause"], ([each] for each in self._shown()))
+
+
+def number_sets(
+    family: Iterable[Iterable[Hashable]], attributes: Sequence[str] | None
+) -> tuple[tuple[str, ...], list[int]]:
+    """The attribute names, by default in order of first mention, and each set as an integer."""
+    named = []
+    for one in family:
+        if isinstance(one, str) or not isinstance(one, Iterable):
+            raise InputError(f"Each set must be a list of names, such as [{one!r}].")
+        written = list(map(str, one))
+        named.append(sorted(written) if isinstance(one, set | frozenset) else written)
+    mentioned = dict.fromkeys(name for one in named for name in one)
+    names = tuple(mentioned if attributes is None else map(str, attributes))
+    require_distinct(names)
+    position = {name: at for at, name in enumerate(names)}
+    for name in mentioned:
+        if name not in position:
+            raise unknown("attribute", name, names)
+    return names, [bitsets.set_of(position[name] for name in one) for one in named]
+
+
+def dimacs_names(names: Sequence[str]) -> list[str]:
+    return [f"c var {number} {json.dumps(name)}" for number, name in enumerate(names, 1)]
+
+
+def dimacs_clause(attributes: int, sign: int = 1) -> str:
+    return "".join(f"{sign * (member + 1)} " for member in bitsets.members(attributes)) + "0"
+
+
+def sympy_form(family: Packed, names: Sequence[str], *, conjunctive: bool) -> Any:
+    from sympy import And, Or, Symbol
+
+    outer, inner = (And, Or) if conjunctive else (Or, And)
+    return outer(*(inner(*map(Symbol, one)) for one in _formula_terms(family, names)))
+
+
+def latex_form(family: Packed, names: Sequence[str], *, conjunctive: bool) -> str:
+    conjunction, disjunction = (r" \wedge ", r"\top"), (r" \vee ", r"\bot")
+    outer, inner = (conjunction, disjunction) if conjunctive else (disjunction, conjunction)
+
+    def term(one: tuple[str, ...]) -> str:
+        joined = inner[0].join(map(markup.latex, one)) or inner[1]
+        return f"({joined})" if len(one) > 1 else joined
+
+    return outer[0].join(map(term, _formula_terms(family, names))) or outer[1]
+
+
+def _formula_terms(family: Packed, names: Sequence[str]) -> list[tuple[str, ...]]:
+    if len(family) > MAX_FORMULA_TERMS:
+        raise LimitError(
+            f"A formula is limited to {MAX_FORMULA_TERMS:,} terms, and this one has "
+            f"{len(family):,}. Work with the sets themselves."
+        )
+    return bitsets.to_names(family, names)

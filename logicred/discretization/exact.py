@@ -1,0 +1,193 @@
+"""A smallest set of cuts that keeps the classes apart (Nguyen and Skowron's optimal cuts).
+
+A candidate cut lies between two neighbouring values of an attribute. Two objects that must be told
+apart yield the clause of all cuts between them, and a smallest hitting set is wanted. The clauses
+are made only for pairs that a solution leaves together.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from logicred.discernibility.cnf import Clauses
+from logicred.discernibility.partitions import conflicts_under
+from logicred.discernibility.separation import Separation
+from logicred.discretization.cuts import (
+    Cuts,
+    Rounding,
+    cuttable_numbers,
+    fit_cuts,
+    fit_rounding,
+    midpoint,
+    numeric_columns,
+)
+from logicred.engines.problem import Query
+from logicred.errors import InputError, LimitError, OutOfTime, unknown
+from logicred.kinds.kind import DiscerniblePairs, Kind, kind_for
+from logicred.runtime import markup
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Integers, Packed
+from logicred.solving.optimization import DEFAULT_SECONDS, Optimizer
+from logicred.solving.results import Result
+from logicred.tables.column import Column
+from logicred.tables.table import DecisionTable, Names
+
+MAX_CANDIDATES = 20_000
+METHODS = ("width", "frequency", "fuzzy", "round", "exact")
+
+_PAIRS_PER_FAILURE = 64
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class MinimumCuts(Result):
+    """The fewest `cuts` found, `count` in all, or None if time ran out before any were."""
+
+    cuts: Cuts | None
+    count: int | None
+    lower_bound: int
+    optimal: bool
+
+    def apply(self, table: DecisionTable) -> DecisionTable:
+        if self.cuts is None:
+            raise OutOfTime("Time ran out before any cuts were found. Raise `timeout`.")
+        return self.cuts.apply(table)
+
+    def summary(self) -> str:
+        if self.count is None:
+            return f"No cuts were found{self.caveat}"
+        proof = "proved fewest" if self.optimal else f"at least {self.lower_bound} are needed"
+        return f"{markup.counted(self.count, 'cut')}, {proof}{self.caveat}"
+
+    def lines(self) -> list[str]:
+        return [] if self.cuts is None else str(self.cuts).split("\n")
+
+    def _columns(self) -> dict[str, Any]:
+        points = self.cuts.points if self.cuts else {}
+        names = [name for name, own in points.items() for _ in own]
+        return {"attribute": names, "cut": [point for own in points.values() for point in own]}
+
+
+def minimum_cuts(
+    table: DecisionTable,
+    kind: Kind | None = None,
+    *,
+    attributes: Names | None = None,
+    timeout: float | None = DEFAULT_SECONDS,
+) -> MinimumCuts:
+    """The fewest cuts on the numeric attributes that tell apart what the raw values did.
+
+    By default that is every pair of different classes. Other attributes are used as they are.
+
+    >>> print(minimum_cuts(DecisionTable.from_arrays([[1, 5], [2, 7], [4, 6]], [0, 0, 1])))
+    1 cut, proved fewest
+    a1: 3
+    a2: no cut
+    """
+    columns = numeric_columns(table, attributes)
+    kind = kind_for(table, kind or (DiscerniblePairs() if table.decision else None))
+    if table.blocks_overlap:
+        raise InputError(
+            'Exact cuts need disjoint blocks. Use `missing="value"` or `missing="drop"`.'
+        )
+    axes = [_Axis.of(column) for column in columns]
+    width = sum(len(axis.points) for axis in axes)
+    if width > MAX_CANDIDATES:
+        raise LimitError(
+            f"There are {width:,} candidate cuts, and the limit is {MAX_CANDIDATES:,}. "
+            "Round the values first, or use another discretization."
+        )
+    budget = Budget(timeout)
+    optimizer = Optimizer([Fraction(1)] * width, Query(), budget)
+    with budget:
+        finest = Cuts({axis.name: axis.points for axis in axes}).apply(table)
+        oracle = _CutClauses(Separation.of(finest, kind, budget), axes, width)
+        optimizer.start(oracle)
+        optimizer.program(oracle)
+    cuts = count = None
+    for chosen in optimizer.best:
+        count = chosen.bit_count()
+        shares = zip(axes, _by_axis(axes, chosen, width), strict=True)
+        cuts = Cuts({axis.name: tuple(np.array(axis.points)[on].tolist()) for axis, on in shares})
+    result = MinimumCuts(
+        cuts=cuts,
+        count=count,
+        lower_bound=int(optimizer.bound),
+        optimal=optimizer.optimal,
+        kind=kind,
+        missing=table.missing,
+        stopped=None if optimizer.finished else budget.stopped,
+    )
+    return budget.deliver(result)
+
+
+def fit_discretization(
+    table: DecisionTable, recipe: str, timeout: float | None = DEFAULT_SECONDS
+) -> Cuts | Rounding | MinimumCuts:
+    """Fit by a short name: "width:4", "frequency:3", "fuzzy:3", "round:1" or "exact"."""
+    method, _, amount = str(recipe).partition(":")
+    if method not in METHODS:
+        raise unknown("discretization", method, METHODS)
+    if amount and (method == "exact" or not amount.removeprefix("-").isdecimal()):
+        raise InputError(f"Write `discretize` like width:4, round:1 or exact, not {recipe!r}.")
+    if method == "exact":
+        return minimum_cuts(table, timeout=timeout)
+    if method == "round":
+        return fit_rounding(table, int(amount or 0))
+    return fit_cuts(table, method, int(amount or 3))
+
+
+@dataclass(frozen=True, eq=False)
+class _Axis:
+    """An attribute's candidate cuts, and for each object how many lie below it; -1 if missing."""
+
+    name: str
+    points: list[float]
+    ranks: Integers
+
+    @classmethod
+    def of(cls, column: Column) -> "_Axis":
+        values = cuttable_numbers(column)
+        distinct = np.unique(values[~np.isnan(values)])
+        points = [midpoint(low, high) for low, high in pairwise(distinct)]
+        return cls(
+            column.name, points, np.where(np.isnan(values), -1, np.searchsorted(distinct, values))
+        )
+
+
+class _CutClauses:
+    """The clauses over candidate cuts, made for the pairs that a set of cuts leaves together."""
+
+    def __init__(self, separation: Separation, axes: list[_Axis], width: int) -> None:
+        self.width, self.known, self._axes = width, Clauses.none(width), axes
+        cut = {axis.name for axis in axes}
+        others = (at for at, name in enumerate(separation.table.attributes) if name not in cut)
+        self._conflicts = conflicts_under(separation, bitsets.set_of(others))
+
+    def missed(self, candidate: int, budget: Budget) -> Packed:
+        budget.check()
+        columns = []
+        for axis, chosen in zip(
+            self._axes, _by_axis(self._axes, candidate, self.width), strict=True
+        ):
+            interval = np.concatenate([[1], 1 + np.cumsum(chosen), [0]]).astype(np.int32)
+            columns.append(Column(axis.name, interval[axis.ranks], ()))
+        pairs = self._conflicts.split_by(columns).pairs(_PAIRS_PER_FAILURE)
+        between = [np.zeros((len(pairs), 0), np.bool_)]
+        for axis in self._axes:
+            low, high = np.sort(axis.ranks[pairs], axis=1).T[:, :, None]
+            between.append(
+                (low <= np.arange(len(axis.points))) & (np.arange(len(axis.points)) < high)
+            )
+        found = Clauses(bitsets.from_flags(np.hstack(between)), pairs)
+        if len(found):
+            self.known = Clauses.joined([self.known, found])
+        return self.known.sets[~bitsets.meets(self.known.sets, candidate)]
+
+
+def _by_axis(axes: list[_Axis], chosen: int, width: int) -> list[bitsets.Flags]:
+    flags = bitsets.to_flags(bitsets.pack([chosen], width), width)[0]
+    return np.split(flags, np.cumsum([len(axis.points) for axis in axes], dtype=np.intp))[:-1]

@@ -1,0 +1,1 @@
+"""Kinds of reduct: what a set of attributes must keep."""

@@ -1,0 +1,1 @@
+"""Verdicts on what others claim, and baseline heuristics to set beside them."""

@@ -1,0 +1,215 @@
+"""Judge many claims about one table: listed reducts, a core, and that the list is whole."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from logicred.discernibility import cnf
+from logicred.discernibility.cnf import DiscernibilityFunction
+from logicred.engines import sat
+from logicred.errors import InputError, OutOfTime
+from logicred.kinds.kind import BetaDependency, Kind, kind_for
+from logicred.referee.verification import (
+    DEFAULT_SECONDS,
+    Verification,
+    judge_for,
+    minimum_bounds,
+    shortest_sentence,
+)
+from logicred.runtime import markup
+from logicred.runtime.budget import Budget
+from logicred.sets import bitsets
+from logicred.solving.reduction import core as true_core
+from logicred.solving.reduction import discernibility_function, reducts
+from logicred.solving.results import Result
+from logicred.tables.table import DecisionTable, Names, attribute_set
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Audit(Result):
+    """A verification for each claim, in order.
+
+    If a core was claimed, `core` is the true one. If the claims were said to be all the reducts,
+    `exhaustive` tells whether none is missing, and `missing_reduct` is one that is. A question that
+    was not asked, or not settled in time, has None.
+    """
+
+    verifications: tuple[Verification, ...]
+    minimum_bounds: tuple[int, int] | None = None
+    claimed_core: tuple[str, ...] | None = None
+    core: tuple[str, ...] | None = None
+    exhaustive: bool | None = None
+    missing_reduct: tuple[str, ...] | None = None
+
+    @property
+    def core_is_right(self) -> bool | None:
+        return None if self.core is None else self.claimed_core == self.core
+
+    @property
+    def refuted(self) -> bool:
+        """Whether any claim was shown to be false."""
+        wrong = any(each.verdict != "reduct" for each in self.verifications)
+        return wrong or self.core_is_right is False or self.exhaustive is False
+
+    def summary(self) -> str:
+        verdicts = Counter(each.verdict for each in self.verifications)
+        tally = "".join(f", {count:,} {verdict}" for verdict, count in sorted(verdicts.items()))
+        return f"{markup.counted(len(self.verifications), 'claimed reduct')}{tally}{self.caveat}"
+
+    def lines(self) -> list[str]:
+        """The refuted claims come first."""
+        numbered = sorted(enumerate(self.verifications, 1), key=lambda e: e[1].verdict == "reduct")
+        rows = [
+            [
+                number,
+                each.verdict,
+                "" if each.gap is None else each.gap,
+                markup.braces(each.attributes),
+            ]
+            for number, each in numbered
+        ]
+        grid = markup.text_grid([["claim", "verdict", "gap", "attributes"], *rows]).split("\n")
+        return ([f"  {grid[0]}", *markup.listing(grid[1:])] if rows else []) + self.findings()
+
+    def findings(self) -> list[str]:
+        """What was found about the table and the list as a whole."""
+        lines = []
+        if self.minimum_bounds:
+            lines.append(shortest_sentence(self.minimum_bounds))
+        if self.core is not None:
+            verdict = "right" if self.core_is_right else "wrong"
+            lines.append(f"The claimed core is {verdict}: the core is {markup.braces(self.core)}.")
+        if self.missing_reduct is not None:
+            lines.append(f"A reduct is missing: {markup.braces(self.missing_reduct)}")
+        return lines + ["No reduct is missing."] * bool(self.exhaustive)
+
+    def _columns(self) -> dict[str, Any]:
+        judged = self.verifications
+        return {
+            "attributes": [list(each.attributes) for each in judged],
+            "verdict": [each.verdict for each in judged],
+            "size": [len(each.attributes) for each in judged],
+            "gap": [each.gap for each in judged],
+        }
+
+
+@dataclass(frozen=True, repr=False)
+class Certificate:
+    """A formula in DIMACS whose models would be missing reducts, and a DRUP proof that it has none.
+
+    `proof` is None if a reduct is missing.
+    """
+
+    dimacs: str
+    proof: str | None
+
+
+def audit(
+    table: DecisionTable,
+    claims: Iterable[Names],
+    kind: Kind | None = None,
+    *,
+    core: Names | None = None,
+    exhaustive: bool = False,
+    minimum: bool = True,
+    timeout: float | None = DEFAULT_SECONDS,
+) -> Audit:
+    """Verify each claimed reduct and, on request, a `core` and that the claims are `exhaustive`.
+
+    `timeout` limits each of the two searches, for the minimum and for a missing reduct.
+
+    >>> table = DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1])
+    >>> report = audit(table, [["a1"], ["a1", "a2"]], exhaustive=True)
+    >>> [each.verdict for each in report.verifications], report.missing_reduct
+    (['reduct', 'superreduct'], ('a2',))
+    """
+    kind = kind_for(table, kind)
+    sets = _claimed_sets(table, claims)
+    claimed = None if core is None else table.select(core).attributes
+    result = Audit(verifications=(), claimed_core=claimed, kind=kind, missing=table.missing)
+    judged: list[Verification] = []
+    Budget(timeout)  # refuse a bad time limit before the work
+    with Budget() as budget:
+        judge = judge_for(table, kind, budget)
+        for chosen in sets:
+            budget.check(f"{len(judged):,} of {len(sets):,} claims judged")
+            judged.append(judge(chosen))
+        if claimed is not None:
+            result = replace(result, core=true_core(table, kind))
+        if minimum and judged:
+            result = replace(result, minimum_bounds=minimum_bounds(table, kind, judged, timeout))
+        if exhaustive:
+            absent = _missing_reduct(table, kind, _true_reducts(sets, judged), timeout)
+            result = replace(result, exhaustive=absent is None, missing_reduct=absent)
+    bounded = tuple(replace(each, minimum_bounds=result.minimum_bounds) for each in judged)
+    return budget.deliver(replace(result, verifications=bounded, stopped=budget.stopped))
+
+
+def completeness_certificate(
+    table: DecisionTable,
+    claims: Iterable[Names],
+    kind: Kind | None = None,
+    *,
+    timeout: float | None = None,
+) -> Certificate:
+    """Evidence for an outside checker that no reduct is missing. A time-out raises.
+
+    The formula says that a set meets every clause of the table and contains no claim that is a true
+    reduct. A comment before each table clause names its two data rows, counted from 1.
+    """
+    kind = kind_for(table, kind)
+    sets = _claimed_sets(table, claims)
+    with Budget(timeout) as budget:
+        function = discernibility_function(table, kind, timeout=timeout)
+        listed = [each for each in dict.fromkeys(sets) if _is_minimal_model(function, each, budget)]
+        steps = sat.refutation(function.packed, bitsets.pack(listed, len(table.columns)), budget)
+    budget.require_finished()
+    proof = None if steps is None else "\n".join(steps) + "\n"
+    return Certificate(_formula(table, function, listed), proof)
+
+
+def _claimed_sets(table: DecisionTable, claims: Iterable[Names]) -> list[int]:
+    claims = list(claims)
+    if any(isinstance(claim, str | int) for claim in claims):
+        raise InputError('Each claim must be a list of attributes, as in [["a", "b"], ["c"]].')
+    return [attribute_set(claim, table.attributes) for claim in claims]
+
+
+def _true_reducts(sets: Sequence[int], judged: Iterable[Verification]) -> list[int]:
+    """Only these may be blocked: a set that is too small would hide the reducts above it."""
+    pairs = zip(sets, judged, strict=True)
+    return list(dict.fromkeys(chosen for chosen, each in pairs if each.verdict == "reduct"))
+
+
+def _is_minimal_model(function: DiscernibilityFunction, chosen: int, budget: Budget) -> bool:
+    budget.check()
+    met = bitsets.restricted(function.packed, chosen)
+    return bool(bitsets.non_empty(met).all()) and cnf.core_of(met) == chosen
+
+
+def _missing_reduct(
+    table: DecisionTable, kind: Kind, listed: list[int], timeout: float | None
+) -> tuple[str, ...] | None:
+    if isinstance(kind, BetaDependency):
+        found = reducts(table, kind, timeout=timeout)
+        absent = next((each for each in bitsets.unpack(found.packed) if each not in listed), None)
+        if absent is None and not found.complete:
+            raise OutOfTime
+    else:
+        with Budget(timeout) as budget:
+            clauses = discernibility_function(table, kind, timeout=timeout).packed
+            absent = sat.model_outside(clauses, bitsets.pack(listed, len(table.columns)), budget)
+        budget.require_finished()
+    return None if absent is None else bitsets.names_of(absent, table.attributes)
+
+
+def _formula(table: DecisionTable, function: DiscernibilityFunction, listed: list[int]) -> str:
+    lines = cnf.dimacs_names(table.attributes)
+    lines.append(f"p cnf {len(table.attributes)} {len(function) + len(listed)}")
+    assert function.witnesses is not None
+    rows = (table.source_rows[function.witnesses] + 1).tolist()
+    for clause, pair in zip(bitsets.unpack(function.packed), rows, strict=True):
+        lines += [f"c rows {min(pair)} {max(pair)}", cnf.dimacs_clause(clause)]
+    lines += ["c listed reducts", *(cnf.dimacs_clause(each, sign=-1) for each in listed)]
+    return "\n".join(lines) + "\n"

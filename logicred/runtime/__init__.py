@@ -1,0 +1,1 @@
+"""What every call shares: its time limit, its workers, and text for people."""

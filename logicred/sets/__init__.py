@@ -1,0 +1,1 @@
+"""Sets of attributes and families of them, as bits."""

@@ -1,0 +1,230 @@
+"""Attribute sets of any width inside Numba kernels.
+
+A kernel takes a packed family as `Sets` and works on its items with ``& | ^ ~``, as if they were
+integers. The number of words is part of the Numba type, so one source compiles to plain registers
+for up to 64 attributes and to vector registers beyond. The Python bodies below say what each
+operation means, and run when NUMBA_DISABLE_JIT is set.
+
+Items are not bounds-checked. Importing this module imports Numba: only ``*_kernel`` modules do.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import (
+    NativeValue,
+    lower_builtin,
+    models,
+    register_model,
+    type_callable,
+    typeof_impl,
+    unbox,
+)
+
+from logicred.sets.bitsets import Packed
+
+Set: TypeAlias = int
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, without the GIL, and cache the code wherever that is possible."""
+    try:
+        return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+    except RuntimeError:  # Numba found no folder that it may write to
+        return cast(Function, njit(nogil=True, error_model="numpy")(function))
+
+
+def inline(function: Function) -> Function:
+    """Mark a helper of a kernel, to be compiled into its caller."""
+    return cast(Function, njit(inline="always", error_model="numpy")(function))
+
+
+class Sets:
+    """A packed family as a kernel sees it. Kernels write through to `packed`."""
+
+    def __init__(self, packed: Packed) -> None:
+        self.packed = np.ascontiguousarray(packed)
+        self.address = self.packed.ctypes.data
+        self.length, self.words = packed.shape
+
+    @classmethod
+    def blank(cls, length: int, words: int) -> "Sets":
+        return cls(np.empty((length, words), np.uint64))
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, index: int) -> Set:
+        return int.from_bytes(self.packed[index].tobytes(), "little", signed=True)
+
+    def __setitem__(self, index: int, item: Set) -> None:
+        octets = (item % (1 << 64 * self.words)).to_bytes(8 * self.words, "little")
+        self.packed[index] = np.frombuffer(octets, np.uint64)
+
+
+def size(item: Set) -> int:
+    """The number of members."""
+    return item.bit_count()
+
+
+def pick(item: Set) -> Set:
+    """The set of one member, or the empty set if there is none."""
+    return item & -item
+
+
+def only_if(condition: bool, item: Set) -> Set:
+    """The set, or the empty set where the condition fails, without a branch."""
+    return item if condition else 0
+
+
+def nothing(family: Sets) -> Set:
+    """The empty set, as wide as the family's items."""
+    return 0
+
+
+class _SetType(types.Type):
+    def __init__(self, words: int) -> None:
+        self.words = words
+        super().__init__(f"Set{words}")
+
+
+class _SetsType(types.Type):
+    def __init__(self, words: int) -> None:
+        self.words = words
+        super().__init__(f"Sets{words}")
+
+
+_WORD = ir.IntType(64)
+
+
+def _register(words: int) -> Any:
+    return _WORD if words == 1 else ir.VectorType(_WORD, words)
+
+
+@register_model(_SetType)
+class _SetModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _SetType) -> None:
+        super().__init__(manager, kind, _register(kind.words))
+
+
+@register_model(_SetsType)
+class _SetsModel(models.StructModel):
+    def __init__(self, manager: Any, kind: _SetsType) -> None:
+        fields = [("address", types.CPointer(types.uint64)), ("length", types.intp)]
+        super().__init__(manager, kind, fields)
+
+
+@typeof_impl.register(Sets)
+def _type_of(family: Sets, _context: Any) -> _SetsType:
+    return _SetsType(family.words)
+
+
+@unbox(_SetsType)
+def _unbox(kind: _SetsType, family: Any, context: Any) -> Any:
+    def field(name: str) -> Any:
+        boxed = context.pyapi.object_getattr_string(family, name)
+        value = context.unbox(types.intp, boxed).value
+        context.pyapi.decref(boxed)
+        return value
+
+    native = cgutils.create_struct_proxy(kind)(context.context, context.builder)
+    native.address = context.builder.inttoptr(field("address"), _WORD.as_pointer())
+    native.length = field("length")
+    return NativeValue(native._getvalue())
+
+
+def _operation(function: Any, takes: tuple[Any, ...], gives: Any, emit: Callable[..., Any]) -> None:
+    """Teach Numba a function. `emit` gets the IR builder, the number of words and the arguments."""
+
+    def words_of(kinds: Any) -> int:
+        return next(kind.words for kind in kinds if isinstance(kind, _SetType | _SetsType))
+
+    def result(*kinds: Any) -> Any:
+        if not all(map(isinstance, kinds, takes)):
+            return None
+        return _SetType(words_of(kinds)) if gives is _SetType else gives
+
+    # Numba reads a typer's signature, so each arity needs its own.
+    typers = {
+        1: lambda a: result(a),
+        2: lambda a, b: result(a, b),
+        3: lambda a, b, c: result(a, b, c),
+    }
+    type_callable(function)(lambda _context: typers[len(takes)])
+
+    @lower_builtin(function, *takes)
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        values = [
+            context.cast(builder, value, kind, types.intp) if taken is types.Integer else value
+            for value, kind, taken in zip(arguments, signature.args, takes, strict=True)
+        ]
+        value = emit(builder, words_of(signature.args), *values)
+        return context.get_dummy_value() if gives is types.none else value
+
+
+def _number(builder: Any, words: int, item: Any) -> Any:
+    return builder.bitcast(item, ir.IntType(64 * words))
+
+
+def _compare_to_empty(test: str) -> Callable[..., Any]:
+    def emit(builder: Any, words: int, item: Any) -> Any:
+        number = _number(builder, words, item)
+        return builder.icmp_unsigned(test, number, number.type(0))
+
+    return emit
+
+
+def _emit_size(builder: Any, words: int, item: Any) -> Any:
+    return builder.trunc(builder.ctpop(_number(builder, words, item)), _WORD)
+
+
+def _emit_pick(builder: Any, words: int, item: Any) -> Any:
+    number = _number(builder, words, item)
+    return builder.bitcast(builder.and_(number, builder.neg(number)), item.type)
+
+
+def _emit_only_if(builder: Any, words: int, condition: Any, item: Any) -> Any:
+    mask = builder.sext(condition, _WORD)
+    if words > 1:
+        first = builder.insert_element(item.type(None), mask, ir.IntType(32)(0))
+        mask = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), words)(None))
+    return builder.and_(item, mask)
+
+
+def _slot(builder: Any, words: int, family: Any, index: Any) -> Any:
+    offset = builder.mul(index, _WORD(words))
+    address = builder.gep(builder.extract_value(family, 0), [offset], inbounds=True)
+    return builder.bitcast(address, _register(words).as_pointer())
+
+
+def _emit_load(builder: Any, words: int, family: Any, index: Any) -> Any:
+    return builder.load(_slot(builder, words, family, index), align=8)
+
+
+def _emit_store(builder: Any, words: int, family: Any, index: Any, item: Any) -> Any:
+    return builder.store(item, _slot(builder, words, family, index), align=8)
+
+
+_ONE, _TWO = (_SetType,), (_SetType, _SetType)
+for _function in (operator.and_, operator.iand):
+    _operation(_function, _TWO, _SetType, lambda builder, _, a, b: builder.and_(a, b))
+for _function in (operator.or_, operator.ior):
+    _operation(_function, _TWO, _SetType, lambda builder, _, a, b: builder.or_(a, b))
+for _function in (operator.xor, operator.ixor):
+    _operation(_function, _TWO, _SetType, lambda builder, _, a, b: builder.xor(a, b))
+_operation(operator.invert, _ONE, _SetType, lambda builder, _, item: builder.not_(item))
+_operation(bool, _ONE, types.boolean, _compare_to_empty("!="))
+_operation(operator.not_, _ONE, types.boolean, _compare_to_empty("=="))
+_operation(size, _ONE, types.intp, _emit_size)
+_operation(pick, _ONE, _SetType, _emit_pick)
+_operation(only_if, (types.Boolean, _SetType), _SetType, _emit_only_if)
+_operation(nothing, (_SetsType,), _SetType, lambda _, words, _family: _register(words)(None))
+_operation(len, (_SetsType,), types.intp, lambda builder, _, sets: builder.extract_value(sets, 1))
+_operation(operator.getitem, (_SetsType, types.Integer), _SetType, _emit_load)
+_operation(operator.setitem, (_SetsType, types.Integer, _SetType), types.none, _emit_store)

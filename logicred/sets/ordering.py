@@ -1,0 +1,56 @@
+"""Gather batches of sets into one list, by size and then in column order, within a memory limit."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from logicred.errors import LimitError
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Packed
+
+MAX_BYTES = 512 << 20
+_ALWAYS_SORTED = 1_000_000
+
+
+class Shelves:
+    """Sets filed by size as they arrive, which is when they are still in the cache."""
+
+    def __init__(self, width: int) -> None:
+        self._words = bitsets.words_for(width)
+        self._shelves: defaultdict[int, list[Packed]] = defaultdict(list)
+        self._count = 0
+
+    def add(self, batch: Packed) -> None:
+        self._count += len(batch)
+        if 8 * self._words * self._count > MAX_BYTES:
+            raise LimitError(
+                f"There are more than {MAX_BYTES // (8 * self._words):,} reducts, and a list is "
+                f"limited to {MAX_BYTES >> 20} MiB. Ask for some with `limit` or `max_size`, for "
+                "a minimum reduct or the core, or count or stream them (count_reducts and "
+                "iter_reducts; on the command line, --count and --unordered)."
+            )
+        sizes = bitsets.sizes(batch)
+        for size in np.flatnonzero(np.bincount(sizes)).tolist():
+            self._shelves[size].append(batch.compress(sizes == size, axis=0))
+
+    def ordered(self, *, hurry: bool) -> Packed:
+        """All the sets. In a hurry, a long list is ordered by size alone."""
+        count = sum(len(part) for parts in self._shelves.values() for part in parts)
+        result = np.empty((count, self._words), np.uint64)
+        start = 0
+        for _, parts in sorted(self._shelves.items()):
+            shelf = result[start : start + sum(map(len, parts))]
+            np.concatenate(parts, out=shelf)
+            start += len(shelf)
+            if not hurry or len(result) <= _ALWAYS_SORTED:
+                _sort_descending(shelf)
+        return result
+
+
+def _sort_descending(sets: Packed) -> None:
+    np.invert(sets, out=sets)
+    if sets.shape[1] == 1:
+        sets[:, 0].sort()
+    else:
+        sets[:] = sets[np.lexsort(sets.T[::-1])]
+    np.invert(sets, out=sets)

@@ -1,0 +1,1 @@
+"""From a criterion to a result: the choice of route, and the public functions on top."""

@@ -1,0 +1,105 @@
+"""Minimum reducts: the shortest, or the cheapest under costs."""
+
+import json
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from logicred.engines import ilp
+from logicred.engines.problem import Problem
+from logicred.errors import InputError, unknown
+from logicred.kinds.kind import Kind
+from logicred.runtime.budget import Budget
+from logicred.solving.enumeration import all_clauses
+from logicred.solving.optimization import DEFAULT_SECONDS, Optimizer, plain
+from logicred.solving.question import Question, Subject
+from logicred.solving.results import MinimumReduct
+from logicred.tables.cells import Exact, exact
+from logicred.tables.table import Names, position_of
+
+MINIMUM_ENGINES = ("auto", "ilp", "search")
+
+
+def minimum_reduct(
+    table: Subject,
+    kind: Kind | None = None,
+    *,
+    costs: Mapping[str, Exact] | None = None,
+    include: Names = (),
+    exclude: Names = (),
+    all_optima: bool = False,
+    engine: str = "auto",
+    timeout: float | None = DEFAULT_SECONDS,
+    jobs: int | None = None,
+) -> MinimumReduct:
+    """A reduct of least total cost. An attribute costs 1 unless `costs` says otherwise.
+
+    When time runs out, the result has the best reduct found and a proved lower bound.
+
+    >>> from logicred import DecisionTable
+    >>> table = DecisionTable.from_arrays([[0, 0, 0], [1, 1, 0], [1, 0, 1]], [0, 1, 1])
+    >>> minimum_reduct(table).attributes
+    ('a1',)
+    >>> best = minimum_reduct(table, costs={"a1": 2.5})
+    >>> best.attributes, best.cost, best.optimal
+    (('a2', 'a3'), 2, True)
+    """
+    question = Question.of(table, kind, None, include, exclude)
+    if engine not in MINIMUM_ENGINES:
+        raise unknown("engine", engine, MINIMUM_ENGINES)
+    budget = Budget(timeout, jobs)
+    prices = _prices(costs, question.attributes)
+    optimizer = Optimizer(prices, question.query, budget, all_optima=all_optima)
+    with budget:
+        optimizer.run(question.source(budget), engine)
+    best = tuple(map(question.names, optimizer.ordered_best()))
+    result = MinimumReduct(
+        attributes=best[0] if best else None,
+        cost=plain(optimizer.cost),
+        lower_bound=plain(optimizer.bound),
+        optimal=optimizer.optimal,
+        optima=(best if optimizer.optimal else ()) if all_optima else None,
+        filters=question.filters,
+        engine=optimizer.engine,
+        kind=question.kind,
+        missing=question.missing,
+        stopped=None if optimizer.finished else budget.stopped,
+    )
+    return budget.deliver(result)
+
+
+def minimum_program(
+    table: Subject,
+    kind: Kind | None = None,
+    *,
+    costs: Mapping[str, Exact] | None = None,
+    include: Names = (),
+    exclude: Names = (),
+    timeout: float | None = None,
+) -> str:
+    """The binary program behind `minimum_reduct`, with every clause, as the text of an LP file."""
+    question = Question.of(table, kind, None, include, exclude)
+    prices = _prices(costs, question.attributes)
+    with Budget(timeout) as budget:
+        clauses = all_clauses(question.source(budget), budget)
+    budget.require_finished()
+    problem = Problem(clauses.sets, len(prices), question.query)
+    if problem.is_plainly_impossible():
+        raise InputError(f"There is no reduct{question.filters}, so there is no program to write.")
+    legend = (f"\\ x{at} is {json.dumps(name)}\n" for at, name in enumerate(question.attributes, 1))
+    return "".join(legend) + ilp.lp_text(problem, list(map(float, prices)))
+
+
+def price(value: object, name: str) -> Fraction:
+    cost = exact(value, f"The cost of {name!r}")
+    if not 0 <= cost < 10**100:
+        raise InputError(f"The cost of {name!r} must be 0 or more, and below 1e100, not {value}.")
+    return cost
+
+
+def _prices(costs: Mapping[str, Exact] | None, names: Sequence[str]) -> list[Fraction]:
+    if costs is not None and not hasattr(costs, "items"):
+        raise InputError('`costs` must map attribute names to numbers, as in {"legs": 3}.')
+    prices = [Fraction(1)] * len(names)
+    for name, value in () if costs is None else costs.items():
+        prices[position_of(name, names)] = price(value, name)
+    return prices

@@ -1,0 +1,264 @@
+"""Results: frozen records that say what was asked and what was proved."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from fractions import Fraction
+from typing import Any, overload
+
+import numpy as np
+
+from logicred.discernibility import cnf
+from logicred.engines.problem import Tally
+from logicred.errors import InputError
+from logicred.kinds.kind import Kind
+from logicred.runtime import markup
+from logicred.runtime.budget import Stop
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Packed
+from logicred.tables.table import Missing
+
+_CHUNK = 1 << 14
+_REASONS = {"limit": "stopped at the limit", "timeout": "time ran out", "interrupt": "interrupted"}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Result:
+    """Every result has its kind, its reading of missing cells, and why it `stopped` early.
+
+    The first two are None for clauses that came from no table.
+    """
+
+    kind: Kind | None
+    missing: Missing | None
+    stopped: Stop | None = None
+
+    def summary(self) -> str:
+        """The answer in one line."""
+        raise NotImplementedError
+
+    def lines(self) -> list[str]:
+        """The details under the summary, as many as are worth reading."""
+        return []
+
+    def to_frame(self, backend: str = "pandas") -> Any:
+        """The answer as a frame of "pandas", "polars" or "pyarrow"."""
+        return markup.data_frame(self._columns(), backend)
+
+    def _columns(self) -> dict[str, Any]:
+        """By default one row, of the fields that hold a plain value or a set of names."""
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {"summary": [self.summary()]} | {
+            name: [list(value) if isinstance(value, tuple) else value]
+            for name, value in values.items()
+            if isinstance(value, str | int | tuple | None)
+        }
+
+    @property
+    def caveat(self) -> str:
+        return f" (incomplete: {_REASONS[self.stopped]})" if self.stopped else ""
+
+    def __repr__(self) -> str:
+        setting = f"; {self.kind}, missing = {self.missing}" if self.kind else ""
+        return f"<{type(self).__name__}: {self.summary()}{setting}>"
+
+    def __str__(self) -> str:
+        return "\n".join([self.summary(), *self.lines()])
+
+    def _repr_html_(self) -> str:
+        setting = f"{self.kind}, missing = {self.missing}" if self.kind else ""
+        return markup.html_grid(setting, [self.summary()], ([line] for line in self.lines()))
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Which reducts were asked for."""
+
+    max_size: int | None = None
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        size = "" if self.max_size is None else f" of size at most {self.max_size}"
+        include = f" with {markup.braces(self.include)}" if self.include else ""
+        return size + include + (f" without {markup.braces(self.exclude)}" if self.exclude else "")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Enumerated(Result):
+    """What a list and a count of reducts share.
+
+    `core` is the table's true core whatever the filters, or None if it was not reached in time.
+    """
+
+    attributes: tuple[str, ...]
+    core: tuple[str, ...] | None
+    filters: Filters
+    engine: str
+
+    @property
+    def complete(self) -> bool:
+        """Whether this covers every reduct that meets the filters."""
+        return self.stopped is None
+
+    @property
+    def tally(self) -> Tally:
+        raise NotImplementedError
+
+    @property
+    def total(self) -> int:
+        return self.tally.total
+
+    @property
+    def by_size(self) -> dict[int, int]:
+        return {size: count for size, count in enumerate(self.tally.by_size.tolist()) if count}
+
+    @property
+    def by_attribute(self) -> dict[str, int]:
+        return dict(zip(self.attributes, self.tally.by_attribute.tolist(), strict=True))
+
+    def summary(self) -> str:
+        return f"{markup.counted(self.total, 'reduct')}{self.filters}{self.caveat}"
+
+    def lines(self) -> list[str]:
+        return [f"Core: {'not known' if self.core is None else markup.braces(self.core)}"]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class ReductCount(Enumerated):
+    """How many reducts there are: in `total`, `by_size` and `by_attribute`."""
+
+    counted: Tally
+
+    @property
+    def tally(self) -> Tally:
+        return self.counted
+
+    def lines(self) -> list[str]:
+        sizes = ", ".join(f"{count:,} of size {size}" for size, count in self.by_size.items())
+        return [*super().lines(), *([f"Sizes: {sizes}"] if sizes else [])]
+
+    def _columns(self) -> dict[str, Any]:
+        """One row for each attribute, with the number of reducts that hold it."""
+        return {"attribute": list(self.attributes), "reducts": self.tally.by_attribute}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Reducts(Enumerated, Sequence[tuple[str, ...]]):
+    """A sequence of reducts, each a tuple of names, by size and then in column order.
+
+    A list of more than a million that was cut short is ordered by size alone.
+    """
+
+    packed: Packed
+
+    def __len__(self) -> int:
+        return len(self.packed)
+
+    @overload
+    def __getitem__(self, index: int) -> tuple[str, ...]: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[tuple[str, ...]]: ...
+    def __getitem__(self, index: int | slice) -> tuple[str, ...] | list[tuple[str, ...]]:
+        if isinstance(index, slice):
+            return bitsets.to_names(self.packed[index], self.attributes)
+        return bitsets.to_names(self.packed[[index]], self.attributes)[0]
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        for chunk in self.chunks():
+            yield from bitsets.to_names(chunk, self.attributes)
+
+    def __contains__(self, names: object) -> bool:
+        if isinstance(names, str) or not isinstance(names, Iterable):
+            return False
+        asked = set(names)
+        row = bitsets.from_flags(np.array([[name in asked for name in self.attributes]], np.bool_))
+        return asked <= set(self.attributes) and bool((self.packed == row).all(axis=1).any())
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Reducts) and other.attributes == self.attributes:
+            return np.array_equal(self.packed, other.packed)
+        if not isinstance(other, Sequence):
+            return NotImplemented
+        return len(self) == len(other) and list(self) == list(other)
+
+    def chunks(self) -> Iterator[Packed]:
+        return (self.packed[start : start + _CHUNK] for start in range(0, len(self), _CHUNK))
+
+    @property
+    def total(self) -> int:
+        return len(self)
+
+    @property
+    def tally(self) -> Tally:
+        width = len(self.attributes)
+        tallies = (Tally.of(chunk, width) for chunk in self.chunks())
+        return sum(tallies, Tally.of(self.packed[:0], width))
+
+    def lines(self) -> list[str]:
+        shown = [
+            markup.braces(one) if one else "{} (the empty set)" for one in self[: markup.SHOWN]
+        ]
+        more = [f"... and {len(self) - len(shown):,} more"] if len(self) > len(shown) else []
+        return [*super().lines(), *(f"  {line}" for line in shown + more)]
+
+    def to_sympy(self) -> Any:
+        """The reducts as a DNF. Without filters, it equals the discernibility function."""
+        return cnf.sympy_form(self._whole(), self.attributes, conjunctive=False)
+
+    def to_latex(self) -> str:
+        return cnf.latex_form(self._whole(), self.attributes, conjunctive=False)
+
+    def _columns(self) -> dict[str, Any]:
+        """One row for each reduct and one Boolean column for each attribute."""
+        flags = bitsets.to_flags(self.packed, len(self.attributes))
+        return dict(zip(self.attributes, flags.T, strict=True))
+
+    def _whole(self) -> Packed:
+        if not self.complete:
+            raise InputError(
+                "The list is incomplete, so its formula would be false. List them all."
+            )
+        return self.packed
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class MinimumReduct(Result):
+    """The cheapest reduct found. It is `optimal` only if that was proved.
+
+    No reduct that meets the filters costs less than `lower_bound`. If there is no such reduct at
+    all, `attributes` is None and `stopped` is too. `optima` lists every cheapest reduct when that
+    was asked for; it is whole unless the search `stopped`.
+    """
+
+    attributes: tuple[str, ...] | None
+    cost: int | Fraction | None
+    lower_bound: int | Fraction | None
+    optimal: bool
+    optima: tuple[tuple[str, ...], ...] | None
+    filters: Filters
+    engine: str
+
+    def summary(self) -> str:
+        if self.attributes is None:
+            if self.stopped:
+                return f"No reduct{self.filters} was found{self.caveat}"
+            return f"There is no reduct{self.filters}"
+        found = f"{markup.braces(self.attributes)}, cost {markup.decimal(self.cost)}"
+        if self.optimal:
+            return f"Minimum reduct{self.filters}: {found}, proved optimal"
+        bound = f"none costs less than {markup.decimal(self.lower_bound)}"
+        return f"Best reduct found{self.filters}: {found}, not proved optimal; {bound}{self.caveat}"
+
+    def lines(self) -> list[str]:
+        if not self.optima:
+            return []
+        heading = f"{markup.counted(len(self.optima), 'optimum', 'optima')}{self.caveat}"
+        return [heading, *markup.listing([markup.braces(one) for one in self.optima])]
+
+    def _columns(self) -> dict[str, Any]:
+        found = self.optima or (() if self.attributes is None else (self.attributes,))
+        return {
+            "attributes": [list(one) for one in found],
+            "cost": [float(self.cost or 0)] * len(found),
+            "optimal": [self.optimal] * len(found),
+        }

@@ -1,0 +1,1 @@
+"""Tables, how their rows compare, and the blocks and approximations that follow."""

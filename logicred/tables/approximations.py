@@ -1,0 +1,156 @@
+"""Pawlak's and Ziarko's notions on a decision table.
+
+Each function looks at the blocks of `attributes`, by default all of them, and gives objects as
+indices from 0. Where missing cells match anything, an object's block is every object that it
+cannot be told apart from.
+"""
+
+from collections.abc import Callable, Hashable, Iterable
+from fractions import Fraction
+
+import numpy as np
+
+from logicred.runtime.budget import Budget
+from logicred.tables.cells import Exact, threshold
+from logicred.tables.column import Column
+from logicred.tables.partition import (
+    Counts,
+    Profiles,
+    first_objects,
+    members_of,
+    partition_of,
+    profiles_of,
+    tolerance,
+)
+from logicred.tables.table import DecisionTable, Names, position_of
+
+
+def cut(counts: Counts, beta: Fraction) -> frozenset[Hashable]:
+    """The classes whose share of a block is at least β."""
+    needed = beta.numerator * sum(counts.values())
+    return frozenset(name for name, count in counts.items() if count * beta.denominator >= needed)
+
+
+def upper_cut(counts: Counts, beta: Fraction) -> frozenset[Hashable]:
+    """The classes whose share of a block is above 1 − β."""
+    needed = (beta.denominator - beta.numerator) * sum(counts.values())
+    return frozenset(name for name, count in counts.items() if count * beta.denominator > needed)
+
+
+def class_counts(table: DecisionTable, attributes: Names | None = None) -> list[Counts]:
+    """For each object, how many objects of each class its block holds."""
+    profiles = _profiles(table, attributes)
+    return [dict(profiles.counts[index]) for index in profiles.index.tolist()]
+
+
+def blocks(table: DecisionTable, attributes: Names | None = None) -> list[tuple[int, ...]]:
+    """The distinct blocks, in order of the first object that has each.
+
+    >>> blocks(DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]]), ["a1"])
+    [(0, 1), (2,)]
+    """
+    table = table.select(attributes)
+    identical = partition_of(table)
+    if not table.blocks_overlap:
+        return [tuple(members.tolist()) for members in members_of(identical)]
+    matches = tolerance(table, np.sort(first_objects(identical)), Budget())
+    return list(dict.fromkeys(tuple(np.flatnonzero(row).tolist()) for row in matches))
+
+
+def lower_approximation(
+    table: DecisionTable, target: Iterable[int], attributes: Names | None = None, *, beta: Exact = 1
+) -> tuple[int, ...]:
+    """The objects whose block lies in the target set, to a share of at least β."""
+    precision = threshold(beta, "beta")
+    profiles = _profiles(table, attributes, target)
+    return _objects_where(profiles, lambda counts: True in cut(counts, precision))
+
+
+def upper_approximation(
+    table: DecisionTable, target: Iterable[int], attributes: Names | None = None, *, beta: Exact = 1
+) -> tuple[int, ...]:
+    """The objects whose block meets the target set, in a share above 1 − β."""
+    precision = threshold(beta, "beta")
+    profiles = _profiles(table, attributes, target)
+    return _objects_where(profiles, lambda counts: True in upper_cut(counts, precision))
+
+
+def decision_class(table: DecisionTable, name: Hashable) -> tuple[int, ...]:
+    """The objects of one class, as a target for the approximations."""
+    decision = table.require_decision()
+    code = decision.values.index(table.class_named(name))
+    return tuple(np.flatnonzero(decision.codes == code).tolist())
+
+
+def positive_region(
+    table: DecisionTable, attributes: Names | None = None, *, beta: Exact = 1
+) -> tuple[int, ...]:
+    """The objects in whose block some class has a share of at least β."""
+    precision = threshold(beta, "beta")
+    return _objects_where(_profiles(table, attributes), lambda counts: bool(cut(counts, precision)))
+
+
+def boundary_region(
+    table: DecisionTable, attributes: Names | None = None, *, beta: Exact = 1
+) -> tuple[int, ...]:
+    """The objects outside the positive region."""
+    precision = threshold(beta, "beta")
+    return _objects_where(_profiles(table, attributes), lambda counts: not cut(counts, precision))
+
+
+def generalized_decisions(
+    table: DecisionTable, attributes: Names | None = None
+) -> list[frozenset[Hashable]]:
+    """For each object, the classes that occur in its block."""
+    profiles = _profiles(table, attributes)
+    classes = [frozenset(counts) for counts in profiles.counts]
+    return [classes[index] for index in profiles.index.tolist()]
+
+
+def dependency_degree(
+    table: DecisionTable, attributes: Names | None = None, *, beta: Exact = 1
+) -> Fraction:
+    """The share of the objects that lie in the positive region.
+
+    >>> dependency_degree(DecisionTable.from_arrays([[0], [0], [1]], [0, 1, 1]))
+    Fraction(1, 3)
+    """
+    return dependency_of(_profiles(table, attributes), threshold(beta, "beta"))
+
+
+def dependency_of(profiles: Profiles, beta: Fraction) -> Fraction:
+    sizes = np.bincount(profiles.index).tolist()
+    inside = sum(size for size, each in zip(sizes, profiles.counts, strict=True) if cut(each, beta))
+    return Fraction(inside, sum(sizes)) if sizes else Fraction(1)
+
+
+def significance(
+    table: DecisionTable, attribute: str | int, attributes: Names | None = None, *, beta: Exact = 1
+) -> Fraction:
+    """The dependency degree of `attributes` with this attribute, less the degree without it."""
+    name = table.attributes[position_of(attribute, table.attributes)]
+    others = set(table.select(attributes).attributes) - {name}
+    together = dependency_degree(table, others | {name}, beta=beta)
+    return together - dependency_degree(table, others, beta=beta)
+
+
+def is_consistent(table: DecisionTable, attributes: Names | None = None) -> bool:
+    """Whether every block holds one class."""
+    return all(len(counts) == 1 for counts in _profiles(table, attributes).counts)
+
+
+def _profiles(
+    table: DecisionTable, attributes: Names | None, target: Iterable[int] | None = None
+) -> Profiles:
+    table = table.select(attributes)
+    membership = None
+    if target is not None:
+        inside = np.zeros(len(table), np.int32)
+        inside[table.objects(target)] = 1
+        membership = Column("in the target", inside, (False, True))
+    return profiles_of(table, partition_of(table), Budget(), membership)
+
+
+def _objects_where(profiles: Profiles, test: Callable[[Counts], bool]) -> tuple[int, ...]:
+    passes = np.array([test(counts) for counts in profiles.counts], np.bool_)
+    return tuple(np.flatnonzero(passes[profiles.index]).tolist())

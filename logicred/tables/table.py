@@ -1,0 +1,350 @@
+"""The decision table: objects, condition attributes and, usually, a decision."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from logicred.errors import InputError, unknown
+from logicred.runtime import markup
+from logicred.sets.bitsets import Flags, Integers, set_of
+from logicred.tables.column import Column
+
+Missing: TypeAlias = Literal["value", "any", "drop"]
+Names: TypeAlias = str | int | Iterable[str | int]
+
+READINGS_OF_MISSING = ("value", "any", "drop")
+LAST = -1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DecisionTable:
+    """Objects described by categorical attributes. Build one with `from_arrays` or `from_frame`.
+
+    `missing` is the reading of missing cells: one more "value", a match for "any" value, or a
+    reason to "drop" the row. `source_rows` gives each object's row in the input, from 0, and
+    `notes` tells what a reader decided on the way.
+
+    >>> table = DecisionTable.from_arrays([[0, 0], [1, 1]], ["no", "yes"], names=["a", "b"])
+    >>> len(table), table.attributes, table.classes
+    (2, ('a', 'b'), ('no', 'yes'))
+    """
+
+    columns: tuple[Column, ...]
+    decision_column: Column | None
+    missing: Missing
+    source_rows: Integers
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def from_columns(
+        cls,
+        columns: Sequence[Column],
+        decision: Column | None,
+        *,
+        missing: Missing = "value",
+        source_rows: Integers | None = None,
+    ) -> "DecisionTable":
+        if missing not in READINGS_OF_MISSING:
+            raise unknown("reading of missing cells", missing, READINGS_OF_MISSING)
+        everything = [*columns, decision] if decision else list(columns)
+        require_distinct([column.name for column in everything])
+        lengths = {len(column.codes) for column in everything}
+        if len(lengths) > 1:
+            sizes = " and ".join(map(str, sorted(lengths)))
+            raise InputError(f"Every column needs one value per row, but they have {sizes}.")
+        if not any(lengths):
+            raise InputError("The table has no rows. It needs at least one.")
+        rows = np.arange(lengths.pop()) if source_rows is None else source_rows
+        table = cls(tuple(columns), decision, missing, rows)
+        if missing == "drop":
+            table = table.take(table.complete_rows())
+            if not len(table):
+                raise InputError('Every row has a missing cell. Use `missing="value"` instead.')
+        elif decision and decision.is_missing.any():
+            raise InputError(
+                f"The decision {decision.name!r} is missing in data row "
+                f"{rows[decision.is_missing.argmax()] + 1}. Fill it in, or drop such rows with "
+                '`missing="drop"`.'
+            )
+        return table
+
+    @classmethod
+    def from_arrays(
+        cls,
+        X: Any,
+        y: Any = None,
+        *,
+        names: Sequence[str] | None = None,
+        missing: Missing = "value",
+    ) -> "DecisionTable":
+        """A table from rows and their decisions. The default names are a1, a2, and so on."""
+        columns = columns_of(X, names)
+        name = str(getattr(y, "name", None) or "d")
+        while any(column.name == name for column in columns):
+            name += "'"
+        decision = None if y is None else decision_of(name, y)
+        return cls.from_columns(columns, decision, missing=missing)
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: Any,
+        decision: str | int | None = LAST,
+        *,
+        ignore: Names = (),
+        missing: Missing = "value",
+    ) -> "DecisionTable":
+        """A table from a pandas, polars or Arrow frame. The decision is a name or a position."""
+        series = _series_of(frame)
+        if series is None:
+            raise InputError("from_frame takes a pandas, polars or Arrow table. Try from_arrays.")
+        names = [str(each.name) for each in series]
+        if decision in [each.name for each in series]:  # pandas allows numbers as names
+            decision = str(decision)
+        kept, decided = split_columns(names, decision, ignore)
+        columns = [_column_of(series[position]) for position in kept]
+        last = None if decided is None else _column_of(series[decided])
+        return cls.from_columns(columns, last, missing=missing)
+
+    def __len__(self) -> int:
+        return len(self.source_rows)
+
+    @cached_property
+    def attributes(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @property
+    def decision(self) -> str | None:
+        return self.decision_column.name if self.decision_column else None
+
+    @property
+    def all_columns(self) -> tuple[Column, ...]:
+        """The attributes, then the decision if there is one."""
+        return (*self.columns, self.decision_column) if self.decision_column else self.columns
+
+    @property
+    def rows(self) -> list[tuple[Hashable, ...]]:
+        """Each object's attribute values."""
+        return list(zip(*map(Column.cells, self.columns), strict=True)) or [()] * len(self)
+
+    @property
+    def decisions(self) -> list[Hashable]:
+        """Each object's class."""
+        return self.require_decision().cells()
+
+    @property
+    def classes(self) -> tuple[Hashable, ...]:
+        return self.decision_column.present_values() if self.decision_column else ()
+
+    @cached_property
+    def blocks_overlap(self) -> bool:
+        """Whether some cell matches anything, so that indiscernibility is not transitive."""
+        return self.missing == "any" and any(column.is_missing.any() for column in self.columns)
+
+    def row(self, index: int) -> tuple[Hashable, ...]:
+        return tuple(column.values[column.codes[index]] for column in self.columns)
+
+    def complete_rows(self) -> Flags:
+        complete = np.ones(len(self), np.bool_)
+        for column in self.all_columns:
+            complete &= ~column.is_missing
+        return complete
+
+    def select(self, attributes: Names | None) -> "DecisionTable":
+        """The same objects and decision with only these attributes, in the table's order."""
+        if attributes is None:
+            return self
+        chosen = attribute_set(attributes, self.attributes)
+        kept = tuple(column for at, column in enumerate(self.columns) if chosen >> at & 1)
+        return replace(self, columns=kept)
+
+    def take(self, objects: Iterable[int] | Integers | Flags) -> "DecisionTable":
+        """The table of these objects, renumbered from 0."""
+        chosen = objects if isinstance(objects, np.ndarray) else self.objects(objects)
+        return replace(
+            self,
+            columns=tuple(column.take(chosen) for column in self.columns),
+            decision_column=self.decision_column and self.decision_column.take(chosen),
+            source_rows=self.source_rows[chosen],
+        )
+
+    def objects(self, indices: Iterable[int]) -> Integers:
+        """The indices as an array, each checked to be an object of this table."""
+        chosen = list(indices)
+        for index in chosen:
+            if not (isinstance(index, int | np.integer) and 0 <= index < len(self)):
+                raise InputError(f"There is no object {index!r}: they are 0 to {len(self) - 1}.")
+        return np.array(chosen, np.intp)
+
+    def require_decision(self) -> Column:
+        if self.decision_column is None:
+            raise InputError("This needs a decision, and the table has none. Name a `decision`.")
+        return self.decision_column
+
+    def class_named(self, name: Hashable) -> Hashable:
+        decision = self.require_decision()
+        value = decision.interpret(name)
+        if value is None or value not in decision.values:
+            raise unknown("class", name, self.classes)
+        return decision.values[decision.values.index(value)]
+
+    def to_frame(self, backend: str = "pandas") -> Any:
+        return markup.data_frame({each.name: each.cells() for each in self.all_columns}, backend)
+
+    def summary(self) -> str:
+        shape = f"{markup.counted(len(self), 'object')}, "
+        shape += markup.counted(len(self.columns), "attribute")
+        if self.decision is None:
+            return f"{shape}, no decision"
+        classes = markup.counted(len(self.classes), "class", "classes")
+        return f"{shape}, decision {markup.printable(self.decision)} with {classes}"
+
+    def _preview(self) -> list[list[object]]:
+        head = self.take(range(min(len(self), markup.SHOWN))).all_columns
+        columns: list[list[object]] = [[each.name, *each.cells()] for each in head]
+        if len(columns) > markup.SHOWN:
+            columns[markup.SHOWN - 2 : -1] = [["..."] * len(columns[0])]
+        columns.insert(0, ["", *range(min(len(self), markup.SHOWN))])
+        rows = [list(row) for row in zip(*columns, strict=True)]
+        return rows + [["..."] * len(columns)] * (len(self) > markup.SHOWN)
+
+    def __repr__(self) -> str:
+        return f"<DecisionTable: {self.summary()}>"
+
+    def __str__(self) -> str:
+        return markup.text_grid(self._preview())
+
+    def _repr_html_(self) -> str:
+        header, *rows = self._preview()
+        return markup.html_grid(self.summary(), header, rows)
+
+
+def require_table(table: object) -> None:
+    if not isinstance(table, DecisionTable):
+        raise InputError(
+            f"This needs a DecisionTable, not a {type(table).__name__}. Build one with "
+            "read_table, DecisionTable.from_frame or DecisionTable.from_arrays."
+        )
+
+
+def require_distinct(names: Sequence[str]) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(f"{count} columns are named {name!r}. Give each its own name.")
+
+
+def position_of(key: str | int, names: Sequence[str], what: str = "attribute") -> int:
+    """Where a name stands. A number is a position from 0, or from the end if negative."""
+    if isinstance(key, int | np.integer):
+        if not -len(names) <= key < len(names):
+            raise InputError(f"There is no {what} at position {key}: there are {len(names)}.")
+        return int(key) % len(names)
+    if key not in names:
+        raise unknown(what, key, names)
+    return names.index(key)
+
+
+def listed(keys: Names) -> list[str | int]:
+    """One name, several, or those of a result such as a heuristic's."""
+    if isinstance(keys, str | int | np.integer):
+        return [keys]
+    keys = keys if isinstance(keys, Iterable) else getattr(keys, "attributes", None)
+    if not isinstance(keys, Iterable):
+        raise InputError("Attributes must be given as a list of names.")
+    return list(keys)
+
+
+def attribute_set(keys: Names, names: Sequence[str]) -> int:
+    """The set of some names or positions, or of a Boolean mask over all attributes."""
+    given = listed(keys)
+    if any(isinstance(key, bool | np.bool_) for key in given):
+        if len(given) != len(names):
+            raise InputError(f"A mask needs one True or False for each of {len(names)} attributes.")
+        return set_of(np.flatnonzero(given))
+    positions = [key for key in given if not isinstance(key, str)]
+    if len(set(positions)) < len(positions):
+        raise InputError("A position is given twice. For a mask, use True and False, not 1 and 0.")
+    return set_of(position_of(key, names) for key in given)
+
+
+def split_columns(
+    names: Sequence[str], decision: str | int | None, ignore: Names
+) -> tuple[list[int], int | None]:
+    """The positions of the attributes and of the decision. `LAST` skips ignored columns."""
+    ignored = {position_of(key, names, "column") for key in listed(ignore)}
+    kept = [position for position in range(len(names)) if position not in ignored]
+    if not kept:
+        raise InputError("The table has no column that is not ignored.")
+    if decision is None:
+        return kept, None
+    decided = kept[-1] if decision == LAST else position_of(decision, names, "column")
+    if decided in ignored:
+        raise InputError(f"{names[decided]!r} is the `decision`, so it cannot be in `ignore` too.")
+    return [position for position in kept if position != decided], decided
+
+
+def columns_of(X: Any, names: Sequence[str] | None) -> list[Column]:
+    """The columns of a list of rows, an array or a frame."""
+    if not isinstance(X, np.ndarray | list | tuple) and (series := _series_of(X)) is not None:
+        columns = [_column_of(each) for each in series]
+    else:
+        columns = [Column.of(f"a{at + 1}", cells) for at, cells in enumerate(_transposed(X))]
+    if names is None:
+        return columns
+    if len(names) != len(columns):
+        raise InputError(f"The rows have {len(columns)} values, for {len(names)} attributes.")
+    named = zip(names, columns, strict=True)
+    return [Column(str(name), column.codes, column.values) for name, column in named]
+
+
+def _transposed(rows: Any) -> Iterable[Any]:
+    if hasattr(rows, "toarray"):  # a sparse matrix
+        rows = rows.toarray()
+    elif isinstance(rows, np.ma.MaskedArray):
+        rows = rows.tolist()  # masked cells become None
+    elif not isinstance(rows, np.ndarray):
+        rows = list(rows)
+    if not len(rows):
+        raise InputError("The table has no rows. It needs at least one.")
+    if isinstance(rows, np.ndarray) and rows.ndim == 2:
+        return np.asarray(rows).T
+    for index, row in enumerate(rows):
+        if isinstance(row, str | dict | set) or not hasattr(row, "__len__"):
+            raise InputError(f"Each row must be a list of values, but row {index} is {row!r}.")
+        if len(row) != len(rows[0]):
+            raise InputError(
+                f"Row {index} has {len(row)} values and row 0 has {len(rows[0])}. "
+                "Mark a missing value with None."
+            )
+    return zip(*rows, strict=True)
+
+
+def decision_of(name: str, y: Any) -> Column:
+    """The column of a list, an array or a series of classes."""
+    shape = getattr(y, "shape", (0,))
+    if not isinstance(y, Iterable) or shape[1:] not in ((), (1,)):
+        raise InputError("The decisions must be a list with one class for each row.")
+    if len(shape) == 2 or isinstance(y, np.ma.MaskedArray):
+        y = np.ma.asarray(y).ravel().tolist()
+    return Column.of(name, y.to_pylist() if hasattr(y, "to_pylist") else y)
+
+
+def _series_of(frame: Any) -> list[Any] | None:
+    import narwhals
+
+    try:
+        wrapped = narwhals.from_native(frame, eager_only=True, pass_through=True)
+    except narwhals.exceptions.DuplicateError:
+        require_distinct([str(name) for name in getattr(frame, "column_names", frame.columns)])
+        raise
+    return list(wrapped.iter_columns()) if isinstance(wrapped, narwhals.DataFrame) else None
+
+
+def _column_of(series: Any) -> Column:
+    # An integer column with a null would reach NumPy as floats, which merge long integers.
+    plain = (series.dtype.is_integer() or series.dtype.is_float()) and not series.null_count()
+    return Column.of(str(series.name), series.to_numpy() if plain else series.to_list())
