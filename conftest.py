@@ -20,3 +20,10 @@ def _in_the_project_folder(request, monkeypatch):
 def rng(request):
     """Random numbers that are the same on every run of a test."""
     return random.Random(request.node.name)
+
+
+@pytest.fixture
+def ticking(monkeypatch):
+    """A clock that gains one second whenever it is read."""
+    seconds = iter(range(10**9))
+    monkeypatch.setattr("logicred.runtime.deadline.monotonic", lambda: next(seconds))

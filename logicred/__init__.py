@@ -29,6 +29,7 @@ from logicred.errors import (
     LogicredError,
     MissingExtra,
     OutOfTime,
+    WorkersLost,
 )
 from logicred.formats.claims import Claims, read_claims
 from logicred.formats.hypergraphs import read_clauses, write_clauses
@@ -88,7 +89,8 @@ __all__ = [
     "Kind", "LabelKind", "LimitError", "LogicredError", "MaximumDistribution", "MinimumCuts",
     "MinimumReduct", "MissingExtra", "ObjectLocal", "OutOfTime", "PositiveRegion", "ReductCount",
     "Reducts", "Rounding", "Rule", "Rules", "ThetaLocal", "ThetaTargets", "Update",
-    "UpperDistribution", "VariablePrecision", "Verification", "audit", "blocks", "boundary_region",
+    "UpperDistribution", "VariablePrecision", "Verification", "WorkersLost", "audit", "blocks",
+    "boundary_region",
     "class_counts", "class_shares", "completeness_certificate", "core", "count_reducts",
     "cut_matrix", "decision_class", "decision_rules", "dependency_degree",
     "discernibility_function", "discernibility_matrix", "fit_cuts", "fit_rounding",

@@ -4,7 +4,8 @@ A message names an option as Python does, in backticks: `max_size`, `missing="dr
 line respells those as its own flags.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib import import_module
 from types import ModuleType
@@ -23,6 +24,20 @@ class LimitError(InputError):
     """The job is past a stated limit."""
 
 
+class TooMany(LimitError):
+    """A limit whose way out depends on the options of the call, which adds it by `advising`."""
+
+    def __init__(self, cause: str, advice: str = "Use fewer attributes.") -> None:
+        super().__init__(cause, advice)
+
+    def __str__(self) -> str:
+        return " ".join(self.args)
+
+
+class WorkersLost(LogicredError, ConnectionError):
+    """The executor went away in a call that has no result to mark as incomplete."""
+
+
 class MissingExtra(LogicredError, ImportError):
     """An optional dependency is not installed."""
 
@@ -37,6 +52,16 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, partial: Any = None) -> None:
         super().__init__()
         self.partial = partial
+
+
+@contextmanager
+def advising(advice: str) -> Iterator[None]:
+    """Give each `TooMany` from this block the way out that its caller has."""
+    try:
+        yield
+    except TooMany as error:
+        error.args = error.args[0], advice
+        raise
 
 
 def unknown(what: str, given: object, choices: Iterable[object]) -> InputError:

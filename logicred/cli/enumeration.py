@@ -9,14 +9,15 @@ import numpy as np
 
 from logicred.cli import options, pictures
 from logicred.cli.job import Job
-from logicred.cli.output import Report, dumps, json_members, or_partial, status_of, uninterrupted
+from logicred.cli.output import Report, dumps, json_members, or_partial, status_of
 from logicred.engines import ENGINES
 from logicred.engines.problem import Tally
 from logicred.errors import InputError
 from logicred.formats import writing
 from logicred.runtime import markup
-from logicred.runtime.budget import Budget
 from logicred.runtime.cluster import connect
+from logicred.runtime.deadline import attempt, uninterrupted
+from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 from logicred.solving.question import Question
@@ -66,15 +67,15 @@ def reducts(
         job.subject, job.chosen_kind(), max_size, job.names(include), job.names(exclude)
     )
     with connect(scheduler) if scheduler else nullcontext((None, None)) as (executor, threads):
-        workers = (
-            jobs if jobs is not None else threads or (1 if unordered or limit is not None else None)
-        )
-        listing = Listing(question, engine, limit, Budget(timeout, workers, executor))
+        if jobs is None:
+            jobs = threads or (1 if unordered or limit is not None else None)
+        listing = Listing(question, engine, limit)
         found: Enumerated
-        if unordered:
-            found = _stream(job, listing)
-        else:
-            found = or_partial(listing.count) if count else or_partial(listing.collect)
+        with Workers(jobs, executor):
+            if unordered:
+                found = _stream(job, listing, timeout)
+            else:
+                found = or_partial(lambda: (listing.count if count else listing.collect)(timeout))
     if write_table and isinstance(found, Reducts) and found.stopped in (None, "limit"):
         if (pick or 1) > len(found):
             raise InputError(
@@ -91,7 +92,7 @@ def reducts(
     return status_of(found.stopped)
 
 
-def _stream(job: Job, listing: Listing) -> ReductCount:
+def _stream(job: Job, listing: Listing, timeout: float | None) -> ReductCount:
     width = len(listing.question.attributes)
     tally = Tally.of(bitsets.no_sets(width), width)
 
@@ -104,9 +105,9 @@ def _stream(job: Job, listing: Listing) -> ReductCount:
                     tally += Tally.of(batch[start : start + _CHUNK], width)
             job.stream.flush()
 
-    with listing.budget, closing(chunks()) as stream:
+    with attempt(timeout) as ending, closing(chunks()) as stream:
         _write_all(job, listing.question, stream)
-    found = ReductCount(counted=tally, **listing.findings())
+    found = ReductCount(counted=tally, **listing.findings(ending.stopped))
     _close(job, found)
     return found
 

@@ -2,9 +2,7 @@
 
 import json
 import re
-import signal
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from fractions import Fraction
 from typing import Any, TextIO, TypeVar
@@ -15,7 +13,7 @@ from logicred.errors import Interrupted
 from logicred.formats.writing import write_csv
 from logicred.kinds.kind import Kind
 from logicred.runtime import markup
-from logicred.runtime.budget import Stop
+from logicred.runtime.deadline import Stop
 from logicred.solving.results import Result
 
 DONE, REFUTED, BAD_INPUT, OUT_OF_TIME, INTERRUPTED = 0, 1, 2, 3, 130
@@ -57,23 +55,6 @@ def or_partial(compute: Callable[[], Answer]) -> Answer:
         if not isinstance(interruption.partial, Result):
             raise
         return interruption.partial  # type: ignore[return-value]
-
-
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Hold a first Ctrl-C back until the block ends."""
-    pressed = []
-
-    def hold(*_: object) -> None:
-        pressed.append(signal.signal(signal.SIGINT, usual))
-
-    usual = signal.signal(signal.SIGINT, hold)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if pressed:
-        raise KeyboardInterrupt
 
 
 def status_of(stopped: Stop | None, *, refuted: bool = False) -> int:

@@ -13,8 +13,8 @@ from logicred.cli.output import DONE, Report, fields_of
 from logicred.dynamic import DynamicReducer, Update
 from logicred.errors import InputError, OutOfTime
 from logicred.formats.stacking import stacked
-from logicred.runtime import markup
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline, markup
+from logicred.runtime.deadline import Deadline
 from logicred.sets import bitsets
 from logicred.solving.results import Reducts
 
@@ -39,15 +39,14 @@ def update(job: Job, add: str | None, remove: tuple[str, ...], timeout: float | 
         both = stacked(job.as_read, job.read(add, base.decision), job.spellings)
         both = job.cuts.apply(both) if job.cuts else both
         base, new = both.take(np.arange(len(base))), both.take(np.arange(len(base), len(both)))
-    with Budget(timeout) as budget:
-        live = DynamicReducer(base, job.chosen_kind(), timeout=budget.seconds_left)
-        before = live.reducts(timeout=budget.seconds_left)
-        updates = [live.remove(set(gone), timeout=budget.seconds_left)] if gone else []
-        updates += [live.add(new, timeout=budget.seconds_left)] if new else []
-        after = live.reducts(timeout=budget.seconds_left)
+    with Deadline(timeout):
+        live = DynamicReducer(base, job.chosen_kind(), timeout=deadline.seconds_left())
+        before = live.reducts(timeout=deadline.seconds_left())
+        updates = [live.remove(set(gone), timeout=deadline.seconds_left())] if gone else []
+        updates += [live.add(new, timeout=deadline.seconds_left())] if new else []
+        after = live.reducts(timeout=deadline.seconds_left())
         if not (before.complete and after.complete):
             raise OutOfTime  # parts of two lists cannot be compared
-    budget.require_finished()
     rows = (
         np.concatenate([base.source_rows, new.source_rows if new else []]).astype(int) + 1
     ).tolist()

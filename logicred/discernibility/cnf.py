@@ -10,7 +10,6 @@ import numpy as np
 from logicred.errors import InputError, LimitError, unknown
 from logicred.kinds.kind import Kind
 from logicred.runtime import markup
-from logicred.runtime.budget import Budget
 from logicred.sets import bitsets
 from logicred.sets.absorption import minimal
 from logicred.sets.bitsets import Integers, Packed
@@ -46,10 +45,10 @@ class Clauses:
     def take(self, which: Any) -> "Clauses":
         return Clauses(self.sets[which], self.pairs[which])
 
-    def absorb(self, more: Iterable["Clauses"], budget: Budget) -> "Clauses":
+    def absorb(self, more: Iterable["Clauses"]) -> "Clauses":
         """These and more clauses, absorbed, in order of size and then of columns."""
         together = Clauses.joined([self, *more])
-        kept = minimal(together.sets, budget)
+        kept = minimal(together.sets)
         if len(kept) > MAX_CLAUSES:
             raise TooManyClauses(
                 f"The discernibility function passed the limit of {MAX_CLAUSES:,} clauses. Ask "
@@ -94,7 +93,7 @@ class DiscernibilityFunction:
                 f"Clause {sets.index(0) + 1} is empty, so no set can meet it. Remove it."
             )
         packed = bitsets.pack(sets, len(names))
-        packed = packed[minimal(packed, Budget())]
+        packed = packed[minimal(packed)]
         return cls(names, packed[bitsets.order(packed)])
 
     @property

@@ -8,7 +8,6 @@ import numpy as np
 from logicred.errors import LimitError
 from logicred.kinds.kind import FREE, Kind, kind_for
 from logicred.runtime import markup
-from logicred.runtime.budget import Budget
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.tables.planes import Planes
@@ -109,7 +108,7 @@ def discernibility_matrix(table: DecisionTable, kind: Kind | None = None) -> Dis
     """
     kind = kind_for(table, kind)
     require_printable(table)
-    groups = kind.groups(table, Budget())
+    groups = kind.groups(table)
     labels = groups.labels
     if groups.apart is None:
         apart = (labels[:, None] != labels) & (labels[:, None] != FREE) & (labels != FREE)

@@ -11,7 +11,7 @@ from typing import TypeAlias
 import numpy as np
 
 from logicred.discernibility.separation import Separation
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers
 from logicred.tables.column import Column
@@ -66,28 +66,28 @@ def conflicts_under(separation: Separation, attributes: int) -> Conflicts:
     return Conflicts.among(separation.objects, separation.labels).split_by(columns)
 
 
-def unseparated_pair(separation: Separation, attributes: int, budget: Budget) -> Pair | None:
+def unseparated_pair(separation: Separation, attributes: int) -> Pair | None:
     """Two objects that must be told apart and that these attributes do not tell apart."""
     if not separation.table.blocks_overlap:
         return _first(conflicts_under(separation, attributes).pairs(1))
-    for entries in separation.entries(budget):
+    for entries in separation.entries():
         if pair := _first(entries.pairs[~bitsets.meets(entries.sets, attributes)]):
             return pair
     return None
 
 
-def private_pairs(separation: Separation, attributes: int, budget: Budget) -> dict[int, Pair]:
+def private_pairs(separation: Separation, attributes: int) -> dict[int, Pair]:
     """For each attribute of a preserving set that cannot be dropped, a pair that needs it.
 
     Leaving out each attribute in turn is done by halves, so the refinements are shared.
     """
     if separation.table.blocks_overlap:
-        return _private_entries(separation, attributes, budget)
+        return _private_entries(separation, attributes)
     columns = separation.table.columns
     found: dict[int, Pair] = {}
 
     def descend(conflicts: Conflicts, left_out: Sequence[int]) -> None:
-        budget.check("testing each attribute")
+        deadline.check("testing each attribute")
         if not conflicts or not left_out:
             return
         if len(left_out) == 1:
@@ -102,33 +102,33 @@ def private_pairs(separation: Separation, attributes: int, budget: Budget) -> di
     return found
 
 
-def unmet_frequencies(separation: Separation, attributes: int, budget: Budget) -> Integers:
+def unmet_frequencies(separation: Separation, attributes: int) -> Integers:
     """How often each attribute occurs in the matrix entries that these attributes do not meet."""
     frequencies = np.zeros(separation.width, np.int64)
     if separation.table.blocks_overlap:
-        for entries in separation.entries(budget):
+        for entries in separation.entries():
             unmet = entries.sets[~bitsets.meets(entries.sets, attributes)]
             frequencies += bitsets.frequencies(unmet, separation.width)
     elif conflicts := conflicts_under(separation, attributes):
         total = conflicts.count()
         for at, column in enumerate(separation.table.columns):
-            budget.check()
+            deadline.check()
             frequencies[at] = total - conflicts.split_by([column]).count()
     return frequencies
 
 
-def prune(separation: Separation, attributes: int, order: Iterable[int], budget: Budget) -> int:
+def prune(separation: Separation, attributes: int, order: Iterable[int]) -> int:
     """A reduct inside a preserving set, by dropping in this order whatever can be dropped."""
     for attribute in order:
-        budget.check()
-        if unseparated_pair(separation, attributes & ~(1 << attribute), budget) is None:
+        deadline.check()
+        if unseparated_pair(separation, attributes & ~(1 << attribute)) is None:
             attributes &= ~(1 << attribute)
     return attributes
 
 
-def _private_entries(separation: Separation, attributes: int, budget: Budget) -> dict[int, Pair]:
+def _private_entries(separation: Separation, attributes: int) -> dict[int, Pair]:
     found: dict[int, Pair] = {}
-    for entries in separation.entries(budget):
+    for entries in separation.entries():
         met = bitsets.restricted(entries.sets, attributes)
         alone = np.flatnonzero(bitsets.sizes(met) == 1)
         for attribute in bitsets.members(bitsets.union(met[alone])):

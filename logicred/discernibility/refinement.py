@@ -13,7 +13,6 @@ import numpy as np
 from logicred.discernibility.cnf import Clauses
 from logicred.discernibility.separation import Separation
 from logicred.runtime import workers
-from logicred.runtime.budget import Budget
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.tables.planes import codes_of
@@ -65,7 +64,7 @@ class Outcome:
     visits: int
 
 
-def validate(layout: Layout, candidates: Packed, allowance: float, budget: Budget) -> Outcome:
+def validate(layout: Layout, candidates: Packed, allowance: float) -> Outcome:
     """Test the candidates. Those not reached within an allowance of row visits count as failed."""
     ranked = bitsets.from_flags(
         bitsets.to_flags(candidates, len(layout.ranking))[:, layout.ranking]
@@ -73,22 +72,22 @@ def validate(layout: Layout, candidates: Packed, allowance: float, budget: Budge
     order = np.lexsort((~ranked).T[::-1])  # neighbours share their best attributes
     candidates = candidates[order]
     shared = len(candidates) * len(layout.labels) > _ROWS_WORTH_SHARING
-    parts = np.array_split(np.arange(len(order)), budget.jobs if shared else 1)
+    parts = np.array_split(np.arange(len(order)), workers.current().jobs if shared else 1)
     queue: deque[Integers] = deque(part for part in parts if len(part))
     passed, learned, visits = np.zeros(len(order), np.bool_), [], 0
-    work = _VISITS_PER_PIECE * workers.piece_scale(budget)
+    work = _VISITS_PER_PIECE * workers.piece_scale()
 
     def prepare(part: Integers) -> Callable[[], tuple[Integers, Outcome]]:
         return partial(_validate_piece, layout, part, candidates[part], int(min(work, allowance)))
 
-    for part, outcome in workers.spread(queue, prepare, budget, ("refine", candidates.shape[1])):
+    for part, outcome in workers.spread(queue, prepare, ("refine", candidates.shape[1])):
         done, left = np.split(part, [len(outcome.passed)])
         passed[order[done]] = outcome.passed
         learned += outcome.learned
         visits += outcome.visits
         if visits >= allowance or sum(map(len, learned)) >= _CLAUSES_PER_PIECE:
             break
-        halves = np.array_split(left, 2 if budget.jobs > 1 and not queue else 1)
+        halves = np.array_split(left, 2 if workers.current().jobs > 1 and not queue else 1)
         queue.extend(half for half in halves if len(half))
     return Outcome(passed, learned, visits)
 

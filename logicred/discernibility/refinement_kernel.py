@@ -9,8 +9,9 @@ All levels lie end to end: `rows` holds their blocks' members, and block b is
 import numpy as np
 from numpy import uintp
 
+from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Flags, Integers
-from logicred.sets.bitvector import Set, Sets, inline, kernel, nothing, only_if
+from logicred.sets.bitvector import Set, Sets, nothing, only_if
 
 __all__ = ["Sets", "validate_candidates"]
 

@@ -10,8 +10,7 @@ import numpy as np
 
 from logicred.discernibility.cnf import Clauses
 from logicred.discernibility.separation import Separation, Tile
-from logicred.runtime import workers
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline, workers
 from logicred.sets.bitsets import Packed
 
 Rows: TypeAlias = tuple[int, int]
@@ -24,13 +23,13 @@ _PAIRS_PER_PIECE = 1 << 24
 _SURVIVORS_PER_PIECE = 1 << 15
 
 
-def scan(separation: Separation, known: Clauses, budget: Budget) -> Clauses:
+def scan(separation: Separation, known: Clauses) -> Clauses:
     """All absorbed clauses, given some that are already known."""
     words = separation.words
-    if separation.pair_count * words <= SMALL * workers.wait_for("scan", words, budget):
-        found = separation.entries(budget)
+    if separation.pair_count * words <= SMALL * workers.wait_for("scan", words):
+        found = separation.entries()
     else:
-        found = _survivors(separation, lambda: known.sets[:_SIEVE], budget)
+        found = _survivors(separation, lambda: known.sets[:_SIEVE])
     # Absorbing only when the pile has doubled keeps its cost in step with the result.
     pile: list[Clauses] = []
     piled = 0
@@ -38,13 +37,11 @@ def scan(separation: Separation, known: Clauses, budget: Budget) -> Clauses:
         pile.append(clauses)
         piled += len(clauses)
         if piled > max(2 * len(known), _SURVIVORS_PER_PIECE // 2):
-            known, pile, piled = known.absorb(pile, budget), [], 0
-    return known.absorb(pile, budget)
+            known, pile, piled = known.absorb(pile), [], 0
+    return known.absorb(pile)
 
 
-def _survivors(
-    separation: Separation, shortest: Callable[[], Packed], budget: Budget
-) -> Iterator[Clauses]:
+def _survivors(separation: Separation, shortest: Callable[[], Packed]) -> Iterator[Clauses]:
     """The entries that pass a sieve of clauses. Each piece hands its sieve on to the next."""
     sieve, seeded, done = shortest(), shortest(), 0
 
@@ -55,13 +52,13 @@ def _survivors(
         return partial(_scan_piece, tile, rows, sieve)
 
     for tile in separation.tiles():
-        queue = deque(_pieces(tile, _PAIRS_PER_PIECE * workers.piece_scale(budget)))
-        results = workers.spread(queue, partial(prepare, tile), budget, ("scan", separation.words))
+        queue = deque(_pieces(tile, _PAIRS_PER_PIECE * workers.piece_scale()))
+        results = workers.spread(queue, partial(prepare, tile), ("scan", separation.words))
         for clauses, sieve, (first, end), compared in results:  # noqa: B007, read by prepare
             if first < end:
                 queue.appendleft((first, end))
             done += compared
-            budget.check(f"comparing rows, {done / separation.pair_count:.0%}")
+            deadline.check(f"comparing rows, {done / separation.pair_count:.0%}")
             yield clauses
 
 

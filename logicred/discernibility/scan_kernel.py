@@ -10,8 +10,9 @@ from the pair's agreement, so an absorbed pair can be blanked and stays absorbed
 
 import numpy as np
 
+from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Integers
-from logicred.sets.bitvector import Set, Sets, inline, kernel, only_if
+from logicred.sets.bitvector import Set, Sets, only_if
 
 __all__ = ["BLOCK", "Sets", "sift_pairs"]
 

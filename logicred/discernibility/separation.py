@@ -8,7 +8,7 @@ import numpy as np
 
 from logicred.discernibility.cnf import Clauses
 from logicred.kinds.kind import FREE, Apart, Groups, Kind
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers
 from logicred.tables.partition import first_objects, refine
@@ -37,8 +37,8 @@ class Separation:
     apart: Apart | None = None
 
     @classmethod
-    def of(cls, table: DecisionTable, kind: Kind, budget: Budget) -> "Separation":
-        return cls.of_groups(table, kind.groups(table, budget))
+    def of(cls, table: DecisionTable, kind: Kind) -> "Separation":
+        return cls.of_groups(table, kind.groups(table))
 
     @classmethod
     def of_groups(cls, table: DecisionTable, groups: Groups) -> "Separation":
@@ -75,12 +75,12 @@ class Separation:
             start = np.zeros(len(left), np.intp)
             yield Tile(planes.take(left), planes.take(right), objects[left], objects[right], start)
 
-    def entries(self, budget: Budget) -> Iterator[Clauses]:
+    def entries(self) -> Iterator[Clauses]:
         """The non-empty entries of the discernibility matrix, a few rows at a time, by NumPy."""
         for tile in self.tiles():
             step = tile.left.rows_per_step(len(tile.right))
             for first in range(0, len(tile.left), step):
-                budget.check(f"comparing rows, {first / len(tile.left):.0%}")
+                deadline.check(f"comparing rows, {first / len(tile.left):.0%}")
                 rows, skipped = slice(first, first + step), int(tile.start[first])
                 sets = tile.left.take(rows).differences(tile.right.take(slice(skipped, None)))
                 wanted = np.arange(skipped, len(tile.right)) >= tile.start[rows, None]

@@ -10,8 +10,7 @@ from logicred.discernibility.cnf import Clauses, DiscernibilityFunction, TooMany
 from logicred.discernibility.scan import SMALL, scan
 from logicred.discernibility.separation import Separation
 from logicred.errors import unknown
-from logicred.runtime import workers
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline, workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.tables.planes import differences
@@ -67,15 +66,15 @@ class ClauseSource:
     def exact(self) -> bool:
         return self._pending is None
 
-    def tidy(self, budget: Budget) -> None:
+    def tidy(self) -> None:
         """Absorb the known clauses. Between calls, some may contain others."""
         if len(self.known) > self._absorbed:
-            self.known = self.known.absorb([], budget)
+            self.known = self.known.absorb([])
             self._absorbed = len(self.known)
 
-    def declare_exact(self, budget: Budget) -> None:
+    def declare_exact(self) -> None:
         """Every minimal hitting set of the known clauses preserves, so they are the whole CNF."""
-        self.tidy(budget)
+        self.tidy()
         self._pending = self._layout = None
 
     def worth_testing(self, *, narrow: bool) -> bool:
@@ -90,60 +89,56 @@ class ClauseSource:
         """Be more patient before scanning, since a narrow job has no use for most clauses."""
         self.allowance = max(self.allowance, _LEAST_NARROW_ALLOWANCE)
 
-    def scan(self, budget: Budget) -> None:
+    def scan(self) -> None:
         """Learn every clause."""
         if self._pending:
-            self.known = scan(self._pending, self.known, budget)
+            self.known = scan(self._pending, self.known)
             self._absorbed = len(self.known)
-            self.declare_exact(budget)
+            self.declare_exact()
 
-    def try_scan(self, budget: Budget) -> None:
+    def try_scan(self) -> None:
         """Learn every clause or, if there are too many, go on testing without an allowance."""
         try:
-            self.scan(budget)
+            self.scan()
         except TooManyClauses:
             self.allowance = math.inf
 
-    def test(self, candidates: Packed, budget: Budget) -> Flags:
+    def test(self, candidates: Packed) -> Flags:
         """Which candidates were shown to preserve. The others teach clauses."""
         pending = self._pending
         if pending is None or pending.words > workers.MAX_COMPILED_WORDS:
-            return np.array(
-                [not len(self.missed(one, budget)) for one in bitsets.unpack(candidates)]
-            )
+            return np.array([not len(self.missed(one)) for one in bitsets.unpack(candidates)])
         self._layout = self._layout or refinement.Layout.of(pending)
-        outcome = refinement.validate(self._layout, candidates, self.allowance, budget)
+        outcome = refinement.validate(self._layout, candidates, self.allowance)
         self.allowance -= outcome.visits
-        self._learn(outcome.learned, budget)
+        self._learn(outcome.learned)
         return outcome.passed
 
-    def missed(self, candidate: int, budget: Budget) -> Packed:
+    def missed(self, candidate: int) -> Packed:
         """Some clauses that one candidate does not meet; none exactly if it preserves."""
         missed = self.known.sets[~bitsets.meets(self.known.sets, candidate)]
         if len(missed) or self._pending is None:
             return missed
-        budget.check()
+        deadline.check()
         pairs = partitions.conflicts_under(self._pending, candidate).pairs(_PAIRS_PER_FAILURE)
-        self._learn([Clauses(differences(self._pending.table, pairs), pairs)], budget)
+        self._learn([Clauses(differences(self._pending.table, pairs), pairs)])
         return self.known.sets[~bitsets.meets(self.known.sets, candidate)]
 
-    def frequencies(self, candidate: int, budget: Budget) -> Integers:
+    def frequencies(self, candidate: int) -> Integers:
         """How often each attribute occurs in the matrix entries that a candidate does not meet."""
         assert self._pending is not None
-        return partitions.unmet_frequencies(self._pending, candidate, budget)
+        return partitions.unmet_frequencies(self._pending, candidate)
 
-    def core(self, budget: Budget) -> int:
+    def core(self) -> int:
         if self._pending and self._pending.table.blocks_overlap:
-            self.try_scan(budget)
+            self.try_scan()
         if self._pending is None:
             return core_of(self.known.sets)
         everything = (1 << self.width) - 1
-        return bitsets.set_of(partitions.private_pairs(self._pending, everything, budget))
+        return bitsets.set_of(partitions.private_pairs(self._pending, everything))
 
-    def _learn(self, found: list[Clauses], budget: Budget) -> None:
+    def _learn(self, found: list[Clauses]) -> None:
         if any(found):
-            self.known = Clauses.joined(
-                [self.known, Clauses.none(self.width).absorb(found, budget)]
-            )
+            self.known = Clauses.joined([self.known, Clauses.none(self.width).absorb(found)])
             if len(self.known) > 1.25 * self._absorbed:
-                self.tidy(budget)
+                self.tidy()

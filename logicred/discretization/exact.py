@@ -27,8 +27,8 @@ from logicred.discretization.cuts import (
 from logicred.engines.problem import Query
 from logicred.errors import InputError, LimitError, OutOfTime, unknown
 from logicred.kinds.kind import DiscerniblePairs, Kind, kind_for
-from logicred.runtime import markup
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline, markup
+from logicred.runtime.deadline import attempt
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers, Packed
 from logicred.solving.optimization import DEFAULT_SECONDS, Optimizer
@@ -100,11 +100,10 @@ def minimum_cuts(
             f"There are {width:,} candidate cuts, and the limit is {MAX_CANDIDATES:,}. "
             "Round the values first, or use another discretization."
         )
-    budget = Budget(timeout)
-    optimizer = Optimizer([Fraction(1)] * width, Query(), budget)
-    with budget:
+    optimizer = Optimizer([Fraction(1)] * width, Query())
+    with attempt(timeout) as ending:
         finest = Cuts({axis.name: axis.points for axis in axes}).apply(table)
-        oracle = _CutClauses(Separation.of(finest, kind, budget), axes, width)
+        oracle = _CutClauses(Separation.of(finest, kind), axes, width)
         optimizer.start(oracle)
         optimizer.program(oracle)
     cuts = count = None
@@ -119,9 +118,9 @@ def minimum_cuts(
         optimal=optimizer.optimal,
         kind=kind,
         missing=table.missing,
-        stopped=None if optimizer.finished else budget.stopped,
+        stopped=None if optimizer.finished else ending.stopped,
     )
-    return budget.deliver(result)
+    return ending.deliver(result)
 
 
 def fit_discretization(
@@ -167,8 +166,8 @@ class _CutClauses:
         others = (at for at, name in enumerate(separation.table.attributes) if name not in cut)
         self._conflicts = conflicts_under(separation, bitsets.set_of(others))
 
-    def missed(self, candidate: int, budget: Budget) -> Packed:
-        budget.check()
+    def missed(self, candidate: int) -> Packed:
+        deadline.check()
         columns = []
         for axis, chosen in zip(
             self._axes, _by_axis(self._axes, candidate, self.width), strict=True

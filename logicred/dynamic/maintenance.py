@@ -19,7 +19,7 @@ from logicred.discernibility.separation import Separation
 from logicred.discernibility.source import ClauseSource
 from logicred.engines.problem import Query
 from logicred.kinds.kind import OWN_LABEL, LabelKind
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.solving.enumeration import all_clauses, learn
@@ -46,44 +46,42 @@ class State:
     clauses: Clauses
 
 
-def compiled(table: DecisionTable, kind: LabelKind, hints: Clauses, budget: Budget) -> State:
+def compiled(table: DecisionTable, kind: LabelKind, hints: Clauses) -> State:
     """The state from scratch, but starting from those hinted clauses whose witnesses still hold."""
     if not len(table):
         return State(table, np.zeros(0, np.int64), {}, 0, Clauses.none(len(table.columns)))
-    groups = kind.groups(table, budget)
+    groups = kind.groups(table)
     known = hints.take(_hold(hints, groups.labels))
     source = ClauseSource(len(table.columns), Separation.of_groups(table, groups), known)
     unused = max(int(groups.labels.max()) + 1, len(groups.numbers))
-    return State(table, groups.labels, groups.numbers, unused, all_clauses(source, budget))
+    return State(table, groups.labels, groups.numbers, unused, all_clauses(source))
 
 
-def after_adding(state: State, grown: DecisionTable, kind: LabelKind, budget: Budget) -> State:
+def after_adding(state: State, grown: DecisionTable, kind: LabelKind) -> State:
     """The state of a table that has the same objects and then more."""
     count = len(grown) - len(state.table)
     if count > FEW_ROWS:
-        return compiled(grown, kind, state.clauses, budget)
+        return compiled(grown, kind, state.clauses)
     labels = np.concatenate([state.labels, np.full(count, _UNLABELLED)])
     touched = grown.take(np.arange(len(state.table), len(grown)))
-    return _updated(replace(state, table=grown, labels=labels), touched, kind, budget)
+    return _updated(replace(state, table=grown, labels=labels), touched, kind)
 
 
-def after_removing(state: State, gone: Integers, kind: LabelKind, budget: Budget) -> State:
+def after_removing(state: State, gone: Integers, kind: LabelKind) -> State:
     """The state without the objects at these positions."""
     stays = np.ones(len(state.table), np.bool_)
     stays[gone] = False
     table = state.table.take(stays)
     moved = np.where(stays, np.cumsum(stays) - 1, _UNLABELLED)
     if len(gone) > FEW_ROWS or not len(table):
-        return compiled(
-            table, kind, replace(state.clauses, pairs=moved[state.clauses.pairs]), budget
-        )
+        return compiled(table, kind, replace(state.clauses, pairs=moved[state.clauses.pairs]))
     touched = state.table.take(gone)
     for row, position in enumerate(gone.tolist()):
         if position in state.clauses.pairs:  # any twin that stays can take over as the witness
             moved[position] = next(iter(twins(table, touched, row)), _UNLABELLED)
     clauses = replace(state.clauses, pairs=moved[state.clauses.pairs])
     shrunk = replace(state, table=table, labels=state.labels[stays], clauses=clauses)
-    return _updated(shrunk, touched, kind, budget)
+    return _updated(shrunk, touched, kind)
 
 
 def twins(table: DecisionTable, rows: DecisionTable, row: int) -> Integers:
@@ -95,19 +93,19 @@ def twins(table: DecisionTable, rows: DecisionTable, row: int) -> Integers:
     return np.arange(len(table)) if same is None else same
 
 
-def _updated(state: State, touched: DecisionTable, kind: LabelKind, budget: Budget) -> State:
+def _updated(state: State, touched: DecisionTable, kind: LabelKind) -> State:
     state, relabelled = _relabelled(state, touched, kind)
     holds = _hold(state.clauses, state.labels)
     clauses = state.clauses.take(holds)
     for index in relabelled:
-        if len(gained := _unabsorbed(state, index, clauses.sets, budget)):
-            clauses = clauses.absorb([gained], budget)
+        if len(gained := _unabsorbed(state, index, clauses.sets)):
+            clauses = clauses.absorb([gained])
     if not holds.all():
         separation = Separation(state.table, np.arange(len(state.table)), state.labels)
         source = ClauseSource(separation.width, separation, clauses)
         for lost in bitsets.unpack(state.clauses.sets[~holds]):
             if bitsets.meets(source.known.sets, ~lost).all():  # no known clause absorbs it
-                learn(source, Query(exclude=lost), budget)
+                learn(source, Query(exclude=lost))
         clauses = source.known
     return replace(state, clauses=clauses)
 
@@ -140,13 +138,13 @@ def _hold(clauses: Clauses, labels: Integers) -> Flags:
     return (left != _UNLABELLED) & (right != _UNLABELLED) & (labels[left] != labels[right])
 
 
-def _unabsorbed(state: State, index: int, known: Packed, budget: Budget) -> Clauses:
+def _unabsorbed(state: State, index: int, known: Packed) -> Clauses:
     """The clauses of one object that contain no known clause. Short ones absorb nearly all."""
     agrees = [column.codes == column.codes[index] for column in state.table.columns]
     others = np.flatnonzero(state.labels != state.labels[index])
     gaps, done = bitsets.from_columns(agrees, len(state.table)).take(others, axis=0), 0
     while done < len(known) and len(others):
-        budget.check()
+        deadline.check()
         step = max(1, 20_000 // len(others))
         survives = bitsets.non_empty(gaps & known[done : done + step, None]).all(axis=0)
         others, gaps = others.compress(survives), gaps.compress(survives, axis=0)

@@ -14,7 +14,7 @@ from logicred.dynamic.maintenance import State
 from logicred.dynamic.report import Touched, Update
 from logicred.errors import InputError
 from logicred.kinds.kind import Kind, LabelKind, kind_for
-from logicred.runtime.budget import Budget
+from logicred.runtime.deadline import Deadline
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.solving.minimum import minimum_reduct
@@ -70,9 +70,8 @@ class DynamicReducer:
         plain = [replace(column, as_written=None) for column in table.all_columns]
         decision = plain.pop() if table.decision_column else None
         table = DecisionTable(tuple(plain), decision, table.missing, np.arange(len(table)))
-        with Budget(timeout) as budget:
-            state = maintenance.compiled(table, kind, Clauses.none(len(table.columns)), budget)
-        budget.require_finished()
+        with Deadline(timeout):
+            state = maintenance.compiled(table, kind, Clauses.none(len(table.columns)))
         self._now = _Version(state, np.arange(len(table)), len(table))
 
     def __len__(self) -> int:
@@ -94,12 +93,11 @@ class DynamicReducer:
         """Add one row and its class, rows and their classes, or a frame or table of them."""
         now = self._now
         before = now.state.table
-        with Budget(timeout) as budget:
+        with Deadline(timeout):
             grown = self._codebook.extended(before, as_rows_of(before, X, y))
             fresh = now.next_id + np.arange(len(grown) - len(before))
-            state = maintenance.after_adding(now.state, grown, self.kind, budget)
+            state = maintenance.after_adding(now.state, grown, self.kind)
             update = self._report("add", fresh, state, grown, np.arange(len(grown)) >= len(before))
-        budget.require_finished()
         ids, answers = np.concatenate([now.ids, fresh]), {} if update.changed else now.answers
         self._now = _Version(state, ids, now.next_id + len(fresh), answers)
         return update
@@ -107,13 +105,12 @@ class DynamicReducer:
     def remove(self, ids: int | Iterable[int], *, timeout: float | None = None) -> Update:
         """Remove the objects with these ids."""
         now = self._now
-        with Budget(timeout) as budget:
+        with Deadline(timeout):
             gone = self._positions(ids)
             in_batch = np.zeros(len(now.ids), np.bool_)
             in_batch[gone] = True
-            state = maintenance.after_removing(now.state, gone, self.kind, budget)
+            state = maintenance.after_removing(now.state, gone, self.kind)
             update = self._report("remove", now.ids[gone], state, now.state.table, in_batch)
-        budget.require_finished()
         answers = {} if update.changed else now.answers
         self._now = _Version(state, now.ids[~in_batch], now.next_id, answers)
         return update

@@ -8,7 +8,6 @@ import numpy as np
 from logicred.discernibility.matrix import DiscernibilityMatrix, require_printable
 from logicred.errors import InputError
 from logicred.kinds.kind import PositiveRegion, kind_for
-from logicred.runtime.budget import Budget
 from logicred.tables.approximations import class_counts, cut, positive_region
 from logicred.tables.cells import Exact, threshold
 from logicred.tables.partition import first_objects, partition_of, profiles_of
@@ -32,7 +31,7 @@ def voted_table(table: DecisionTable, beta: Exact) -> DecisionTable:
     if table.blocks_overlap:
         raise InputError('Voting needs disjoint blocks. Use `missing="value"` or `missing="drop"`.')
     decision = table.require_decision()
-    profiles = profiles_of(table, partition_of(table), Budget())
+    profiles = profiles_of(table, partition_of(table))
     code_of = {name: code for code, name in enumerate(decision.values)}
     winners = [
         min(map(code_of.__getitem__, cut(each, precision)), default=-1) for each in profiles.counts

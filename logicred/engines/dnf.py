@@ -9,14 +9,14 @@ from typing import Any
 
 from logicred.engines.problem import Problem
 from logicred.errors import LimitError
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 
 MAX_TERMS = 2000
 
 
-def minimal_models(problem: Problem, budget: Budget) -> Iterator[Packed]:
+def minimal_models(problem: Problem) -> Iterator[Packed]:
     from sympy import And, Or, Symbol, to_dnf
 
     if problem.is_plainly_impossible():
@@ -31,7 +31,7 @@ def minimal_models(problem: Problem, budget: Budget) -> Iterator[Packed]:
         for held, term in terms.items():
             if held in kept or held.bit_count() >= problem.max_size:
                 continue
-            budget.check(f"expanding clause {done + 1} of {len(problem.clauses)}")
+            deadline.check(f"expanding clause {done + 1} of {len(problem.clauses)}")
             for product in Or.make_args(to_dnf(term & factor)):
                 grown = bitsets.set_of(position[symbol] for symbol in And.make_args(product))
                 # New terms cannot absorb one another, nor a kept one.

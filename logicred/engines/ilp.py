@@ -24,8 +24,7 @@ from typing import Any
 import numpy as np
 
 from logicred.engines.problem import Problem
-from logicred.runtime import workers
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline, workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 
@@ -46,28 +45,29 @@ def solve(
     clauses: Packed,
     weights: Sequence[int],
     blocked: Sequence[int],
-    budget: Budget,
 ) -> Outcome:
     """Solve the program that has only these of the problem's clauses."""
     import highspy
     import pulp
 
-    program, variables = _program(problem, clauses, weights, blocked, budget)
+    program, variables = _program(problem, clauses, weights, blocked)
     cancelled = threading.Event()
 
     def on_poll(_kind: Any, _message: Any, _report: Any, reply: Any, _data: Any) -> None:
         reply.user_interrupt = cancelled.is_set()
 
-    budget.check()
+    deadline.check()
     solver = pulp.HiGHS(
         msg=False,
         gapRel=0,  # the default gap would accept a set that is 0.01% too dear
-        timeLimit=None if math.isinf(budget.seconds_left) else max(budget.seconds_left, 0.001),
+        timeLimit=None
+        if math.isinf(deadline.seconds_left())
+        else max(deadline.seconds_left(), 0.001),
         callbackTuple=(on_poll, None),
         callbacksToActivate=[highspy.cb.HighsCallbackType.kCallbackMipInterrupt],
         mip_feasibility_tolerance=1e-9,
     )
-    workers.in_background(lambda: program.solve(solver), budget, cancelled.set)
+    workers.in_background(lambda: program.solve(solver), cancelled.set, grace=0.5)
     status, report = program.solverModel.getModelStatus(), program.solverModel.getInfo()
     if status == highspy.HighsModelStatus.kInfeasible:
         return Outcome(None, math.inf)
@@ -85,7 +85,7 @@ def solve(
 
 def lp_text(problem: Problem, weights: Sequence[float]) -> str:
     """The whole program in the LP format. Variable xj is the j-th attribute, from 1."""
-    program, _ = _program(problem, problem.clauses, weights, (), Budget())
+    program, _ = _program(problem, problem.clauses, weights, ())
     with TemporaryDirectory() as folder:
         path = Path(folder, "program.lp")
         program.writeLP(str(path))
@@ -97,7 +97,6 @@ def _program(
     clauses: Packed,
     weights: Sequence[float],
     blocked: Sequence[int],
-    budget: Budget,
 ) -> tuple[Any, list[Any]]:
     import pulp
 
@@ -112,7 +111,7 @@ def _program(
     program += pulp.lpSum(weight * each for weight, each in zip(weights, x, strict=True))
     program += pulp.lpSum(x) <= problem.max_size
     for clause in bitsets.unpack(clauses):
-        budget.check()
+        deadline.check()
         program += total(clause) >= 1
     for known in blocked:
         program += total(known) <= known.bit_count() - 1
@@ -126,7 +125,7 @@ def _program(
         program += x[included] == 1
         program += pulp.lpSum(y) == 1
         for other, holders in enumerate(bitsets.to_flags(private, problem.width).T):
-            budget.check()
+            deadline.check()
             if holders.any():
                 program += x[other] + pulp.lpSum(y[at] for at in np.flatnonzero(holders)) <= 1
     return program, x

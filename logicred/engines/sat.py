@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 
 from logicred.engines.problem import Problem
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline
 from logicred.sets import bitsets
 from logicred.sets.absorption import minimal
 from logicred.sets.bitsets import Packed
@@ -31,38 +31,38 @@ _LARGEST_BATCH = 256
 _MODELS_PER_SOLVER = 8000
 
 
-def minimal_models(problem: Problem, budget: Budget) -> Iterator[Packed]:
+def minimal_models(problem: Problem) -> Iterator[Packed]:
     parts = [(problem, bitsets.no_sets(problem.width))]
     while parts:
         part, earlier = parts.pop()
         found = [earlier]
-        for batch in _models(part, earlier, budget):
+        for batch in _models(part, earlier):
             yield batch
             found.append(batch)
             if sum(map(len, found)) >= _MODELS_PER_SOLVER and not problem.query.implications:
-                parts += _halves(part, np.concatenate(found), budget)
+                parts += _halves(part, np.concatenate(found))
                 break
 
 
-def _halves(problem: Problem, found: Packed, budget: Budget) -> list[tuple[Problem, Packed]]:
+def _halves(problem: Problem, found: Packed) -> list[tuple[Problem, Packed]]:
     """The problem with and without the attribute that divides the sets found most evenly."""
     imbalance = abs(2 * bitsets.frequencies(found, problem.width) - len(found))
     pivot = 1 << int(imbalance.argmin())
     query, held = problem.query, bitsets.meets(found, pivot)
     with_it = replace(problem, query=replace(query, include=query.include | pivot))
     without = Problem.of(problem.clauses, problem.width, replace(query, exclude=pivot))
-    without = replace(without, clauses=without.clauses[minimal(without.clauses, budget)])
+    without = replace(without, clauses=without.clauses[minimal(without.clauses)])
     return [(with_it, found[held]), (without, found[~held])]
 
 
-def _models(problem: Problem, blocked: Packed, budget: Budget) -> Iterator[Packed]:
+def _models(problem: Problem, blocked: Packed) -> Iterator[Packed]:
     from pysat.solvers import MinisatGH
 
     if problem.is_plainly_impossible():
         return
     width = problem.width
     with MinisatGH(warm_start=True) as solver:
-        _load(solver, chain(_encoding(problem), literals(blocked, sign=-1)), budget)
+        _load(solver, chain(_encoding(problem), literals(blocked, sign=-1)))
         solver.set_phases([-variable for variable in range(1, max(width, solver.nof_vars()) + 1)])
         batch: list[list[int]] = []
         size = 1
@@ -72,13 +72,13 @@ def _models(problem: Problem, blocked: Packed, budget: Budget) -> Iterator[Packe
             if verdict:
                 batch.append([-literal for literal in solver.get_model()[:width] if literal > 0])
                 solver.add_clause(batch[-1])
-            if batch and (not verdict or len(batch) >= size or not budget.seconds_left):
+            if batch and (not verdict or len(batch) >= size or not deadline.seconds_left()):
                 yield _blocked_by(batch, width)
                 batch, size = [], min(2 * size, _LARGEST_BATCH)
             if verdict is False:
                 return
             if not batch:
-                budget.check()
+                deadline.check()
 
 
 def _blocked_by(clauses: list[list[int]], width: int) -> Packed:
@@ -88,37 +88,37 @@ def _blocked_by(clauses: list[list[int]], width: int) -> Packed:
     return bitsets.from_flags(flags)
 
 
-def core_by_assumptions(problem: Problem, budget: Budget) -> int:
+def core_by_assumptions(problem: Problem) -> int:
     """The attributes without which the clauses have no model."""
     from pysat.solvers import MinisatGH
 
     with MinisatGH() as solver:
-        _load(solver, literals(problem.clauses), budget)
+        _load(solver, literals(problem.clauses))
         used = bitsets.members(bitsets.union(problem.clauses))
-        return bitsets.set_of(each for each in used if not _solve(solver, budget, [-each - 1]))
+        return bitsets.set_of(each for each in used if not _solve(solver, [-each - 1]))
 
 
-def model_outside(clauses: Packed, blocked: Packed, budget: Budget) -> int | None:
+def model_outside(clauses: Packed, blocked: Packed) -> int | None:
     """A minimal hitting set that contains none of the blocked sets, if there is one."""
     from pysat.solvers import MinisatGH
 
     with MinisatGH() as solver:
-        _load(solver, literals(clauses), budget)
-        _load(solver, literals(blocked, sign=-1), budget)
+        _load(solver, literals(clauses))
+        _load(solver, literals(blocked, sign=-1))
         solver.set_phases([-variable for variable in range(1, solver.nof_vars() + 1)])
-        if not _solve(solver, budget):
+        if not _solve(solver):
             return None
         return bitsets.set_of(literal - 1 for literal in solver.get_model() if literal > 0)
 
 
-def refutation(clauses: Packed, blocked: Packed, budget: Budget) -> list[str] | None:
+def refutation(clauses: Packed, blocked: Packed) -> list[str] | None:
     """A DRUP proof that every hitting set contains a blocked set, or None if that is false."""
     from pysat.solvers import Glucose4
 
     with Glucose4(with_proof=True) as solver:
-        _load(solver, literals(clauses), budget)
-        _load(solver, literals(blocked, sign=-1), budget)
-        if _solve(solver, budget):
+        _load(solver, literals(clauses))
+        _load(solver, literals(blocked, sign=-1))
+        if _solve(solver):
             return None
         steps = [step for step in solver.get_proof() if not step.startswith("d")]
     # Glucose leaves out the empty clause when propagation alone refutes the formula.
@@ -153,17 +153,17 @@ def _encoding(problem: Problem) -> Iterator[list[int]]:
         ).clauses
 
 
-def _load(solver: Any, clauses: Iterator[list[int]], budget: Budget) -> None:
+def _load(solver: Any, clauses: Iterator[list[int]]) -> None:
     while chunk := list(islice(clauses, 1024)):
-        budget.check()
+        deadline.check()
         for clause in chunk:
             solver.add_clause(clause)
 
 
-def _solve(solver: Any, budget: Budget, assumptions: Sequence[int] = ()) -> bool:
+def _solve(solver: Any, assumptions: Sequence[int] = ()) -> bool:
     """Solve in short calls. Plain `solve` turns Ctrl-C into an error and then blocks the signal."""
     while True:
-        budget.check("solving")
+        deadline.check("solving")
         solver.conf_budget(_CONFLICTS_PER_CALL)
         verdict = solver.solve_limited(assumptions, expect_interrupt=True)
         if verdict is not None:

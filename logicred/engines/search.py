@@ -16,7 +16,6 @@ from logicred.discernibility.cnf import core_of
 from logicred.engines.problem import Problem, Tally
 from logicred.errors import LimitError
 from logicred.runtime import workers
-from logicred.runtime.budget import Budget
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 
@@ -35,16 +34,16 @@ def is_warm(width: int) -> bool:
     return workers.is_warm("search", bitsets.words_for(width))
 
 
-def minimal_models(problem: Problem, budget: Budget) -> Iterator[Packed]:
-    return _explore(problem, budget, np.copy)
+def minimal_models(problem: Problem) -> Iterator[Packed]:
+    return _explore(problem, np.copy)
 
 
-def tallies(problem: Problem, budget: Budget) -> Iterator[Tally]:
+def tallies(problem: Problem) -> Iterator[Tally]:
     """Count the sets where they are found, so that workers send back only the counts."""
-    return _explore(problem, budget, partial(Tally.of, width=problem.width))
+    return _explore(problem, partial(Tally.of, width=problem.width))
 
 
-def _explore(problem: Problem, budget: Budget, digest: Callable[[Packed], T]) -> Iterator[T]:
+def _explore(problem: Problem, digest: Callable[[Packed], T]) -> Iterator[T]:
     if not takes(problem.width):
         raise LimitError(
             f"The compiled search takes up to {64 * workers.MAX_COMPILED_WORDS:,} attributes. "
@@ -56,17 +55,22 @@ def _explore(problem: Problem, budget: Budget, digest: Callable[[Packed], T]) ->
         yield digest(bitsets.pack([0], problem.width))
         return
     words = problem.clauses.shape[1]
-    largest = _LARGEST_BATCH * workers.piece_scale(budget) // words
-    work = _WORK_PER_PIECE * workers.piece_scale(budget) // words
+    largest = _LARGEST_BATCH * workers.piece_scale() // words
+    work = _WORK_PER_PIECE * workers.piece_scale() // words
     batch, rarity = _FIRST_BATCH, _rarity(problem)
 
     def prepare(frames: Packed) -> Callable[[], tuple[T, Packed]]:
         return partial(_explore_piece, problem, rarity, frames, batch, work, digest)
 
     queue = deque(_root(problem))
-    for result, frames in workers.spread(queue, prepare, budget, ("search", words)):
+    for result, frames in workers.spread(queue, prepare, ("search", words)):
         # The shallowest frame holds most of what is left. Small jobs are not worth sharing.
-        if len(frames) > 1 and budget.jobs > 1 and batch == largest and len(queue) < budget.jobs:
+        if (
+            len(frames) > 1
+            and workers.current().jobs > 1
+            and batch == largest
+            and len(queue) < workers.current().jobs
+        ):
             queue.extend([frames[:1], frames[1:]])
         elif len(frames):
             queue.append(frames)

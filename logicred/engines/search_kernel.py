@@ -16,8 +16,9 @@ number of lists, then where each begins and the last ends. List 0 is the open cl
 
 from numpy import uintp
 
+from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Integers
-from logicred.sets.bitvector import Set, Sets, inline, kernel, nothing, only_if, pick, size
+from logicred.sets.bitvector import Set, Sets, nothing, only_if, pick, size
 
 __all__ = ["LEVELS", "Sets", "explore"]
 

@@ -5,14 +5,14 @@ from itertools import combinations
 from math import comb
 
 from logicred.errors import LimitError
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline
 from logicred.sets import bitsets
 
 MAX_SUBSETS = 1 << 20
 
 
 def minimal_subsets(
-    holds: Callable[[int], bool], attributes: int, max_size: int | None, budget: Budget
+    holds: Callable[[int], bool], attributes: int, max_size: int | None
 ) -> Iterator[int]:
     """The subsets that satisfy the predicate while no proper subset does, in the usual order."""
     singles = [1 << attribute for attribute in bitsets.members(attributes)]
@@ -26,7 +26,7 @@ def minimal_subsets(
     for size in sizes:
         smaller, covered = covered, set()
         for chosen in combinations(singles, size):
-            budget.check(f"trying sets of {size} attributes")
+            deadline.check(f"trying sets of {size} attributes")
             subset = sum(chosen)
             if any(subset ^ single in smaller for single in chosen):
                 covered.add(subset)

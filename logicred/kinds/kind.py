@@ -18,7 +18,6 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from logicred.errors import InputError
-from logicred.runtime.budget import Budget
 from logicred.runtime.markup import braces
 from logicred.sets.bitsets import Flags, Integers
 from logicred.tables.approximations import cut, upper_cut
@@ -83,7 +82,7 @@ class Kind(ABC):
         return self
 
     @abstractmethod
-    def groups(self, table: DecisionTable, budget: Budget) -> Groups:
+    def groups(self, table: DecisionTable) -> Groups:
         """Sort the objects into the groups that a reduct must tell apart."""
 
     def _require_disjoint_blocks(self, table: DecisionTable) -> None:
@@ -102,13 +101,13 @@ class LabelKind(Kind):
     def label(self, counts: Counts) -> Hashable:
         """The label of a block that holds so many objects of each class."""
 
-    def groups(self, table: DecisionTable, budget: Budget) -> Groups:
+    def groups(self, table: DecisionTable) -> Groups:
         self._require_disjoint_blocks(table)
-        return self._labelled(table, budget)
+        return self._labelled(table)
 
-    def _labelled(self, table: DecisionTable, budget: Budget) -> Groups:
+    def _labelled(self, table: DecisionTable) -> Groups:
         blocks = partition_of(table)
-        profiles = profiles_of(table, blocks, budget)
+        profiles = profiles_of(table, blocks)
         numbers: dict[Hashable, int] = {OWN_LABEL: 0}
         numbered = [numbers.setdefault(self.label(each), len(numbers)) for each in profiles.counts]
         labels = np.array(numbered, np.int64)[profiles.index]
@@ -125,7 +124,7 @@ class Indiscernibility(LabelKind):
     def label(self, counts: Counts) -> Hashable:
         return OWN_LABEL
 
-    def groups(self, table: DecisionTable, budget: Budget) -> Groups:
+    def groups(self, table: DecisionTable) -> Groups:
         blocks = partition_of(table)
         return Groups(blocks, blocks)
 
@@ -137,10 +136,10 @@ class PositiveRegion(LabelKind):
     def label(self, counts: Counts) -> Hashable:
         return frozenset(counts) if len(counts) == 1 else frozenset()
 
-    def groups(self, table: DecisionTable, budget: Budget) -> Groups:
+    def groups(self, table: DecisionTable) -> Groups:
         if table.blocks_overlap:
-            return _guarded(table, budget, lambda classes: len(classes) == 1)
-        return self._labelled(table, budget)
+            return _guarded(table, lambda classes: len(classes) == 1)
+        return self._labelled(table)
 
 
 @dataclass(frozen=True)
@@ -150,10 +149,10 @@ class GeneralizedDecision(LabelKind):
     def label(self, counts: Counts) -> Hashable:
         return frozenset(counts)
 
-    def groups(self, table: DecisionTable, budget: Budget) -> Groups:
+    def groups(self, table: DecisionTable) -> Groups:
         if table.blocks_overlap:
-            return _guarded(table, budget, lambda classes: True)
-        return self._labelled(table, budget)
+            return _guarded(table, lambda classes: True)
+        return self._labelled(table)
 
 
 @dataclass(frozen=True)
@@ -163,10 +162,10 @@ class DiscerniblePairs(LabelKind):
     def label(self, counts: Counts) -> Hashable:
         return frozenset(counts) if len(counts) == 1 else OWN_LABEL
 
-    def groups(self, table: DecisionTable, budget: Budget) -> Groups:
+    def groups(self, table: DecisionTable) -> Groups:
         if table.blocks_overlap:
             return Groups(table.require_decision().codes, partition_of(table))
-        return self._labelled(table, budget)
+        return self._labelled(table)
 
 
 @dataclass(frozen=True)
@@ -216,7 +215,7 @@ class UpperDistribution(_WithPrecision, LabelKind):
 class BetaDependency(_WithPrecision):
     """Keep Ziarko's β-dependency degree. It is not monotone, so subsets are searched instead."""
 
-    def groups(self, table: DecisionTable, budget: Budget) -> Groups:
+    def groups(self, table: DecisionTable) -> Groups:
         raise InputError(
             "The kind beta-dependency has no discernibility matrix, because a superset of a set "
             "that keeps the degree may lose it. List or verify its reducts instead, or use the "
@@ -260,10 +259,10 @@ class ThetaTargets(Kind):
         except TypeError:
             raise InputError("`targets` must be sets of objects, as in [[0, 1], [4]].") from None
 
-    def groups(self, table: DecisionTable, budget: Budget) -> Groups:
+    def groups(self, table: DecisionTable) -> Groups:
         self._require_disjoint_blocks(table)
         blocks = partition_of(table)
-        profiles = profiles_of(table, blocks, budget)
+        profiles = profiles_of(table, blocks)
         labels: Integers = np.zeros(len(table), np.int64)
         for number, target in enumerate(self.targets):
             inside = np.isin(np.arange(len(table)), table.objects(target))
@@ -292,9 +291,9 @@ class ObjectLocal(Kind):
         table.objects([self.index])
         return super().checked(table)
 
-    def groups(self, table: DecisionTable, budget: Budget) -> Groups:
+    def groups(self, table: DecisionTable) -> Groups:
         classes = table.require_decision().codes
-        block = next(tolerance(table, np.array([self.index]), budget))
+        block = next(tolerance(table, np.array([self.index])))
         return around(self.index, ~np.isin(classes, classes[block]), partition_of(table))
 
 
@@ -324,11 +323,11 @@ def class_list(classes: Classes) -> tuple[Hashable, ...]:
     return chosen
 
 
-def _guarded(table: DecisionTable, budget: Budget, guards: Callable[[Counts], bool]) -> Groups:
+def _guarded(table: DecisionTable, guards: Callable[[Counts], bool]) -> Groups:
     """Groups for overlapping blocks: a guarded object's block must not gain a class."""
     decision = table.require_decision()
     blocks = partition_of(table)
-    profiles = profiles_of(table, blocks, budget)
+    profiles = profiles_of(table, blocks)
     numbers: dict[frozenset[Hashable] | None, int] = {}
     numbered = [
         numbers.setdefault(frozenset(counts) if guards(counts) else None, len(numbers))

@@ -15,7 +15,6 @@ from logicred.kinds.kind import (
     kind_for,
 )
 from logicred.multiscale.table import MultiScaleTable
-from logicred.runtime.budget import Budget
 from logicred.tables.approximations import is_consistent
 
 
@@ -29,9 +28,7 @@ class Criterion:
     at: int | None
 
 
-def criterion_for(
-    scaled: MultiScaleTable, kind: Kind | None, at: int | None, budget: Budget
-) -> Criterion:
+def criterion_for(scaled: MultiScaleTable, kind: Kind | None, at: int | None) -> Criterion:
     """Keep what the finest levels have: by default the generalized decisions.
 
     On a consistent table, and at an object whose block is pure, that is the paper's consistency.
@@ -42,18 +39,14 @@ def criterion_for(
     if kind is None and at is None:
         keeps = "the generalized decisions, since even the finest levels are inconsistent"
         keeps = "consistency" if is_consistent(table) else keeps
-        return Criterion(
-            GeneralizedDecision().groups(table, budget), keeps, GeneralizedDecision(), at
-        )
+        return Criterion(GeneralizedDecision().groups(table), keeps, GeneralizedDecision(), at)
     if at is not None and kind is None:
         local = kind_for(table, ObjectLocal(at))
-        return Criterion(
-            local.groups(table, budget), "the object's generalized decision", local, at
-        )
+        return Criterion(local.groups(table), "the object's generalized decision", local, at)
     kind = kind_for(table, kind)
     if not isinstance(kind, LabelKind):
         raise InputError(f"Scales need a kind that labels blocks, which {kind.name} does not.")
-    groups = kind.groups(table, budget)
+    groups = kind.groups(table)
     if at is None:
         return Criterion(groups, f"the labels of {kind}", kind, at)
     table.objects([at])

@@ -21,7 +21,7 @@ from logicred.discernibility.partitions import Pair, unseparated_pair
 from logicred.discernibility.separation import Separation
 from logicred.discernibility.source import ClauseSource
 from logicred.engines.problem import Query
-from logicred.errors import InputError, LimitError, require_count
+from logicred.errors import InputError, LimitError, OutOfTime, require_count
 from logicred.kinds.kind import Kind
 from logicred.multiscale.criteria import Criterion, criterion_for
 from logicred.multiscale.greedy import coarsenings, described, top_score, with_level
@@ -29,7 +29,8 @@ from logicred.multiscale.results import Scale, ScaleCheck, Scales
 from logicred.multiscale.scores import blind_score
 from logicred.multiscale.table import Levels, MultiScaleTable
 from logicred.referee.verification import telling_pair
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline
+from logicred.runtime.deadline import Deadline, attempt
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 from logicred.solving.enumeration import Enumeration
@@ -56,11 +57,10 @@ def optimal_scales(
     [(1, 2), (2, 1)]
     """
     require_count("limit", limit)
-    budget = Budget(timeout)
-    criterion = criterion_for(scaled, kind, at, Budget())
+    criterion = criterion_for(scaled, kind, at)
     found: list[Levels] = []
-    enumeration = Enumeration(_source(scaled, criterion), _chains(scaled), "sat", limit, budget)
-    with budget:
+    enumeration = Enumeration(_source(scaled, criterion), _chains(scaled), "sat", limit)
+    with attempt(timeout) as ending:
         for batch in enumeration.batches():
             found += _levels(scaled, batch)
             if len(found) > MAX_COMBINATIONS:
@@ -68,9 +68,9 @@ def optimal_scales(
                     f"There are more than {MAX_COMBINATIONS:,} optimal combinations, which is the "
                     "limit. Ask for some with `limit`, or for the best one."
                 )
-    stopped = budget.stopped or (None if enumeration.complete else "limit")
+    stopped = ending.stopped or (None if enumeration.complete else "limit")
     result = Scales(levels=tuple(sorted(found)), stopped=stopped, **described(scaled, criterion))
-    return budget.deliver(result)
+    return ending.deliver(result)
 
 
 def best_scale(
@@ -87,24 +87,24 @@ def best_scale(
     list with the cost of each level, finest first. When time runs out, the result is the best
     optimal combination found, with a lower bound on the cost; if none was found, the call raises.
     """
-    budget = Budget(timeout)
-    criterion = criterion_for(scaled, kind, at, Budget())
+    criterion = criterion_for(scaled, kind, at)
     prices = _prices(scaled, costs or {})
-    optimizer = Optimizer(prices, _chains(scaled), budget)
-    with budget:
+    optimizer = Optimizer(prices, _chains(scaled))
+    with attempt(timeout) as ending:
         optimizer.run(_source(scaled, criterion), "ilp")
     if not optimizer.best:
-        budget.require_finished()
+        ending.deliver(None)
+        raise OutOfTime("Time ran out before any combination was found. Raise `timeout`.")
     result = Scale(
         levels=_levels(scaled, bitsets.pack(optimizer.best, len(prices)))[0],
         acceptable=True,
         optimal=True,
         cost=plain(optimizer.cost),
         lower_bound=plain(optimizer.bound),
-        stopped=None if optimizer.finished else budget.stopped,
+        stopped=None if optimizer.finished else ending.stopped,
         **described(scaled, criterion),
     )
-    return budget.deliver(result)
+    return ending.deliver(result)
 
 
 def check_scale(
@@ -116,23 +116,17 @@ def check_scale(
     timeout: float | None = None,
 ) -> ScaleCheck:
     """Judge a claimed optimal combination, with a pair of objects or a coarser one as evidence."""
-    with Budget(timeout) as budget:
-        check = _checked(
-            scaled, criterion_for(scaled, kind, at, budget), scaled.checked(levels), budget
-        )
-    budget.require_finished()
-    return check
+    with Deadline(timeout):
+        return _checked(scaled, criterion_for(scaled, kind, at), scaled.checked(levels))
 
 
-def _checked(
-    scaled: MultiScaleTable, criterion: Criterion, claimed: Levels, budget: Budget
-) -> ScaleCheck:
+def _checked(scaled: MultiScaleTable, criterion: Criterion, claimed: Levels) -> ScaleCheck:
     separation = Separation.of_groups(scaled.finest, criterion.groups)
 
     def together(combination: Levels) -> Pair | None:
-        budget.check("checking")
+        deadline.check("checking")
         coarse = replace(separation, table=scaled.at(combination))
-        pair = unseparated_pair(coarse, (1 << len(combination)) - 1, budget)
+        pair = unseparated_pair(coarse, (1 << len(combination)) - 1)
         if pair is None or criterion.at is not None or criterion.kind is None:
             return pair
         return telling_pair(scaled.finest, criterion.kind, pair)
@@ -141,7 +135,7 @@ def _checked(
     coarser, witnesses = None, {}
     if (witness := together(claimed)) is None:
         top = top_score(scaled, blind_score(scaled, criterion, "auto"))
-        steps = coarsenings(scaled, top, claimed, budget)
+        steps = coarsenings(scaled, top, claimed)
         verdict, coarser = ("too fine", steps[-1].levels) if steps else ("optimal", None)
         for index, (name, level) in enumerate(zip(scaled.attributes, claimed, strict=True)):
             if level < scaled.coarsest[index] and (

@@ -16,7 +16,8 @@ from logicred.multiscale.criteria import Criterion, consistency, criterion_for
 from logicred.multiscale.results import Scale, Step
 from logicred.multiscale.scores import Method, Score, blind_score
 from logicred.multiscale.table import Levels, MultiScaleTable
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline
+from logicred.runtime.deadline import Deadline
 
 Ties: TypeAlias = Literal["last", "first"]
 
@@ -39,12 +40,11 @@ def optimal_scale(
     >>> algorithm_1(scaled).levels, optimal_scale(scaled).levels
     ((1, 1), (1, 2))
     """
-    with Budget(timeout) as budget:
-        criterion = criterion_for(scaled, kind, at, budget)
+    with Deadline(timeout):
+        criterion = criterion_for(scaled, kind, at)
         top = top_score(scaled, blind_score(scaled, criterion, method))
-        trace = _refinements(scaled, top, ties, budget)
-        trace += coarsenings(scaled, top, trace[-1].levels, budget)
-    budget.require_finished()
+        trace = _refinements(scaled, top, ties)
+        trace += coarsenings(scaled, top, trace[-1].levels)
     return Scale(
         levels=trace[-1].levels,
         acceptable=True,
@@ -91,7 +91,7 @@ def algorithm_3(
     timeout: float | None = None,
 ) -> Scale:
     """The generalized search at one object as published, scored by the classes that it gains."""
-    criterion = criterion_for(scaled, None, at, Budget())
+    criterion = criterion_for(scaled, None, at)
     blind = blind_score(scaled, criterion, method, by_class=True)
     return _as_published(scaled, criterion, blind, ties, timeout)
 
@@ -117,26 +117,25 @@ def meet_of_local_optima(
     if not objects:
         raise InputError("The `sample` is empty. It needs at least one object.")
     search = algorithm_2 if as_published else optimal_scale
-    with Budget(timeout) as budget:
+    with Deadline(timeout):
         levels = scaled.coarsest
         for done, at in enumerate(objects):
-            budget.check(f"{done:,} of {len(objects):,} objects")
+            deadline.check(f"{done:,} of {len(objects):,} objects")
             levels = tuple(
-                map(min, levels, search(scaled, at=at, timeout=budget.seconds_left).levels)
+                map(min, levels, search(scaled, at=at, timeout=deadline.seconds_left()).levels)
             )
         top = top_score(scaled, blind_score(scaled, criterion, "auto"))
-        judged = _judged(scaled, top, levels, budget)
-    budget.require_finished()
+        judged = _judged(scaled, top, levels)
     return Scale(sample=objects, **judged, **described(scaled, criterion))
 
 
-def coarsenings(scaled: MultiScaleTable, top: Score, levels: Levels, budget: Budget) -> list[Step]:
+def coarsenings(scaled: MultiScaleTable, top: Score, levels: Levels) -> list[Step]:
     """The steps from an acceptable combination up to an optimal one."""
     steps = []
     for attribute, scale in enumerate(scaled.scales):
         if levels[attribute] == len(scale):
             continue
-        budget.check("coarsening")
+        deadline.check("coarsening")
         others = score_at(scaled, top, with_level(levels, attribute, len(scale)))
         while (
             levels[attribute] < len(scale)
@@ -165,15 +164,14 @@ def described(scaled: MultiScaleTable, criterion: Criterion) -> dict[str, Any]:
 def _as_published(
     scaled: MultiScaleTable, criterion: Criterion, blind: Score, ties: Ties, timeout: float | None
 ) -> Scale:
-    with Budget(timeout) as budget:
+    with Deadline(timeout):
         top = top_score(scaled, blind)
-        trace = tuple(_refinements(scaled, top, ties, budget))
-        judged = _judged(scaled, top, trace[-1].levels, budget)
-    budget.require_finished()
+        trace = tuple(_refinements(scaled, top, ties))
+        judged = _judged(scaled, top, trace[-1].levels)
     return Scale(trace=trace, **judged, **described(scaled, criterion))
 
 
-def _refinements(scaled: MultiScaleTable, score: Score, ties: Ties, budget: Budget) -> list[Step]:
+def _refinements(scaled: MultiScaleTable, score: Score, ties: Ties) -> list[Step]:
     if ties not in ("last", "first"):
         raise unknown("tie rule", ties, ("last", "first"))
     steps = [Step("start", scaled.coarsest, score.value())]
@@ -183,7 +181,7 @@ def _refinements(scaled: MultiScaleTable, score: Score, ties: Ties, budget: Budg
         for attribute, scale in enumerate(scaled.scales):
             if levels[attribute] == 1:
                 continue
-            budget.check(f"refining, score {steps[-1].score:,}")
+            deadline.check(f"refining, score {steps[-1].score:,}")
             finer = score.split_by([scale[levels[attribute] - 2]])
             value, candidate = finer.value(), with_level(levels, attribute, levels[attribute] - 1)
             tried.append((candidate, value))
@@ -206,7 +204,7 @@ def score_at(scaled: MultiScaleTable, top: Score, levels: Levels) -> Score:
     return top.split_by(scale[level - 1] for scale, level in chosen if level < len(scale))
 
 
-def _judged(scaled: MultiScaleTable, top: Score, levels: Levels, budget: Budget) -> dict[str, Any]:
+def _judged(scaled: MultiScaleTable, top: Score, levels: Levels) -> dict[str, Any]:
     acceptable = not score_at(scaled, top, levels).value()
-    optimal = acceptable and not coarsenings(scaled, top, levels, budget)
+    optimal = acceptable and not coarsenings(scaled, top, levels)
     return {"levels": levels, "acceptable": acceptable, "optimal": optimal}

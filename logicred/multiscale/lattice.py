@@ -11,7 +11,6 @@ from logicred.multiscale.greedy import score_at, top_score, with_level
 from logicred.multiscale.results import ScaleResult
 from logicred.multiscale.scores import blind_score
 from logicred.multiscale.table import Levels, MultiScaleTable
-from logicred.runtime.budget import Budget
 
 MAX_NODES = 256
 
@@ -41,7 +40,7 @@ def lattice_of(
     if like is not None:
         kind, at = None if isinstance(like.kind, ObjectLocal) else like.kind, like.at
     plain = like is not None and like.kind is None
-    criterion = consistency(scaled, at) if plain else criterion_for(scaled, kind, at, Budget())
+    criterion = consistency(scaled, at) if plain else criterion_for(scaled, kind, at)
     if math.prod(scaled.coarsest) > MAX_NODES:
         raise LimitError(
             f"A lattice is drawn up to {MAX_NODES} combinations, and this table has "

@@ -17,7 +17,6 @@ from logicred.kinds.kind import FREE
 from logicred.multiscale.criteria import Criterion, consistency, criterion_for
 from logicred.multiscale.matrices import BooleanMatrix
 from logicred.multiscale.table import MultiScaleTable
-from logicred.runtime.budget import Budget
 from logicred.sets.bitsets import Integers
 from logicred.tables.column import Column
 
@@ -126,5 +125,5 @@ def generalized_significance(
     scaled: MultiScaleTable, levels: Iterable[int], at: int, *, method: Method = "auto"
 ) -> int:
     """SIG(x, K): the classes in an object's block that it does not have at the finest levels."""
-    blind = blind_score(scaled, criterion_for(scaled, None, at, Budget()), method, by_class=True)
+    blind = blind_score(scaled, criterion_for(scaled, None, at), method, by_class=True)
     return blind.split_by(scaled.at(levels).columns).value()

@@ -17,8 +17,8 @@ from logicred.referee.verification import (
     minimum_bounds,
     shortest_sentence,
 )
-from logicred.runtime import markup
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline, markup
+from logicred.runtime.deadline import Deadline, attempt
 from logicred.sets import bitsets
 from logicred.solving.reduction import core as true_core
 from logicred.solving.reduction import discernibility_function, reducts
@@ -129,11 +129,11 @@ def audit(
     claimed = None if core is None else table.select(core).attributes
     result = Audit(verifications=(), claimed_core=claimed, kind=kind, missing=table.missing)
     judged: list[Verification] = []
-    Budget(timeout)  # refuse a bad time limit before the work
-    with Budget() as budget:
-        judge = judge_for(table, kind, budget)
+    Deadline(timeout)
+    with attempt(None) as ending:
+        judge = judge_for(table, kind)
         for chosen in sets:
-            budget.check(f"{len(judged):,} of {len(sets):,} claims judged")
+            deadline.check(f"{len(judged):,} of {len(sets):,} claims judged")
             judged.append(judge(chosen))
         if claimed is not None:
             result = replace(result, core=true_core(table, kind))
@@ -143,7 +143,7 @@ def audit(
             absent = _missing_reduct(table, kind, _true_reducts(sets, judged), timeout)
             result = replace(result, exhaustive=absent is None, missing_reduct=absent)
     bounded = tuple(replace(each, minimum_bounds=result.minimum_bounds) for each in judged)
-    return budget.deliver(replace(result, verifications=bounded, stopped=budget.stopped))
+    return ending.deliver(replace(result, verifications=bounded, stopped=ending.stopped))
 
 
 def completeness_certificate(
@@ -160,11 +160,10 @@ def completeness_certificate(
     """
     kind = kind_for(table, kind)
     sets = _claimed_sets(table, claims)
-    with Budget(timeout) as budget:
+    with Deadline(timeout):
         function = discernibility_function(table, kind, timeout=timeout)
-        listed = [each for each in dict.fromkeys(sets) if _is_minimal_model(function, each, budget)]
-        steps = sat.refutation(function.packed, bitsets.pack(listed, len(table.columns)), budget)
-    budget.require_finished()
+        listed = [each for each in dict.fromkeys(sets) if _is_minimal_model(function, each)]
+        steps = sat.refutation(function.packed, bitsets.pack(listed, len(table.columns)))
     proof = None if steps is None else "\n".join(steps) + "\n"
     return Certificate(_formula(table, function, listed), proof)
 
@@ -182,8 +181,8 @@ def _true_reducts(sets: Sequence[int], judged: Iterable[Verification]) -> list[i
     return list(dict.fromkeys(chosen for chosen, each in pairs if each.verdict == "reduct"))
 
 
-def _is_minimal_model(function: DiscernibilityFunction, chosen: int, budget: Budget) -> bool:
-    budget.check()
+def _is_minimal_model(function: DiscernibilityFunction, chosen: int) -> bool:
+    deadline.check()
     met = bitsets.restricted(function.packed, chosen)
     return bool(bitsets.non_empty(met).all()) and cnf.core_of(met) == chosen
 
@@ -197,10 +196,9 @@ def _missing_reduct(
         if absent is None and not found.complete:
             raise OutOfTime
     else:
-        with Budget(timeout) as budget:
+        with Deadline(timeout):
             clauses = discernibility_function(table, kind, timeout=timeout).packed
-            absent = sat.model_outside(clauses, bitsets.pack(listed, len(table.columns)), budget)
-        budget.require_finished()
+            absent = sat.model_outside(clauses, bitsets.pack(listed, len(table.columns)))
     return None if absent is None else bitsets.names_of(absent, table.attributes)
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from logicred.discernibility import partitions
 from logicred.discernibility.separation import Separation
 from logicred.kinds.kind import Kind, PositiveRegion, kind_for
-from logicred.runtime import markup
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline, markup
+from logicred.runtime.deadline import Deadline
 from logicred.sets import bitsets
 from logicred.solving.results import Result
 from logicred.tables.approximations import dependency_degree
@@ -41,16 +41,13 @@ def greedy_reduct(
     ('a1',)
     """
     kind = kind_for(table, kind)
-    with Budget(timeout) as budget:
-        separation = Separation.of(table, kind, budget)
-        added = list(partitions.private_pairs(separation, (1 << separation.width) - 1, budget))
+    with Deadline(timeout):
+        separation = Separation.of(table, kind)
+        added = list(partitions.private_pairs(separation, (1 << separation.width) - 1))
         core_size = len(added)
-        while (
-            counts := partitions.unmet_frequencies(separation, bitsets.set_of(added), budget)
-        ).any():
+        while (counts := partitions.unmet_frequencies(separation, bitsets.set_of(added))).any():
             added.append(int(counts.argmax()))
-        chosen = partitions.prune(separation, bitsets.set_of(added), added[core_size:], budget)
-    budget.require_finished()
+        chosen = partitions.prune(separation, bitsets.set_of(added), added[core_size:])
     return HeuristicResult(
         attributes=bitsets.names_of(chosen, table.attributes),
         added=tuple(table.attributes[at] for at in added),
@@ -72,17 +69,16 @@ def quick_reduct(table: DecisionTable, *, timeout: float | None = None) -> Heuri
     """
     kind = kind_for(table, PositiveRegion())
     added: list[str] = []
-    with Budget(timeout) as budget:
+    with Deadline(timeout):
         full, reached = dependency_degree(table), dependency_degree(table, [])
         while reached < full:
             degrees = {}
             for name in table.attributes:
-                budget.check(f"{len(added)} attributes chosen")
+                deadline.check(f"{len(added)} attributes chosen")
                 if name not in added:
                     degrees[name] = dependency_degree(table, [*added, name])
             added.append(max(degrees, key=degrees.__getitem__))
             reached = degrees[added[-1]]
-    budget.require_finished()
     return HeuristicResult(
         attributes=table.select(added).attributes,
         added=tuple(added),

@@ -18,7 +18,7 @@ from logicred.engines.subsets import minimal_subsets
 from logicred.errors import LimitError
 from logicred.kinds.kind import BetaDependency, Kind, LabelKind, kind_for
 from logicred.runtime import markup
-from logicred.runtime.budget import Budget
+from logicred.runtime.deadline import Deadline, attempt
 from logicred.sets import bitsets
 from logicred.solving.minimum import minimum_reduct
 from logicred.solving.reduction import dependency_test
@@ -121,26 +121,26 @@ def verify(
     kind = kind_for(table, kind)
     chosen = attribute_set(attributes, table.attributes)
     judged: Verification | None = None
-    Budget(timeout)  # refuse a bad time limit before the work
-    with Budget() as budget:
-        judged = judge_for(table, kind, budget)(chosen)
+    Deadline(timeout)
+    with attempt(None) as ending:
+        judged = judge_for(table, kind)(chosen)
         if minimum:
             bounds = minimum_bounds(table, kind, [judged], timeout)
             judged = replace(judged, minimum_bounds=bounds)
-    if judged is not None and budget.stopped:
-        judged = replace(judged, stopped=budget.stopped)
-    budget.deliver(judged)
+    if judged is not None and ending.stopped:
+        judged = replace(judged, stopped=ending.stopped)
+    ending.deliver(judged)
     assert judged is not None
     return judged
 
 
-def judge_for(table: DecisionTable, kind: Kind, budget: Budget) -> Callable[[int], Verification]:
+def judge_for(table: DecisionTable, kind: Kind) -> Callable[[int], Verification]:
     """A function that judges sets on this table, so that many claims share the set-up."""
     if isinstance(kind, BetaDependency):
-        keeps = dependency_test(table, kind, budget)
-        return lambda chosen: _judge_by_degree(table, kind, keeps, chosen, budget)
-    separation = Separation.of(table, kind, budget)
-    return lambda chosen: _judge_by_pairs(separation, kind, chosen, budget)
+        keeps = dependency_test(table, kind)
+        return lambda chosen: _judge_by_degree(table, kind, keeps, chosen)
+    separation = Separation.of(table, kind)
+    return lambda chosen: _judge_by_pairs(separation, kind, chosen)
 
 
 def minimum_bounds(
@@ -153,22 +153,18 @@ def minimum_bounds(
         best = minimum_reduct(table, kind, timeout=timeout)
         return int(best.lower_bound or 0), high if best.cost is None else min(high, int(best.cost))
     low, everything = 0, (1 << len(table.attributes)) - 1
-    with Budget(timeout) as budget:
-        keeps = dependency_test(table, kind, budget)
+    with attempt(timeout) as ending:
+        keeps = dependency_test(table, kind)
         try:
-            while (
-                low < high and next(minimal_subsets(keeps, everything, low, budget), None) is None
-            ):
+            while low < high and next(minimal_subsets(keeps, everything, low), None) is None:
                 low += 1
             high = low
         except LimitError:
             pass  # the bounds stand as they are
-    return budget.deliver((low, high))
+    return ending.deliver((low, high))
 
 
-def _judge_by_pairs(
-    separation: Separation, kind: Kind, chosen: int, budget: Budget
-) -> Verification:
+def _judge_by_pairs(separation: Separation, kind: Kind, chosen: int) -> Verification:
     table = separation.table
     names = table.attributes
     result = Verification(
@@ -177,18 +173,18 @@ def _judge_by_pairs(
         kind=kind,
         missing=table.missing,
     )
-    if pair := partitions.unseparated_pair(separation, chosen, budget):
+    if pair := partitions.unseparated_pair(separation, chosen):
         separating = bitsets.to_names(differences(table, np.array([pair])), names)[0]
         pair = telling_pair(table, kind, pair)
         return replace(result, verdict="insufficient", witness=pair, separating=separating)
-    private = partitions.private_pairs(separation, chosen, budget)
+    private = partitions.private_pairs(separation, chosen)
     removable = chosen & ~bitsets.set_of(private)
     order = reversed(list(bitsets.members(removable)))
     return replace(
         result,
         verdict="superreduct" if removable else "reduct",
         removable=bitsets.names_of(removable, names),
-        reduct=bitsets.names_of(partitions.prune(separation, chosen, order, budget), names),
+        reduct=bitsets.names_of(partitions.prune(separation, chosen, order), names),
         witnesses={names[at]: telling_pair(table, kind, pair) for at, pair in private.items()},
     )
 
@@ -214,7 +210,6 @@ def _judge_by_degree(
     kind: BetaDependency,
     keeps: Callable[[int], bool],
     chosen: int,
-    budget: Budget,
 ) -> Verification:
     def names(attributes: int) -> tuple[str, ...]:
         return bitsets.names_of(attributes, table.attributes)
@@ -225,7 +220,7 @@ def _judge_by_degree(
     shown = [(1 << len(table.attributes)) - 1, chosen]
     if keeps(chosen):
         # Without monotony, dropping one attribute at a time proves nothing: every subset is tried.
-        inside = next(minimal_subsets(keeps, chosen, None, budget))
+        inside = next(minimal_subsets(keeps, chosen, None))
         removable = bitsets.set_of(at for at in bitsets.members(chosen) if keeps(chosen ^ 1 << at))
         verdict: Verdict = "reduct" if inside == chosen else "superreduct"
         result = replace(result, verdict=verdict, removable=names(removable), reduct=names(inside))

@@ -15,8 +15,9 @@ import numpy as np
 
 from logicred.errors import LimitError, require_count
 from logicred.kinds.kind import Classes, ObjectLocal, class_list
-from logicred.runtime import markup
-from logicred.runtime.budget import Budget, Stop
+from logicred.runtime import deadline, markup
+from logicred.runtime.deadline import Stop, attempt
+from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags
 from logicred.solving.question import Question
@@ -117,7 +118,7 @@ def decision_rules(
             counts[name],
             sum(counts.values()),
         )
-        for index, counts, name in _conclusions(part, least, classes, Budget())
+        for index, counts, name in _conclusions(part, least, classes)
     ]
     return _ranked(table, found, least, None)
 
@@ -146,8 +147,8 @@ def minimal_rules(
     part = table.select(attributes)
     found: list[Rule] = []
     stopped: Stop | None = None
-    with Budget(timeout, jobs=1) as budget:
-        for rule in _minimal_rules(part, classes, max_size, budget):
+    with attempt(timeout) as ending, Workers(jobs=1):
+        for rule in _minimal_rules(part, classes, max_size):
             if len(found) == limit:
                 stopped = "limit"
                 break
@@ -157,11 +158,11 @@ def minimal_rules(
                     "for some with `max_size`, `classes` or `limit`."
                 )
             found.append(rule)
-    return budget.deliver(_ranked(table, found, Fraction(1), budget.stopped or stopped))
+    return ending.deliver(_ranked(table, found, Fraction(1), ending.stopped or stopped))
 
 
 def _minimal_rules(
-    table: DecisionTable, classes: Classes | None, max_size: int | None, budget: Budget
+    table: DecisionTable, classes: Classes | None, max_size: int | None
 ) -> Iterator[Rule]:
     @cache
     def matching(attribute: int, code: int) -> int:
@@ -169,12 +170,12 @@ def _minimal_rules(
         return _objects((column.codes == code) | (column.is_missing & table.blocks_overlap))
 
     seen = set()
-    for index, _, name in _conclusions(table, Fraction(1), classes, budget):
+    for index, _, name in _conclusions(table, Fraction(1), classes):
         question = Question.of(table, ObjectLocal(index), max_size)
         codes = [int(column.codes[index]) for column in table.columns]
-        for batch in Listing(question, "auto", None, budget).batches():
+        for batch in Listing(question, "auto", None).batches():
             for chosen in bitsets.to_lists(batch, np.arange(len(codes))):
-                budget.check()
+                deadline.check()
                 key = tuple((at, codes[at]) for at in chosen)
                 if key not in seen:
                     seen.add(key)
@@ -184,12 +185,12 @@ def _minimal_rules(
 
 
 def _conclusions(
-    table: DecisionTable, theta: Fraction, classes: Classes | None, budget: Budget
+    table: DecisionTable, theta: Fraction, classes: Classes | None
 ) -> Iterator[tuple[int, Counts, Hashable]]:
     """Each block's first object and class counts, with each wanted class that reaches θ."""
     wanted = table.classes if classes is None else list(map(table.class_named, class_list(classes)))
     blocks = partition_of(table)
-    profiles = profiles_of(table, blocks, budget)
+    profiles = profiles_of(table, blocks)
     cuts = [cut(counts, theta).intersection(wanted) for counts in profiles.counts]
     for index in np.sort(first_objects(blocks)).tolist():
         profile = profiles.index[index]

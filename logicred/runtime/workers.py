@@ -5,12 +5,22 @@ it left undone. That one rule gives time limits, Ctrl-C, load balancing and safe
 """
 
 import math
+import os
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from typing import TypeVar
+from concurrent.futures import (
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
+from contextvars import ContextVar
+from typing import Self, TypeVar
 
-from logicred.runtime.budget import Budget
+from logicred.errors import InputError, WorkersLost, require_count
+from logicred.runtime import deadline
 
 Piece = TypeVar("Piece")
 T = TypeVar("T")
@@ -18,10 +28,39 @@ T = TypeVar("T")
 MAX_COMPILED_WORDS = 32
 """Kernels are compiled for each width. Past 2,048 attributes, NumPy and PySAT do the work."""
 
+_PIECES_ON_AN_EXECUTOR = 32
 _POLL_SECONDS = 0.05
 _COMPILE_SECONDS = 15
-_GRACE_SECONDS = 0.5  # for a solver that keeps its own clock to hand in what it has
+_LOST = "The workers went away. Check the cluster, or run without it."
 _warm: set[tuple[str, int]] = set()
+_current: ContextVar["Workers | None"] = ContextVar("workers", default=None)
+
+
+class Workers:
+    """Who runs the pieces inside a ``with`` block. If nothing is said, the enclosing block's do."""
+
+    def __init__(self, jobs: int | None = None, executor: Executor | None = None) -> None:
+        require_count("jobs", jobs, least=1)
+        if executor is not None and not isinstance(executor, Executor):
+            raise InputError(
+                "`executor` must be a concurrent.futures.Executor, such as a Dask client's "
+                "get_executor()."
+            )
+        if not (jobs or executor) and (enclosing := _current.get()):
+            jobs, executor = enclosing.jobs, enclosing.executor
+        self.jobs: int = jobs or (_PIECES_ON_AN_EXECUTOR if executor else _available_cores())
+        self.executor: Executor | None = executor
+
+    def __enter__(self) -> Self:
+        self._token = _current.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _current.reset(self._token)
+
+
+def current() -> Workers:
+    return _current.get() or Workers()
 
 
 def is_warm(kernel: str, words: int) -> bool:
@@ -29,68 +68,91 @@ def is_warm(kernel: str, words: int) -> bool:
     return (kernel, words) in _warm
 
 
-def wait_for(kernel: str, words: int, budget: Budget) -> float:
+def wait_for(kernel: str, words: int) -> float:
     """What starting the kernel would cost, as a share of the time to load Numba.
 
     Once Numba is loaded, a kernel is usually in its cache. But it may have to be compiled, which is
-    too much to risk for a tiny job or near a deadline.
+    too much to risk for a tiny job or near a deadline. This depends on what ran before, so it may
+    choose only between ways that give the very same result.
     """
     if words > MAX_COMPILED_WORDS:
         return math.inf
     if is_warm(kernel, words):
         return 0.001
-    return 0.0125 if _warm and budget.seconds_left > _COMPILE_SECONDS else 1
+    return 0.0125 if _warm and deadline.seconds_left() > _COMPILE_SECONDS else 1
 
 
-def piece_scale(budget: Budget) -> int:
+def piece_scale() -> int:
     """How much larger pieces should be, where each must travel to a worker and back."""
-    return 8 if budget.executor else 1
+    return 8 if current().executor else 1
 
 
 def spread(
-    queue: deque[Piece],
-    prepare: Callable[[Piece], Callable[[], T]],
-    budget: Budget,
-    kernel: tuple[str, int],
+    queue: deque[Piece], prepare: Callable[[Piece], Callable[[], T]], kernel: tuple[str, int]
 ) -> Iterator[T]:
     """Yield the result of each piece. The caller may add pieces to the queue between results.
 
-    A kernel's first call runs on a thread, since it may have to compile and the caller must
-    stay able to stop.
+    Results come in the order in which their pieces left the queue, so timing changes nothing. A
+    kernel's first call runs on a thread, since it may have to compile and the caller must stay
+    able to stop.
     """
-    executor = budget.executor or ThreadPoolExecutor(budget.jobs)
-    slots = 1 if budget.jobs == 1 else 2 * budget.jobs
-    running: set[Future[T]] = set()
+    workers = current()
+    executor = workers.executor or ThreadPoolExecutor(workers.jobs)
+    slots = 1 if workers.jobs == 1 else 2 * workers.jobs
+    running: deque[Future[T]] = deque()
     try:
         while queue or running:
-            budget.check()
-            alone = not running and not budget.executor and (slots == 1 or len(queue) == 1)
+            deadline.check()
+            alone = not running and not workers.executor and (slots == 1 or len(queue) == 1)
             if alone and kernel in _warm:
                 yield prepare(queue.popleft())()
                 continue
             while queue and len(running) < slots:
-                running.add(executor.submit(prepare(queue.popleft())))
-            done, running = wait(running, _POLL_SECONDS, FIRST_COMPLETED)
-            for future in done:
-                result = future.result()
-                if not budget.executor:
-                    _warm.add(kernel)
-                yield result
+                running.append(_submit(executor, prepare(queue.popleft())))
+            result = _result(running[0], "")
+            running.popleft()
+            if not workers.executor:
+                _warm.add(kernel)
+            yield result
     finally:
         for future in running:
             future.cancel()
-        if not budget.executor:
+        if not workers.executor:
             executor.shutdown(wait=False)
 
 
-def in_background(task: Callable[[], T], budget: Budget, stop: Callable[[], object]) -> T:
-    """Wait for a solver call that ignores Ctrl-C, and tell it to stop when the wait ends."""
+def in_background(task: Callable[[], T], stop: Callable[[], object], grace: float = 0) -> T:
+    """Wait for a solver call that ignores Ctrl-C, and tell it to `stop` if the wait ends first.
+
+    A solver that keeps its own clock gets `grace` seconds to hand in what it has.
+    """
     executor = ThreadPoolExecutor(1)
-    future = executor.submit(task)
     try:
-        while not wait([future], _POLL_SECONDS).done:
-            budget.check("solving", grace=_GRACE_SECONDS)
-        return future.result()
-    finally:
+        return _result(executor.submit(task), "solving", grace)
+    except BaseException:
         stop()
+        raise
+    finally:
         executor.shutdown(wait=False)
+
+
+def _submit(executor: Executor, piece: Callable[[], T]) -> Future[T]:
+    try:
+        return executor.submit(piece)
+    except Exception as error:  # each executor has errors of its own for being closed
+        raise WorkersLost(_LOST) from error
+
+
+def _result(future: Future[T], status: str, grace: float = 0) -> T:
+    while not future.done() and not wait([future], _POLL_SECONDS).done:
+        deadline.check(status, grace=grace)
+    try:
+        return future.result()
+    except (CancelledError, BrokenExecutor, ConnectionError) as error:
+        raise WorkersLost(_LOST) from error
+
+
+def _available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -6,8 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from logicred.runtime import workers
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline, workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
 
@@ -17,25 +16,25 @@ _BUCKET = 64
 _QUERIES_PER_PIECE = 8192
 
 
-def minimal(sets: Packed, budget: Budget) -> Integers:
+def minimal(sets: Packed) -> Integers:
     """The indices of the sets that contain no other, one for each distinct set."""
-    allowance = _NUMPY_WORK * workers.wait_for("absorb", sets.shape[1], budget)
+    allowance = _NUMPY_WORK * workers.wait_for("absorb", sets.shape[1])
     left = np.argsort(bitsets.sizes(sets), kind="stable")
     gaps = ~sets[left]
     kept = []
     # The shortest set left is minimal. Where few are, this loop is all that it takes.
     while len(left) and allowance > 0:
-        budget.check()
+        deadline.check()
         allowance -= gaps.size + _STEP_OVERHEAD
         kept.append(left[0])
         survives = bitsets.non_empty(gaps & ~gaps[0])
         left, gaps = left.compress(survives), gaps.compress(survives, axis=0)
     if len(left):
-        left = left[~_absorbed(sets[left], budget)]
+        left = left[~_absorbed(sets[left])]
     return np.concatenate([np.array(kept, np.intp), left])
 
 
-def _absorbed(sets: Packed, budget: Budget) -> Flags:
+def _absorbed(sets: Packed) -> Flags:
     signatures = _signatures(sets)
     order = np.argsort(signatures)
     sets, signatures = sets[order], signatures[order]
@@ -45,9 +44,9 @@ def _absorbed(sets: Packed, budget: Budget) -> Flags:
         return partial(_test_piece, sets, signatures, tree, start, min(len(sets), start + step))
 
     absorbed = np.zeros(len(sets), np.bool_)
-    step = _QUERIES_PER_PIECE * workers.piece_scale(budget)
+    step = _QUERIES_PER_PIECE * workers.piece_scale()
     queue = deque(range(0, len(sets), step))
-    for start, flags in workers.spread(queue, prepare, budget, ("absorb", sets.shape[1])):
+    for start, flags in workers.spread(queue, prepare, ("absorb", sets.shape[1])):
         absorbed[order[start : start + len(flags)]] = flags
     return absorbed
 

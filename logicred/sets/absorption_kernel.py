@@ -4,8 +4,9 @@ The sets lie in buckets, sorted by a one-word signature. A query skips each node
 shared bits its own signature lacks, and compares whole sets only where the signatures allow it.
 """
 
+from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Flags
-from logicred.sets.bitvector import Sets, inline, kernel
+from logicred.sets.bitvector import Sets
 
 __all__ = ["Sets", "mark_absorbed"]
 

@@ -10,11 +10,11 @@ Items are not bounds-checked. Importing this module imports Numba: only ``*_kern
 
 import operator
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import (
     NativeValue,
@@ -29,20 +29,6 @@ from numba.extending import (
 from logicred.sets.bitsets import Packed
 
 Set: TypeAlias = int
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-def kernel(function: Function) -> Function:
-    """Compile on first use, without the GIL, and cache the code wherever that is possible."""
-    try:
-        return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
-    except RuntimeError:  # Numba found no folder that it may write to
-        return cast(Function, njit(nogil=True, error_model="numpy")(function))
-
-
-def inline(function: Function) -> Function:
-    """Mark a helper of a kernel, to be compiled into its caller."""
-    return cast(Function, njit(inline="always", error_model="numpy")(function))
 
 
 class Sets:

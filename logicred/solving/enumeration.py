@@ -17,7 +17,7 @@ from logicred.discernibility.source import ClauseSource
 from logicred.engines import ENGINES, search
 from logicred.engines.problem import Problem, Query, Tally
 from logicred.errors import unknown
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 
@@ -42,10 +42,8 @@ class Enumeration:
     `engine` names the engine at work. `complete` turns true when nothing is left to find.
     """
 
-    def __init__(
-        self, source: ClauseSource, query: Query, engine: str, limit: int | None, budget: Budget
-    ) -> None:
-        self.source, self.query, self.limit, self.budget = source, query, limit, budget
+    def __init__(self, source: ClauseSource, query: Query, engine: str, limit: int | None) -> None:
+        self.source, self.query, self.limit = source, query, limit
         self.engine = engine
         self.complete = False
         self.count = 0
@@ -64,7 +62,7 @@ class Enumeration:
                 yield wanted
             if len(wanted) < len(batch):
                 return
-            self.budget.check(f"{self.count:,} found")
+            deadline.check(f"{self.count:,} found")
         self.complete = True
 
     def tallies(self) -> Iterator[Tally]:
@@ -72,10 +70,10 @@ class Enumeration:
         if self.limit is None and not self._worth_testing():
             self._fetch_all()
             if self._choose_engine() is None and self.engine == "search":
-                for tally in search.tallies(self._problem(), self.budget):
+                for tally in search.tallies(self._problem()):
                     self.count += tally.total
                     yield tally
-                    self.budget.check(f"{self.count:,} found")
+                    deadline.check(f"{self.count:,} found")
                 self.complete = True
                 return
         for batch in self.batches():
@@ -90,7 +88,7 @@ class Enumeration:
             confirmed = left_off
         self._fetch_all()
         found = self._choose_engine()
-        for batch in ENGINES[self.engine](self._problem(), self.budget) if found is None else found:
+        for batch in ENGINES[self.engine](self._problem()) if found is None else found:
             yield batch[~bitsets.contains(confirmed, batch)] if len(confirmed) else batch
 
     def _worth_testing(self) -> bool:
@@ -100,8 +98,8 @@ class Enumeration:
 
     def _fetch_all(self) -> None:
         if self.query.include or self.engine == "sympy":
-            all_clauses(self.source, self.budget)
-        self.source.scan(self.budget)
+            all_clauses(self.source)
+        self.source.scan()
 
     def rounds(self) -> Generator[Packed, None, Packed | None]:
         """Yield reducts as they are confirmed. If the scan takes over, return those so far."""
@@ -114,23 +112,23 @@ class Enumeration:
             source.expect_narrow()
         while True:
             tested = failed = 0
-            for batch in ENGINES[self.engine](self._problem(), self.budget):
+            for batch in ENGINES[self.engine](self._problem()):
                 source.allowance -= _VISITS_PER_CANDIDATE * len(batch)
                 batch = batch[~bitsets.contains(confirmed, batch)]
                 if len(batch):
-                    passed = source.test(batch, self.budget)
+                    passed = source.test(batch)
                     confirmed = np.concatenate([confirmed, batch[passed]])
                     tested, failed = tested + len(batch), failed + int((~passed).sum())
                     yield batch[passed]
                 if source.allowance <= 0:
-                    (source.try_scan if self.narrow else source.scan)(self.budget)
+                    (source.try_scan if self.narrow else source.scan)()
                     if source.exact:
                         return confirmed
                 if failed and (tested >= quota or not len(batch)):
                     break
             if not failed:
                 if not self.narrow:
-                    source.declare_exact(self.budget)
+                    source.declare_exact()
                 return None
             quota = min(2 * quota, _LARGEST_QUOTA if self.limit is None else _FIRST_QUOTA)
 
@@ -145,8 +143,8 @@ class Enumeration:
         if not search.is_warm(problem.width) and len(problem.clauses) <= _SAT_CLAUSES:
             found: list[Packed] = []
             count = 0
-            with self.budget.at_most(_SAT_SECONDS):
-                for batch in chain(ENGINES["sat"](problem, self.budget), [None]):
+            with deadline.at_most(_SAT_SECONDS):
+                for batch in chain(ENGINES["sat"](problem), [None]):
                     if batch is None or (self.limit is not None and count > self.limit):
                         return found
                     found.append(batch)
@@ -160,17 +158,17 @@ class Enumeration:
         return Problem.of(self.source.known.sets, self.source.width, self.query)
 
 
-def learn(source: ClauseSource, query: Query, budget: Budget) -> None:
+def learn(source: ClauseSource, query: Query) -> None:
     """Fetch clauses until every minimal hitting set that the query asks for is a reduct."""
     if source.worth_testing(narrow=query != Query()):
-        for _ in Enumeration(source, query, "auto", None, budget).rounds():
-            budget.check(f"{len(source.known):,} clauses known")
-        source.tidy(budget)
+        for _ in Enumeration(source, query, "auto", None).rounds():
+            deadline.check(f"{len(source.known):,} clauses known")
+        source.tidy()
     else:
-        source.scan(budget)
+        source.scan()
 
 
-def all_clauses(source: ClauseSource, budget: Budget) -> Clauses:
+def all_clauses(source: ClauseSource) -> Clauses:
     """The whole absorbed CNF, by whichever method suits the table."""
-    learn(source, Query(), budget)
+    learn(source, Query())
     return source.known

@@ -8,7 +8,8 @@ from logicred.engines import ilp
 from logicred.engines.problem import Problem
 from logicred.errors import InputError, unknown
 from logicred.kinds.kind import Kind
-from logicred.runtime.budget import Budget
+from logicred.runtime.deadline import Deadline, attempt
+from logicred.runtime.workers import Workers
 from logicred.solving.enumeration import all_clauses
 from logicred.solving.optimization import DEFAULT_SECONDS, Optimizer, plain
 from logicred.solving.question import Question, Subject
@@ -46,11 +47,10 @@ def minimum_reduct(
     question = Question.of(table, kind, None, include, exclude)
     if engine not in MINIMUM_ENGINES:
         raise unknown("engine", engine, MINIMUM_ENGINES)
-    budget = Budget(timeout, jobs)
     prices = _prices(costs, question.attributes)
-    optimizer = Optimizer(prices, question.query, budget, all_optima=all_optima)
-    with budget:
-        optimizer.run(question.source(budget), engine)
+    optimizer = Optimizer(prices, question.query, all_optima=all_optima)
+    with attempt(timeout) as ending, Workers(jobs):
+        optimizer.run(question.source(), engine)
     best = tuple(map(question.names, optimizer.ordered_best()))
     result = MinimumReduct(
         attributes=best[0] if best else None,
@@ -62,9 +62,9 @@ def minimum_reduct(
         engine=optimizer.engine,
         kind=question.kind,
         missing=question.missing,
-        stopped=None if optimizer.finished else budget.stopped,
+        stopped=None if optimizer.finished else ending.stopped,
     )
-    return budget.deliver(result)
+    return ending.deliver(result)
 
 
 def minimum_program(
@@ -79,9 +79,8 @@ def minimum_program(
     """The binary program behind `minimum_reduct`, with every clause, as the text of an LP file."""
     question = Question.of(table, kind, None, include, exclude)
     prices = _prices(costs, question.attributes)
-    with Budget(timeout) as budget:
-        clauses = all_clauses(question.source(budget), budget)
-    budget.require_finished()
+    with Deadline(timeout):
+        clauses = all_clauses(question.source())
     problem = Problem(clauses.sets, len(prices), question.query)
     if problem.is_plainly_impossible():
         raise InputError(f"There is no reduct{question.filters}, so there is no program to write.")

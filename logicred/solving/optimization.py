@@ -25,7 +25,7 @@ from logicred.discernibility.source import ClauseSource
 from logicred.engines import ilp, search
 from logicred.engines.problem import Problem, Query
 from logicred.errors import LimitError
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers, Packed
 from logicred.solving.enumeration import Enumeration
@@ -43,16 +43,16 @@ class Oracle(Protocol):
     width: int
     known: Clauses
 
-    def missed(self, candidate: int, budget: Budget) -> Packed: ...
+    def missed(self, candidate: int) -> Packed: ...
 
 
 class Optimizer:
     """`best` holds the cheapest sets found, at `cost`. No set costs less than `bound`."""
 
     def __init__(
-        self, costs: Sequence[Fraction], query: Query, budget: Budget, *, all_optima: bool = False
+        self, costs: Sequence[Fraction], query: Query, *, all_optima: bool = False
     ) -> None:
-        self.costs, self.query, self.budget, self.all_optima = costs, query, budget, all_optima
+        self.costs, self.query, self.all_optima = costs, query, all_optima
         self.best: set[int] = set()
         self.cost: Fraction | float = math.inf
         self.engine = "ilp"
@@ -82,16 +82,16 @@ class Optimizer:
     def run(self, source: ClauseSource, engine: str) -> None:
         """Under "auto" the two methods take turns, which double in length."""
         if self.query.include:
-            first = next(Enumeration(source, self.query, "auto", 1, self.budget).batches(), None)
+            first = next(Enumeration(source, self.query, "auto", 1).batches(), None)
             self._begin_with(None if first is None else bitsets.unpack(first)[0])
         else:
             if not source.worth_testing(narrow=True):
-                source.scan(self.budget)
+                source.scan()
             self.start(source)
         methods: list[Callable[[ClauseSource], None]] = [self.program, self.deepen]
         if engine != "auto" or not search.takes(source.width):
             methods = [self.deepen if engine == "search" else self.program]
-        with self.budget.at_most(_FIRST_TURN_SECONDS):
+        with deadline.at_most(_FIRST_TURN_SECONDS):
             methods[0](source)
         if not self.finished and not source.exact:
             # A sample of the clauses is a poor guide, so a hard job pays for counting them all.
@@ -100,7 +100,7 @@ class Optimizer:
             if self.finished:
                 return
             seconds = _FIRST_TURN_SECONDS * 2 ** (turn // 2 + 1)
-            with self.budget.at_most(seconds if len(methods) > 1 else math.inf):
+            with deadline.at_most(seconds if len(methods) > 1 else math.inf):
                 methods[turn % len(methods)](source)
 
     def start(self, oracle: Oracle) -> None:
@@ -115,12 +115,12 @@ class Optimizer:
             self.engine = "ilp"
             self._report()
             problem = self._problem(oracle)
-            outcome = ilp.solve(problem, self._active, weights, self._blocked, self.budget)
+            outcome = ilp.solve(problem, self._active, weights, self._blocked)
             proved = math.inf if math.isinf(outcome.bound) else int(outcome.bound) * self._unit
             self._unseen = max(self._unseen, proved)
             if outcome.chosen is None or self.finished:
                 continue
-            missed = oracle.missed(outcome.chosen, self.budget)
+            missed = oracle.missed(outcome.chosen)
             self._activate(missed)
             found = self._completed(oracle, outcome.chosen)
             self._offer(found)
@@ -137,7 +137,7 @@ class Optimizer:
             self.engine = "search"
             self._report()
             query = replace(self.query, max_size=size)
-            for batch in Enumeration(source, query, "search", None, self.budget).batches():
+            for batch in Enumeration(source, query, "search", None).batches():
                 totals = bitsets.to_flags(batch, source.width) @ approximate
                 for found in bitsets.unpack(batch[totals <= totals.min() * (1 + 1e-9)]):
                     self._offer(found)
@@ -157,7 +157,7 @@ class Optimizer:
         if cost < self.cost:
             self.best, self.cost = {found}, cost
         elif cost == self.cost and self.all_optima:
-            self.budget.check()
+            deadline.check()
             self.best.add(found)
             if len(self.best) > MAX_OPTIMA:
                 raise LimitError(
@@ -166,30 +166,30 @@ class Optimizer:
                 )
 
     def _completed(
-        self, oracle: Oracle, chosen: int, guide: Callable[[int, Budget], Integers] | None = None
+        self, oracle: Oracle, chosen: int, guide: Callable[[int], Integers] | None = None
     ) -> int | None:
         """A minimal set that meets every clause, by adding greedily and then dropping."""
         prices = np.array([float(cost / self._unit) for cost in self.costs]) + 1e-9
-        while len(missed := oracle.missed(chosen, self.budget)):
-            self.budget.check()
+        while len(missed := oracle.missed(chosen)):
+            deadline.check()
             missed = bitsets.restricted(missed, ~self.query.exclude)
             if not bitsets.non_empty(missed).all():
                 return None
             counts = bitsets.frequencies(missed, oracle.width)
             if guide is not None:
-                counts = guide(chosen, self.budget) * (counts > 0)
+                counts = guide(chosen) * (counts > 0)
             chosen |= 1 << int((counts / prices).argmax())
             for stronger, weaker in self.query.implications:  # chains come from the strong end
                 chosen |= (chosen >> stronger & 1) << weaker
         implied_by = {weaker: stronger for stronger, weaker in self.query.implications}
         spare = list(bitsets.members(chosen & ~self.query.include))
         for at in spare if implied_by else sorted(spare, key=lambda at: -self.costs[at]):
-            self.budget.check()
+            deadline.check()
             implied = at in implied_by and chosen >> implied_by[at] & 1
-            if not implied and not len(oracle.missed(chosen ^ 1 << at, self.budget)):
+            if not implied and not len(oracle.missed(chosen ^ 1 << at)):
                 chosen ^= 1 << at
         for at in bitsets.members(self.query.include):
-            if not len(oracle.missed(chosen ^ 1 << at, self.budget)):
+            if not len(oracle.missed(chosen ^ 1 << at)):
                 return None
         return chosen
 
@@ -203,7 +203,7 @@ class Optimizer:
         return Problem.of(oracle.known.sets, oracle.width, self.query)
 
     def _report(self) -> None:
-        self.budget.check(f"best cost {float(self.cost):g}, lower bound {float(self.bound):g}")
+        deadline.check(f"best cost {float(self.cost):g}, lower bound {float(self.bound):g}")
 
 
 def plain(cost: Fraction | float) -> int | Fraction | None:

@@ -10,7 +10,6 @@ from logicred.engines.problem import Query
 from logicred.errors import InputError, require_count
 from logicred.kinds.kind import Kind, kind_for
 from logicred.runtime import markup
-from logicred.runtime.budget import Budget
 from logicred.sets import bitsets
 from logicred.solving.results import Filters
 from logicred.tables.table import DecisionTable, Missing, Names, attribute_set
@@ -64,8 +63,8 @@ class Question:
     def names(self, attributes: int) -> tuple[str, ...]:
         return bitsets.names_of(attributes, self.attributes)
 
-    def source(self, budget: Budget, method: Method = "auto") -> ClauseSource:
+    def source(self, method: Method = "auto") -> ClauseSource:
         if isinstance(self.subject, DiscernibilityFunction):
             return ClauseSource.of_function(self.subject)
         assert self.kind is not None
-        return ClauseSource.of(Separation.of(self.subject, self.kind, budget), method)
+        return ClauseSource.of(Separation.of(self.subject, self.kind), method)

@@ -10,9 +10,11 @@ from logicred.discernibility.cnf import DiscernibilityFunction
 from logicred.discernibility.source import Method
 from logicred.engines import sat, subsets
 from logicred.engines.problem import Problem, Query, Tally
-from logicred.errors import InputError, require_count
+from logicred.errors import InputError, advising, require_count
 from logicred.kinds.kind import BetaDependency, Kind
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline
+from logicred.runtime.deadline import Deadline, Stop, attempt
+from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 from logicred.sets.ordering import Shelves
@@ -22,6 +24,8 @@ from logicred.solving.results import ReductCount, Reducts
 from logicred.tables.approximations import dependency_of
 from logicred.tables.partition import partition_of, profiles_of
 from logicred.tables.table import DecisionTable, Names, require_table
+
+_NARROW = "Ask for some reducts with `limit` or a small `max_size`, or for a minimum reduct."
 
 
 def reducts(
@@ -48,7 +52,8 @@ def reducts(
     ([('a1', 'a3'), ('a2', 'a3')], ('a3',), True)
     """
     question = Question.of(table, kind, max_size, include, exclude)
-    return Listing(question, engine, limit, Budget(timeout, jobs, executor)).collect()
+    with Workers(jobs, executor), advising(_NARROW):
+        return Listing(question, engine, limit).collect(timeout)
 
 
 def count_reducts(
@@ -70,7 +75,8 @@ def count_reducts(
     {1: 2}
     """
     question = Question.of(table, kind, max_size, include, exclude)
-    return Listing(question, engine, limit, Budget(timeout, jobs, executor)).count()
+    with Workers(jobs, executor), advising(_NARROW):
+        return Listing(question, engine, limit).count(timeout)
 
 
 def iter_reducts(
@@ -91,16 +97,25 @@ def iter_reducts(
     With more than one job the order changes from run to run.
     """
     question = Question.of(table, kind, max_size, include, exclude)
-    listing = Listing(question, engine, limit, Budget(timeout, jobs, executor))
+    listing, end, pool = (
+        Listing(question, engine, limit),
+        Deadline(timeout),
+        Workers(jobs, executor),
+    )
+
+    def chunks() -> Iterator[Packed]:
+        for batch in listing.batches():
+            for start in range(0, len(batch), 256):
+                deadline.check()
+                yield batch[start : start + 256]
 
     def stream() -> Iterator[tuple[str, ...]]:
-        with listing.budget:
-            for batch in listing.batches():
-                for start in range(0, len(batch), 256):
-                    yield from bitsets.to_names(batch[start : start + 256], question.attributes)
-                    if start + 256 < len(batch):
-                        listing.budget.check()
-        listing.budget.require_finished()
+        pending = chunks()
+        while True:
+            with end, pool, advising(_NARROW):  # the caller's own code must not run under these
+                if (chunk := next(pending, None)) is None:
+                    return
+            yield from bitsets.to_names(chunk, question.attributes)
 
     return stream()
 
@@ -118,17 +133,16 @@ def core(
     """
     question = Question.of(table, kind)
     require_engine(engine)
-    with Budget(timeout) as budget:
+    with Deadline(timeout):
         if isinstance(question.kind, BetaDependency):
             everything = (1 << len(question.attributes)) - 1
-            found = reduce(and_, _subset_search(question, None, None, budget), everything)
+            found = reduce(and_, _subset_search(question, None, None), everything)
         elif engine == "sat":
-            source = question.source(budget)
-            problem = Problem.of(all_clauses(source, budget).sets, source.width, Query())
-            found = sat.core_by_assumptions(problem, budget)
+            source = question.source()
+            problem = Problem.of(all_clauses(source).sets, source.width, Query())
+            found = sat.core_by_assumptions(problem)
         else:
-            found = question.source(budget).core(budget)
-    budget.require_finished()
+            found = question.source().core()
     return question.names(found)
 
 
@@ -151,9 +165,8 @@ def discernibility_function(
     """
     require_table(table)
     question = Question.of(table, kind)
-    with Budget(timeout, jobs, executor) as budget:
-        clauses = all_clauses(question.source(budget, method), budget)
-    budget.require_finished()
+    with Deadline(timeout), Workers(jobs, executor):
+        clauses = all_clauses(question.source(method))
     return DiscernibilityFunction(
         table.attributes, clauses.sets, clauses.pairs, question.kind, table.missing
     )
@@ -170,7 +183,6 @@ class Listing:
         question: Question,
         engine: str,
         limit: int | None,
-        budget: Budget,
         predicate: Callable[[int], bool] | None = None,
     ) -> None:
         require_engine(engine)
@@ -181,45 +193,45 @@ class Listing:
                 f"The kind {question.kind} is not monotone, so it has no clauses for the engine "
                 f"{engine!r}. Leave `engine` out, and subsets are searched."
             )
-        self.question, self.limit, self.budget = question, limit, budget
+        self.question, self.limit = question, limit
         self._engine = "subsets" if self._by_subsets else engine
         self._predicate = predicate
         self._enumeration: Enumeration | None = None
         self._core: int | None = None
         self._complete = False
 
-    def collect(self) -> Reducts:
+    def collect(self, timeout: float | None) -> Reducts:
         shelves = Shelves(len(self.question.attributes))
-        with self.budget:
+        with attempt(timeout) as ending:
             for batch in self.batches():
                 shelves.add(batch)
             packed = shelves.ordered(hurry=False)
-        if self.budget.stopped:
+        if ending.stopped:
             packed = shelves.ordered(hurry=True)
-        return self.budget.deliver(Reducts(packed=packed, **self.findings()))
+        return ending.deliver(Reducts(packed=packed, **self.findings(ending.stopped)))
 
-    def count(self) -> ReductCount:
+    def count(self, timeout: float | None) -> ReductCount:
         width = len(self.question.attributes)
         total = Tally.of(bitsets.no_sets(width), width)
-        with self.budget:
+        with attempt(timeout) as ending:
             if self._by_subsets:
                 tallies: Iterator[Tally] = (Tally.of(each, width) for each in self.batches())
             else:
                 tallies = self._start().tallies()
             for tally in tallies:
                 total += tally
-        return self.budget.deliver(ReductCount(counted=total, **self.findings()))
+        return ending.deliver(ReductCount(counted=total, **self.findings(ending.stopped)))
 
     def batches(self) -> Iterator[Packed]:
         return self._subset_batches() if self._by_subsets else self._start().batches()
 
-    def findings(self) -> dict[str, Any]:
+    def findings(self, stopped: Stop | None) -> dict[str, Any]:
         """The fields of an `Enumerated` result, as they stand."""
         engine, complete, core = self._engine, self._complete, self._core
         if enumeration := self._enumeration:
             engine, complete = enumeration.engine, enumeration.complete
             if enumeration.source.exact:
-                core = enumeration.source.core(self.budget)
+                core = enumeration.source.core()
         return {
             "attributes": self.question.attributes,
             "core": None if core is None else self.question.names(core),
@@ -227,17 +239,15 @@ class Listing:
             "engine": engine,
             "kind": self.question.kind,
             "missing": self.question.missing,
-            "stopped": self.budget.stopped or (None if complete else "limit"),
+            "stopped": stopped or (None if complete else "limit"),
         }
 
     def _start(self) -> Enumeration:
-        source = self.question.source(self.budget)
-        enumeration = Enumeration(
-            source, self.question.query, self._engine, self.limit, self.budget
-        )
+        source = self.question.source()
+        enumeration = Enumeration(source, self.question.query, self._engine, self.limit)
         self._enumeration = enumeration
         if enumeration.narrow and source.worth_testing(narrow=True):
-            self._core = source.core(self.budget)  # the clauses may never be all known
+            self._core = source.core()  # the clauses may never be all known
         return enumeration
 
     def _subset_batches(self) -> Iterator[Packed]:
@@ -245,7 +255,7 @@ class Listing:
         query, width = self.question.query, len(self.question.attributes)
         searched = query.max_size if 1 << width > subsets.MAX_SUBSETS else None
         shared, count = (1 << width) - 1, 0
-        for found in _subset_search(self.question, self._predicate, searched, self.budget):
+        for found in _subset_search(self.question, self._predicate, searched):
             shared &= found
             if query.admits(found):
                 count += 1
@@ -255,13 +265,11 @@ class Listing:
         self._core = shared if searched is None or not shared else None
 
 
-def dependency_test(
-    table: DecisionTable, kind: BetaDependency, budget: Budget
-) -> Callable[[int], bool]:
+def dependency_test(table: DecisionTable, kind: BetaDependency) -> Callable[[int], bool]:
     """The test whether a set of attributes has the β-dependency degree of them all."""
 
     def degree(part: DecisionTable) -> object:
-        return dependency_of(profiles_of(part, partition_of(part), budget), kind.beta)
+        return dependency_of(profiles_of(part, partition_of(part)), kind.beta)
 
     wanted = degree(table)
     return lambda attributes: degree(table.select(bitsets.members(attributes))) == wanted
@@ -271,11 +279,10 @@ def _subset_search(
     question: Question,
     predicate: Callable[[int], bool] | None,
     max_size: int | None,
-    budget: Budget,
 ) -> Iterator[int]:
     if predicate is None:
         assert isinstance(question.subject, DecisionTable)
         assert isinstance(question.kind, BetaDependency)
-        predicate = dependency_test(question.subject, question.kind, budget)
+        predicate = dependency_test(question.subject, question.kind)
     everything = (1 << len(question.attributes)) - 1
-    return subsets.minimal_subsets(predicate, everything, max_size, budget)
+    return subsets.minimal_subsets(predicate, everything, max_size)

@@ -12,13 +12,18 @@ from logicred.engines.problem import Tally
 from logicred.errors import InputError
 from logicred.kinds.kind import Kind
 from logicred.runtime import markup
-from logicred.runtime.budget import Stop
+from logicred.runtime.deadline import Stop
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 from logicred.tables.table import Missing
 
 _CHUNK = 1 << 14
-_REASONS = {"limit": "stopped at the limit", "timeout": "time ran out", "interrupt": "interrupted"}
+_REASONS = {
+    "limit": "stopped at the limit",
+    "timeout": "time ran out",
+    "interrupt": "interrupted",
+    "workers": "the workers went away",
+}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

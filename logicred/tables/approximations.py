@@ -10,7 +10,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from logicred.runtime.budget import Budget
 from logicred.tables.cells import Exact, threshold
 from logicred.tables.column import Column
 from logicred.tables.partition import (
@@ -53,7 +52,7 @@ def blocks(table: DecisionTable, attributes: Names | None = None) -> list[tuple[
     identical = partition_of(table)
     if not table.blocks_overlap:
         return [tuple(members.tolist()) for members in members_of(identical)]
-    matches = tolerance(table, np.sort(first_objects(identical)), Budget())
+    matches = tolerance(table, np.sort(first_objects(identical)))
     return list(dict.fromkeys(tuple(np.flatnonzero(row).tolist()) for row in matches))
 
 
@@ -148,7 +147,7 @@ def _profiles(
         inside = np.zeros(len(table), np.int32)
         inside[table.objects(target)] = 1
         membership = Column("in the target", inside, (False, True))
-    return profiles_of(table, partition_of(table), Budget(), membership)
+    return profiles_of(table, partition_of(table), membership)
 
 
 def _objects_where(profiles: Profiles, test: Callable[[Counts], bool]) -> tuple[int, ...]:

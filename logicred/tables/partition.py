@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline
 from logicred.sets.bitsets import Flags, Integers, non_empty
 from logicred.tables.column import Column
 from logicred.tables.planes import Planes
@@ -54,12 +54,12 @@ def members_of(blocks: Integers) -> list[Integers]:
     return np.split(objects, np.flatnonzero(np.diff(first[objects])) + 1) if len(objects) else []
 
 
-def tolerance(table: DecisionTable, objects: Integers, budget: Budget) -> Iterator[Flags]:
+def tolerance(table: DecisionTable, objects: Integers) -> Iterator[Flags]:
     """For each of the objects in turn, which objects of the table it is not told apart from."""
     planes = Planes.of(table, np.arange(len(table)))
     step = planes.rows_per_step(len(table))
     for start in range(0, len(objects), step):
-        budget.check(f"matching rows, {start / len(objects):.0%}")
+        deadline.check(f"matching rows, {start / len(objects):.0%}")
         yield from ~non_empty(planes.take(objects[start : start + step]).differences(planes))
 
 
@@ -71,13 +71,11 @@ class Profiles:
     counts: list[Counts]
 
 
-def profiles_of(
-    table: DecisionTable, blocks: Integers, budget: Budget, classes: Column | None = None
-) -> Profiles:
+def profiles_of(table: DecisionTable, blocks: Integers, classes: Column | None = None) -> Profiles:
     """Count the classes, by default the decision's, in each block of the table's partition."""
     classes = classes or table.require_decision()
     if table.blocks_overlap:
-        return _overlapping_profiles(table, blocks, classes, budget)
+        return _overlapping_profiles(table, blocks, classes)
     radix = len(classes.values)
     entries, sizes = np.unique(blocks * radix + classes.codes, return_counts=True)
     owners, codes = np.divmod(entries, radix)
@@ -86,7 +84,7 @@ def profiles_of(
     # Tell the blocks apart by their first entry, then those that have one by their second, ...
     profile, active, rank, used = np.zeros_like(starts), np.arange(len(starts)), 0, 0
     while len(active):
-        budget.check()
+        deadline.check()
         at = starts[active] + rank
         split = refine(profile[active], [codes[at], sizes[at]])
         profile[active] = used + split
@@ -108,12 +106,10 @@ def class_counts_of(table: DecisionTable, objects: Integers) -> Counts:
     return _counts(decision, np.flatnonzero(sizes), sizes[sizes > 0])
 
 
-def _overlapping_profiles(
-    table: DecisionTable, blocks: Integers, classes: Column, budget: Budget
-) -> Profiles:
+def _overlapping_profiles(table: DecisionTable, blocks: Integers, classes: Column) -> Profiles:
     seen: dict[tuple[tuple[Hashable, int], ...], int] = {}
     index = []
-    for matches in tolerance(table, first_objects(blocks), budget):
+    for matches in tolerance(table, first_objects(blocks)):
         counts = _counts(classes, *np.unique(classes.codes[matches], return_counts=True))
         index.append(seen.setdefault(tuple(counts.items()), len(seen)))
     return Profiles(np.array(index)[blocks], [dict(items) for items in seen])

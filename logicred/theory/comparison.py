@@ -7,8 +7,8 @@ from typing import Literal
 
 from logicred.errors import OutOfTime
 from logicred.kinds.kind import Kind, VariablePrecision, kind_for
-from logicred.runtime import markup
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline, markup
+from logicred.runtime.deadline import Deadline
 from logicred.sets import bitsets
 from logicred.solving.reduction import count_reducts, reducts
 from logicred.solving.results import Reducts, Result
@@ -58,12 +58,13 @@ def compare_kinds(
     table: DecisionTable, first: Kind, second: Kind, *, timeout: float | None = None
 ) -> Comparison:
     """Compare the reducts of two kinds. A time-out raises."""
-    with Budget(timeout) as budget:
-        one, other = (reducts(table, kind, timeout=budget.seconds_left) for kind in (first, second))
+    with Deadline(timeout):
+        one, other = (
+            reducts(table, kind, timeout=deadline.seconds_left()) for kind in (first, second)
+        )
         if not (one.complete and other.complete):
             raise OutOfTime
-        outside = _outside(one, other, budget), _outside(other, one, budget)
-    budget.require_finished()
+        outside = _outside(one, other), _outside(other, one)
     return Comparison(
         first=one,
         second=other,
@@ -85,22 +86,21 @@ def beta_ranges(table: DecisionTable, *, timeout: float | None = None) -> list[B
     """
     kind_for(table, VariablePrecision(1))
     ranges = []
-    with Budget(timeout) as budget:
-        counts = profiles_of(table, partition_of(table), budget).counts
+    with Deadline(timeout):
+        counts = profiles_of(table, partition_of(table)).counts
         shares = {Fraction(count, sum(each.values())) for each in counts for count in each.values()}
         for low, high in pairwise(sorted(shares | {Fraction(0), Fraction(1)})):
-            found = count_reducts(table, VariablePrecision(high), timeout=budget.seconds_left)
+            found = count_reducts(table, VariablePrecision(high), timeout=deadline.seconds_left())
             if not found.complete:
                 raise OutOfTime
             ranges.append(BetaRange(low, high, found.total, min(found.by_size)))
-    budget.require_finished()
     return ranges
 
 
-def _outside(these: Reducts, those: Reducts, budget: Budget) -> tuple[str, ...] | None:
+def _outside(these: Reducts, those: Reducts) -> tuple[str, ...] | None:
     gaps = ~those.packed
     for reduct in these.packed[~bitsets.contains(those.packed, these.packed)][::-1]:
-        budget.check("comparing reducts")
+        deadline.check("comparing reducts")
         if bitsets.non_empty(gaps & reduct).all():
             return bitsets.to_names(reduct[None], these.attributes)[0]
     return None

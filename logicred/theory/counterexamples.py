@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from logicred.errors import InputError, LimitError, require_count
-from logicred.runtime import markup
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline, markup
+from logicred.runtime.deadline import attempt
 from logicred.solving.results import Result
 from logicred.theory.sketches import Sketch, Space, smaller
 
@@ -97,11 +97,11 @@ def find_counterexample(
     failing: Sketch | None = None
 
     def fails(sketch: Sketch) -> bool:
-        budget.check(f"{tried + drawn:,} tables tried")
+        deadline.check(f"{tried + drawn:,} tables tried")
         return not _holds(claim, space.table(sketch))
 
     shapes = product(range(1, max_objects + 1), range(1, max_attributes + 1))
-    with Budget(timeout) as budget:
+    with attempt(timeout) as ending:
         for shape in sorted(shapes, key=lambda each: (each[0] * (each[1] + 1), each[0])):
             _require_enumerable(space, shape[0])
             for sketch in space.all_of(*shape, symmetric=symmetric):
@@ -125,9 +125,9 @@ def find_counterexample(
         covered=replace(covered, small_tables=tried, random_tables=drawn),
         kind=None,
         missing=None,
-        stopped=budget.stopped,
+        stopped=ending.stopped,
     )
-    return budget.deliver(result)
+    return ending.deliver(result)
 
 
 def _holds(claim: Callable[[Any], bool], table: object) -> bool:

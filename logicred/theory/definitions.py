@@ -7,7 +7,8 @@ from itertools import product
 from logicred.discernibility.cnf import DiscernibilityFunction
 from logicred.errors import InputError, LimitError, require_count
 from logicred.kinds.kind import OWN_LABEL, LabelKind, class_list
-from logicred.runtime.budget import Budget
+from logicred.runtime import deadline
+from logicred.runtime.deadline import attempt
 from logicred.runtime.markup import braces
 from logicred.solving.question import Question
 from logicred.solving.reduction import Listing
@@ -78,9 +79,9 @@ def check_label(
             "would be checked. Name its own `classes`, or raise `max_objects`."
         )
     table, tried = None, 0
-    with Budget(timeout) as budget:
+    with attempt(timeout) as ending:
         for merged, label in labels.items():
-            budget.check(f"{tried:,} tables tried")
+            deadline.check(f"{tried:,} tables tried")
             for one in product(*(range(count + 1) for count in merged)):
                 other = tuple(whole - part for whole, part in zip(merged, one, strict=True))
                 if not any(one) or one > other:
@@ -93,8 +94,8 @@ def check_label(
                 break
     within = f"each of two blocks, with up to {max_objects} objects and the classes {braces(names)}"
     covered = Coverage(small_tables=tried, within=within)
-    return budget.deliver(
-        Search(table=table, covered=covered, kind=labelling, missing=None, stopped=budget.stopped)
+    return ending.deliver(
+        Search(table=table, covered=covered, kind=labelling, missing=None, stopped=ending.stopped)
     )
 
 
@@ -121,7 +122,7 @@ def reducts_of(
     def holds(chosen: int) -> bool:
         return bool(predicate(question.names(chosen)))
 
-    return Listing(question, "auto", limit, Budget(timeout), holds).collect()
+    return Listing(question, "auto", limit, holds).collect(timeout)
 
 
 def _two_blocks(names: Sequence[Hashable], *blocks: tuple[int, ...]) -> DecisionTable:

@@ -1,6 +1,5 @@
 import pytest
 
-from logicred.runtime.budget import Budget
 from logicred.sets import absorption, bitsets
 
 
@@ -12,7 +11,7 @@ def test_exactly_the_minimal_sets_are_kept_once_each(rng, monkeypatch, work, wid
         sum(1 << a for a in rng.sample(range(width), size + rng.randrange(5))) for _ in range(600)
     ]
     sets += [one | 1 << rng.randrange(width) for one in sets[:200]] + sets[:50]
-    kept = [sets[at] for at in absorption.minimal(bitsets.pack(sets, width), Budget())]
+    kept = [sets[at] for at in absorption.minimal(bitsets.pack(sets, width))]
     expected = {
         one for one in sets if not any(other != one and other & one == other for other in sets)
     }

@@ -8,7 +8,7 @@ import sympy
 
 import logicred as lr
 from logicred.discernibility import cnf
-from logicred.runtime import budget, workers
+from logicred.runtime import workers
 from logicred.sets import ordering
 from tests import oracle
 from tests.samples import function_of, indices, numbered, pairs_function, random_clauses, table_of
@@ -114,13 +114,6 @@ def test_a_long_list_is_ordered_and_the_same_for_any_number_of_jobs(jobs):
     assert (found.packed[:-1] > found.packed[1:]).all()
     count = lr.count_reducts(pairs_function(21), jobs=jobs)
     assert (count.by_size, set(count.by_attribute.values())) == ({21: 2**21}, {2**20})
-
-
-@pytest.fixture
-def ticking(monkeypatch):
-    """A clock that gains one second whenever it is read."""
-    seconds = iter(range(10**9))
-    monkeypatch.setattr(budget, "monotonic", lambda: next(seconds))
 
 
 @pytest.mark.parametrize("engine", ["sat", "search"])

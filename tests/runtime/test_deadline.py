@@ -1,0 +1,20 @@
+import pytest
+
+import logicred as lr
+from tests.samples import pairs_function
+
+
+def test_a_call_under_a_deadline_never_returns_a_cut_list_to_its_caller(ticking):
+    def claim(table):
+        return lr.reducts(pairs_function(30), engine="sat").complete
+
+    search = lr.theory.find_counterexample(claim, timeout=20)
+    assert (search.table, search.stopped) == (None, "timeout")
+
+
+def test_the_deadline_of_a_stream_does_not_reach_the_code_that_reads_it(ticking):
+    stream = lr.iter_reducts(pairs_function(30), engine="sat", timeout=50)
+    next(stream)
+    assert all(lr.reducts(pairs_function(3), engine="sat").complete for _ in range(30))
+    with pytest.raises(lr.OutOfTime):
+        list(stream)
