@@ -12,8 +12,9 @@ from types import ModuleType
 
 from logicred.discernibility.cnf import DiscernibilityFunction
 from logicred.discernibility.matrix import DiscernibilityMatrix, discernibility_matrix
-from logicred.discretization.cuts import Cuts, Rounding, fit_cuts, fit_rounding
+from logicred.discretization.cuts import Cuts, Rounding, fit_rounding
 from logicred.discretization.exact import MinimumCuts, minimum_cuts
+from logicred.discretization.fitting import fit_cuts
 from logicred.dynamic import (
     DynamicReducer,
     Update,

@@ -1,5 +1,6 @@
 """Pictures of results. Each function returns a Matplotlib figure. They need the extra ``plot``."""
 
+import textwrap
 from collections import defaultdict
 from itertools import pairwise
 from typing import Any
@@ -144,8 +145,7 @@ def plot_lattice(
     title = (
         f"Levels of {', '.join(map(_label, scaled.attributes))}\nAcceptable: keeps {lattice.keeps}"
     )
-    figure.suptitle(title, parse_math=False, wrap=True, size=11)
-    return figure
+    return _with_title(figure, title)
 
 
 def _require_reducts(found: object) -> None:
@@ -171,5 +171,12 @@ def _whole_numbers(axis: Any) -> None:
 def _titled(axes: Any, found: Enumerated) -> Any:
     axes.spines[["top", "right"]].set_visible(False)
     setting = f"\n{found.kind}, missing = {found.missing}" if found.kind else ""
-    axes.figure.suptitle(found.summary() + setting, parse_math=False, wrap=True, size=11)
-    return axes.figure
+    return _with_title(axes.figure, found.summary() + setting)
+
+
+def _with_title(figure: Any, title: str) -> Any:
+    # Matplotlib's own wrapping reads $...$ as mathematics even with parse_math=False.
+    width = int(11 * figure.bbox.width / figure.dpi)
+    lines = (textwrap.fill(line, width) for line in title.split("\n"))
+    figure.suptitle("\n".join(lines), parse_math=False, size=11)
+    return figure

@@ -6,16 +6,20 @@ from typing import Any, Self
 
 import numpy as np
 
-from logicred.discretization.exact import fit_discretization
+from logicred.discretization.recipes import fit_discretization
 from logicred.errors import InputError, OutOfTime, import_extra, unknown
 from logicred.kinds.kind import BetaDependency, Kind
 from logicred.referee.heuristics import HeuristicResult, greedy_reduct
+from logicred.runtime import markup
+from logicred.runtime.deadline import Deadline
 from logicred.sets.bitsets import Flags
 from logicred.solving.minimum import minimum_reduct
 from logicred.solving.optimization import DEFAULT_SECONDS
 from logicred.solving.reduction import reducts
 from logicred.solving.results import MinimumReduct, Reducts
 from logicred.tables.cells import Exact
+from logicred.tables.column import Column
+from logicred.tables.notes import is_id
 from logicred.tables.table import DecisionTable, Missing
 
 import_extra("sklearn", "sklearn")
@@ -23,6 +27,7 @@ import_extra("sklearn", "sklearn")
 from sklearn.base import BaseEstimator  # noqa: E402
 from sklearn.exceptions import ConvergenceWarning  # noqa: E402
 from sklearn.feature_selection import SelectorMixin  # noqa: E402
+from sklearn.utils._set_output import _get_output_config  # noqa: E402
 from sklearn.utils.validation import check_is_fitted, validate_data  # noqa: E402
 
 
@@ -44,7 +49,7 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         kind: Kind | None = None,
         *,
         method: str = "minimum",
-        discretize: str | None = None,
+        discretize: str | None = "auto",
         costs: Mapping[str, Exact] | None = None,
         missing: Missing = "value",
         timeout: float | None = DEFAULT_SECONDS,
@@ -59,40 +64,62 @@ class ReductSelector(SelectorMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         if self.method not in ("minimum", "greedy"):
             raise unknown("method", self.method, ("minimum", "greedy"))
-        rows, classes = validate_data(self, X, y, dtype=None, ensure_all_finite=False)
-        default = [f"x{at}" for at in range(self.n_features_in_)]
-        names = list(getattr(self, "feature_names_in_", default))
-        # A frame is read column by column: as one array, its long integers could become floats.
-        source = X if hasattr(X, "columns") or isinstance(X, list) else rows
-        table = DecisionTable.from_arrays(
-            source,
-            y if isinstance(y, list) and np.ndim(y) == 1 else classes,
-            names=names,
-            missing=self.missing,
-        )
+        table, end = self._table(X, y), Deadline(self.timeout)
         self.discretization_ = None
         if self.discretize is not None:
-            self.discretization_ = fit_discretization(table, self.discretize, self.timeout)
-            table = self.discretization_.apply(table)
-        self.result_ = result = self._solve(table)
+            with end:
+                self.discretization_ = fit_discretization(
+                    table, self.discretize, end.seconds_left / 2
+                )
+                table = self.discretization_.apply(table)
+        self.result_ = result = self._solve(table, end.seconds_left)
         found = next(iter(result), None) if isinstance(result, Reducts) else result.attributes
         if found is None:
             raise OutOfTime("Time ran out before any reduct was found. Raise `timeout`.")
         if isinstance(result, MinimumReduct) and not result.optimal:
             warnings.warn(result.summary(), ConvergenceWarning, stacklevel=2)
+        if ids := [each.name for each in table.select(found).columns if is_id(each)]:
+            warnings.warn(
+                f"Nearly every row has its own value in {markup.braces(ids)}, as with an id, so "
+                "the choice says nothing of new rows. Drop such columns first.",
+                stacklevel=2,
+            )
         self.reduct_ = found
-        self.support_ = np.array([name in found for name in names])
+        self.support_ = np.isin(table.attributes, found)
         return self
 
-    def _solve(self, table: DecisionTable) -> MinimumReduct | HeuristicResult | Reducts:
+    def transform(self, X: Any) -> Any:
+        if _is_mixed_frame(X) and _get_output_config("transform", self)["dense"] == "default":
+            validate_data(self, X, skip_check_array=True, reset=False)
+            return X.loc[:, self.get_support()].to_numpy()
+        return super().transform(X)
+
+    def _table(self, X: Any, y: Any) -> DecisionTable:
+        # A frame is read column by column: as one array, its long integers could become floats.
+        checked = X.astype(object) if _is_mixed_frame(X) else X
+        rows, classes = validate_data(self, checked, y, dtype=None, ensure_all_finite=False)
+        classes = y if isinstance(y, list) and np.ndim(y) == 1 else classes
+        if self.missing != "drop" and Column.of("y", classes).is_missing.any():
+            raise InputError("Some classes in `y` are missing. Leave those rows out.")
+        default = [f"x{at}" for at in range(self.n_features_in_)]
+        return DecisionTable.from_arrays(
+            X if hasattr(X, "columns") or isinstance(X, list) else rows,
+            classes,
+            names=list(getattr(self, "feature_names_in_", default)),
+            missing=self.missing,
+        )
+
+    def _solve(
+        self, table: DecisionTable, timeout: float
+    ) -> MinimumReduct | HeuristicResult | Reducts:
         by_subsets = isinstance(self.kind, BetaDependency)
         if self.costs and (by_subsets or self.method == "greedy"):
             raise InputError('`costs` apply only to `method="minimum"` with a monotone kind.')
         if by_subsets:  # subsets come shortest first, so the first is a minimum
-            return reducts(table, self.kind, limit=1, timeout=self.timeout)
+            return reducts(table, self.kind, limit=1, timeout=timeout)
         if self.method == "greedy":
-            return greedy_reduct(table, self.kind, timeout=self.timeout)
-        return minimum_reduct(table, self.kind, costs=self.costs, timeout=self.timeout)
+            return greedy_reduct(table, self.kind, timeout=timeout)
+        return minimum_reduct(table, self.kind, costs=self.costs, timeout=timeout)
 
     def _get_support_mask(self) -> Flags:
         check_is_fitted(self)
@@ -104,3 +131,8 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         tags.input_tags.allow_nan = tags.input_tags.string = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+def _is_mixed_frame(X: Any) -> bool:
+    """Whether X is a pandas frame that scikit-learn could fail to cast to one type."""
+    return hasattr(X, "iloc") and X.ndim == 2 and any(each.kind not in "biuf" for each in X.dtypes)

@@ -6,6 +6,7 @@ A kind is a name and its parameters. Rows are lists, and None is a missing cell.
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations, product
+from math import log2
 
 
 def subsets(items):
@@ -107,3 +108,32 @@ def acceptable_scales(scales, decisions, *kind):
 
     finest = kept([1] * len(scales))
     return [levels for levels in combinations_of(scales) if kept(levels) == finest]
+
+
+def mdl_cuts(examples):
+    """Fayyad and Irani's cuts of sorted pairs of a value and a class."""
+
+    def entropy(part):
+        return -sum(
+            n / len(part) * log2(n / len(part)) for n in Counter(k for _, k in part).values()
+        )
+
+    def mean_entropy(at):
+        return round(
+            sum(len(each) * entropy(each) for each in (examples[:at], examples[at:])) / n, 11
+        )
+
+    def weight(part):
+        return len({k for _, k in part}) * entropy(part)
+
+    n = len(examples)
+    at = min(
+        (i for i in range(1, n) if examples[i - 1][0] < examples[i][0]), key=mean_entropy, default=0
+    )
+    low, high = examples[:at], examples[at:]
+    delta = (
+        log2(3 ** len({k for _, k in examples}) - 2) - weight(examples) + weight(low) + weight(high)
+    )
+    if not at or entropy(examples) - mean_entropy(at) <= (log2(n - 1) + delta) / n + 1e-10:
+        return []
+    return [*mdl_cuts(low), (low[-1][0] + high[0][0]) / 2, *mdl_cuts(high)]

@@ -44,3 +44,13 @@ def test_the_lattice_marks_the_optima():
     scaled = ms.MultiScaleTable.from_table(lr.read_table(EXAMPLES / "multiscale-table-3.csv"))
     texts = plots.plot_lattice(scaled).axes[0].texts
     assert {each.get_text() for each in texts if each.get_color() == "white"} == {"4,2,1", "1,2,2"}
+
+
+def test_dollars_in_a_title_are_not_mathematics():
+    names = ["price_$", "cost_$"]
+    found = lr.reducts(
+        lr.DiscernibilityFunction.from_clauses([[each] for each in names]), include=names
+    )
+    assert "{price_$, cost_$}" in plots.plot_reducts(found).get_suptitle()
+    scaled = ms.MultiScaleTable.from_levels(dict.fromkeys(names, ([0, 1], [0, 0])), [0, 1])
+    assert "price_$, cost_$" in plots.plot_lattice(scaled).get_suptitle()

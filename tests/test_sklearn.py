@@ -1,15 +1,19 @@
 import pickle
 
+import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.datasets import load_iris
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 import logicred as lr
 from logicred.sklearn import ReductSelector
+from tests.samples import real_table
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -46,3 +50,48 @@ def test_values_are_not_silently_retyped():
     with pytest.raises(lr.InputError, match="must hold numbers"):
         ReductSelector(discretize="width:3").fit(X.astype(str), y)
     assert ReductSelector().fit([[0, "a"], [1, "a"]], [1, "1"]).reduct_ == ("x0",)
+
+
+def scaled_5nn(X, y, *steps):
+    model = make_pipeline(*steps, StandardScaler(), KNeighborsClassifier())
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    return cross_val_score(model, X, y, cv=folds, error_score="raise").mean()
+
+
+def test_a_column_of_noise_is_not_the_choice():
+    X, y = load_iris(return_X_y=True)
+    noisy = np.column_stack([X, np.random.default_rng(0).random(150)])
+    assert not ReductSelector().fit(noisy, y).get_support()[4]
+    assert scaled_5nn(noisy, y, ReductSelector()) > 0.93
+    assert ReductSelector(discretize=None).fit(noisy, y).reduct_ == ("x4",)
+
+
+def test_a_numeric_xor_is_found():
+    X = np.random.default_rng(0).uniform(-1, 1, (400, 2))
+    y = (X[:, 0] > 0) ^ (X[:, 1] > 0)
+    assert not any(lr.fit_cuts(lr.DecisionTable.from_arrays(X, y), "mdl").points.values())
+    assert ReductSelector().fit(X, y).reduct_ == ("x0", "x1")
+
+
+@pytest.mark.parametrize("name", ["iris", "wine", "seeds", "wdbc", "ionosphere"])
+def test_the_default_stays_within_three_points_of_all_features(name):
+    table = real_table(f"{name}.csv")
+    X, y = np.array(table.rows, float), np.array(table.decisions)
+    assert scaled_5nn(X, y, ReductSelector()) >= scaled_5nn(X, y) - 0.03
+
+
+def test_a_frame_may_mix_types():
+    X = pd.DataFrame(
+        {
+            "colour": pd.Categorical(list("rgrgrgrg")),
+            "flag": [False, False, True, True] * 2,
+            "count": pd.array([1, None, 1, 1, 1, 1, None, 1], "Int64"),
+            "day": pd.to_datetime(["2020-01-01"] * 4 + ["2020-01-02"] * 4),
+        }
+    )
+    selector = ReductSelector().fit(X, [0, 1, 1, 0] * 2)
+    assert selector.transform(X).tolist() == X[["colour", "flag"]].to_numpy().tolist()
+    assert selector.set_output(transform="pandas").transform(X).equals(X[["colour", "flag"]])
+    X["day"] = pd.date_range("2020-01-01", periods=8)
+    with pytest.warns(UserWarning, match="{day}, as with an id"):
+        selector.fit(X, [0, 1, 1, 0] * 2)

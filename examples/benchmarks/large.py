@@ -23,7 +23,7 @@ from harness import (
 from listing import distinct_rows_file
 
 import logicred as lr
-from logicred.cli.job import KINDS
+from logicred.cli.kinds import KINDS
 
 PLANTED = """
 import time, numpy as np, logicred as lr

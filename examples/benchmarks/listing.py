@@ -20,7 +20,7 @@ from harness import (
 )
 
 import logicred as lr
-from logicred.cli.job import KINDS
+from logicred.cli.kinds import KINDS
 
 
 def distinct_rows_file(name, folder):

@@ -1,43 +1,58 @@
 """The command line. It reads files and options, calls the library, and prints."""
 
 import os
+import signal
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import click
 
 from logicred import __version__
 from logicred.cli import cnf, enumeration, minimum, rules, scales, update, verification
-from logicred.cli.output import BAD_INPUT, INTERRUPTED, OUT_OF_TIME, note
-from logicred.errors import LogicredError, OutOfTime
+from logicred.cli.messages import (
+    BAD_INPUT,
+    DONE,
+    FAILED,
+    INTERRUPTED,
+    is_closed_pipe,
+    status_of_error,
+    tell,
+)
 
 
 class _Commands(click.Group):
-    """Turns every way of ending into one line and an exit status."""
+    """Turns every way of ending into one line and an exit status. Click would give 1 for some."""
+
+    def make_context(self, *arguments: Any, **settings: Any) -> click.Context:
+        with _ending():
+            return super().make_context(*arguments, **settings)
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            status = super().invoke(ctx)
-            sys.stdout.flush()
-        except LogicredError as error:
-            note(str(error), "Error")
-            status = OUT_OF_TIME if isinstance(error, OutOfTime) else BAD_INPUT
-        except MemoryError:
-            note("The job needs more memory than there is. Narrow it, or use fewer rows.", "Error")
-            status = BAD_INPUT
-        except KeyboardInterrupt:
-            note("Interrupted.")
-            status = INTERRUPTED
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
-            status = 0
-        except OSError as error:
-            note(f"Cannot write the output: {error.strerror}.", "Error")
-            status = BAD_INPUT
-        ctx.exit(status)
+        with _ending():
+            ctx.exit(super().invoke(ctx))
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+
+@contextmanager
+def _ending() -> Iterator[None]:
+    try:
+        yield
+    except click.exceptions.Exit:
+        raise
+    except click.ClickException as error:
+        with suppress(OSError):
+            error.show()
+        sys.exit(BAD_INPUT)
+    except KeyboardInterrupt:
+        tell("Interrupted.")
+        sys.exit(INTERRUPTED)
+    except Exception as error:  # only the help can meet a closed pipe here
+        sys.exit(DONE if is_closed_pipe(error) else status_of_error(error))
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -45,7 +60,8 @@ class _Commands(click.Group):
 def commands() -> None:
     """Exact rough-set attribute reduction.
 
-    Exit status: 0 done, 1 a verified claim is false, 2 bad input, 3 out of time, 130 interrupted.
+    Exit status: 0 done, 1 a verified claim is false, 2 bad input, 3 out of time, 4 failed for
+    another reason, 130 interrupted.
 
     \b
     Example:
@@ -61,11 +77,25 @@ for _command in (
 
 
 def main() -> None:
-    # Names come out as they went in, whatever the locale.
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    if hasattr(sys.stdout, "reconfigure"):  # names come out as they went in, whatever the locale
+        sys.stdout.reconfigure(encoding="utf-8")
+    for name in ("SIGTERM", "SIGHUP"):  # leave by an exception, so that drafts are removed
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
     try:
-        commands(prog_name="logicred")
+        commands(prog_name="logicred", windows_expand_args=False)
     except SystemExit as ending:
-        if ending.code == INTERRUPTED:  # do not wait for a thread that is still compiling
-            os._exit(INTERRUPTED)
+        # Python would wait for a thread that still compiles or solves, and would change the status
+        # if it could not flush a stream.
+        if not _flushed() or threading.active_count() > 1:
+            os._exit(ending.code if isinstance(ending.code, int) else FAILED)
         raise
+
+
+def _flushed() -> bool:
+    try:
+        for stream in filter(None, (sys.stderr, sys.stdout)):
+            stream.flush()
+    except OSError:
+        return False
+    return True

@@ -1,15 +1,20 @@
 """``logicred core`` and ``logicred matrix``."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import chain
+from typing import Any
 
 import click
+import numpy as np
 
 from logicred.cli import options
-from logicred.cli.job import Job
-from logicred.cli.output import DONE, Report
+from logicred.cli.heading import Heading
+from logicred.cli.kinds import chosen_kind
+from logicred.cli.messages import DONE
+from logicred.cli.output import Output, Report
+from logicred.cli.source import Source
 from logicred.discernibility.cnf import DiscernibilityFunction
-from logicred.discernibility.matrix import discernibility_matrix
+from logicred.discernibility.matrix import DiscernibilityMatrix, discernibility_matrix
 from logicred.errors import InputError
 from logicred.formats.claims import CORE_COLUMN
 from logicred.formats.hypergraphs import sets_text
@@ -23,17 +28,21 @@ from logicred.solving.question import Question
     options.timeout(),
     options.choice("--engine", ["auto", "sat"], "With sat, the solver confirms each attribute."),
 )
-def core(job: Job, timeout: float | None, engine: str) -> int:
+def core(source: Source, output: Output, typed_kind: dict[str, Any], engine: str) -> int:
     """Name the attributes that every reduct holds.
 
     \b
     Example:
       logicred core examples/tables/dynamic-table-1.csv --beta 0.55
     """
-    kind = Question.of(job.subject, job.chosen_kind()).kind
-    found = reduction.core(job.subject, kind, engine=engine, timeout=timeout)
+    kind = Question.of(source.subject, chosen_kind(source, **typed_kind)).kind
+    with source.deadline:
+        found = reduction.core(source.subject, kind, engine=engine)
     rows = [[name] for name in (CORE_COLUMN, *found)]
-    job.emit(Report([f"Core: {markup.braces(found)}"], lambda: {"core": found}, rows), kind)
+    report = Report(
+        [f"Core: {markup.braces(found)}"], lambda: {"core": found}, rows, source.notes(kind)
+    )
+    output.emit(Heading(source, kind), report)
     return DONE
 
 
@@ -44,8 +53,8 @@ def core(job: Job, timeout: float | None, engine: str) -> int:
     options.timeout(),
     formats=("latex", "html", "dimacs", "sets"),
 )
-def matrix(job: Job, clauses: bool, timeout: float | None) -> int:
-    """Show the discernibility matrix, or its absorbed clauses.
+def matrix(source: Source, output: Output, typed_kind: dict[str, Any], clauses: bool) -> int:
+    """Show the discernibility matrix, or its absorbed clauses. A terminal shows a corner of it.
 
     The formats dimacs and sets are for clauses, and imply --clauses.
 
@@ -53,56 +62,75 @@ def matrix(job: Job, clauses: bool, timeout: float | None) -> int:
     Example:
       logicred matrix examples/tables/dynamic-table-1.csv --format latex
     """
-    subject, kind = job.subject, job.chosen_kind()
-    if isinstance(subject, DiscernibilityFunction):
-        Question.of(subject, kind)
-        return _clauses(job, subject)
-    if clauses or job.format in ("dimacs", "sets"):
-        return _clauses(job, reduction.discernibility_function(subject, kind, timeout=timeout))
-    found = discernibility_matrix(subject, kind)
-    rows = job.rows_of(range(len(found))) or []
-    if job.format in ("latex", "html"):
-        job.stream.write((found.to_latex if job.format == "latex" else found.to_html)(rows) + "\n")
-        return DONE
-    entries = (
-        [rows[i], rows[j], *flags]
-        for i in range(len(found))
-        for j, flags in enumerate(
-            bitsets.to_flags(found.packed[i], len(found.attributes)).astype(int).tolist()
-        )
-        if j > i and any(flags)
-    )
-    report = Report(
-        text=map(found.to_text, [rows]),
-        json=lambda: {"rows": rows, "matrix": found.to_lists()},
-        csv=chain([["row", "other row", *found.attributes]], entries),
-    )
-    job.emit(report, found.kind)
+    subject = source.subject
+    kind = Question.of(subject, chosen_kind(source, **typed_kind)).kind
+    with source.deadline:
+        if isinstance(subject, DiscernibilityFunction):
+            report = _clauses(source, output, subject)
+        elif clauses or output.format in ("dimacs", "sets"):
+            report = _clauses(source, output, reduction.discernibility_function(subject, kind))
+        else:  # its rows are worked out as they are written
+            output.emit(
+                Heading(source, kind), _matrix(source, output, discernibility_matrix(subject, kind))
+            )
+            return DONE
+    output.emit(Heading(source, kind), report)
     return DONE
 
 
-def _clauses(job: Job, function: DiscernibilityFunction) -> int:
-    if job.format == "html":
+def _matrix(source: Source, output: Output, found: DiscernibilityMatrix) -> Report:
+    rows = source.rows_of(range(len(found))) or []
+
+    def text() -> Iterator[str]:
+        if output.format != "text":
+            yield from (found.latex_lines if output.format == "latex" else found.html_lines)(rows)
+        elif output.stream.isatty():
+            corner = found.corner(rows)
+            yield markup.text_grid(corner)
+            if any(cell.endswith(("...", "...}")) for row in corner for cell in row):
+                yield "\nThis is a summary. --output saves the whole matrix."
+        else:
+            yield from found.text_lines(rows)
+
+    entries = (
+        [rows[i], rows[j], *flags]
+        for i in range(len(found))
+        for j, flags in enumerate(found.flags(i)[i + 1 :].view(np.uint8).tolist(), i + 1)
+        if any(flags)
+    )
+    return Report(
+        text=text(),
+        json=lambda: {"rows": rows, "matrix": map(found.row, range(len(found)))},
+        csv=chain([["row", "other row", *found.attributes]], entries),
+        notes=source.notes(found.kind),
+    )
+
+
+def _clauses(source: Source, output: Output, function: DiscernibilityFunction) -> Report:
+    if output.format == "html":
         raise InputError("Clauses have no HTML form. Use another --format.")
     plain: dict[str, Callable[[], str]] = {
         "dimacs": function.to_dimacs,
         "sets": lambda: sets_text(function),
-        "latex": lambda: function.to_latex() + "\n",
+        "latex": function.to_latex,
     }
-    if job.format in plain:
-        job.stream.write(plain[job.format]())
-        return DONE
+
+    def clauses() -> Iterator[tuple[str, ...]]:
+        for chunk in bitsets.chunks(function.packed):
+            yield from bitsets.to_names(chunk, function.attributes)
+
+    text = chain([function.summary()], (f"  {markup.braces(each)}" for each in clauses()))
     pairs = None if function.witnesses is None else function.witnesses.tolist()
-    flags = bitsets.to_flags(function.packed, len(function.attributes))
-    report = Report(
-        text=chain([function.summary()], (f"  {markup.braces(each)}" for each in function.clauses)),
+    flags = (bitsets.to_flags(each[None], len(function.attributes))[0] for each in function.packed)
+    return Report(
+        text=[plain[output.format]().rstrip("\n")] if output.format in plain else text,
         json=lambda: {
-            "clauses": function.clauses,
-            "witnesses": pairs and list(map(job.rows_of, pairs)),
+            "clauses": clauses(),
+            "witnesses": pairs and list(map(source.rows_of, pairs)),
         },
         csv=chain(
-            [["size", *function.attributes]], ([int(row.sum()), *map(int, row)] for row in flags)
+            [["size", *function.attributes]],
+            ([row.sum(), *row.view(np.uint8).tolist()] for row in flags),
         ),
+        notes=function.notes,
     )
-    job.emit(report, function.kind)
-    return DONE

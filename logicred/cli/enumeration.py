@@ -1,6 +1,6 @@
 """``logicred reducts``."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing, nullcontext
 from typing import Any, TextIO
 
@@ -8,13 +8,16 @@ import click
 import numpy as np
 
 from logicred.cli import options, pictures
-from logicred.cli.job import Job
-from logicred.cli.output import Report, dumps, json_members, or_partial, status_of
+from logicred.cli.heading import Heading
+from logicred.cli.kinds import chosen_kind
+from logicred.cli.messages import or_partial, status_of
+from logicred.cli.output import Output, Report, dumps, until_closed
+from logicred.cli.source import Source
 from logicred.engines import ENGINES
 from logicred.engines.problem import Tally
-from logicred.errors import InputError
+from logicred.errors import InputError, advising
 from logicred.formats import writing
-from logicred.runtime import markup
+from logicred.runtime import deadline, markup
 from logicred.runtime.cluster import connect
 from logicred.runtime.deadline import attempt, uninterrupted
 from logicred.runtime.workers import Workers
@@ -23,8 +26,6 @@ from logicred.sets.bitsets import Packed
 from logicred.solving.question import Question
 from logicred.solving.reduction import Listing
 from logicred.solving.results import Enumerated, ReductCount, Reducts
-
-_CHUNK = 1 << 14
 
 
 @options.command(
@@ -47,10 +48,10 @@ _CHUNK = 1 << 14
     ),
 )
 def reducts(
-    job: Job, count: bool, unordered: bool, max_size: int | None, include: tuple[str, ...],
-    exclude: tuple[str, ...], limit: int | None, timeout: float | None, engine: str,
-    jobs: int | None, scheduler: str | None, plot: str | None, write_table: str | None,
-    pick: int | None,
+    source: Source, output: Output, typed_kind: dict[str, Any], count: bool, unordered: bool,
+    max_size: int | None, include: tuple[str, ...], exclude: tuple[str, ...], limit: int | None,
+    engine: str, jobs: int | None, scheduler: str | None, plot: str | None,
+    write_table: str | None, pick: int | None,
 ) -> int:  # fmt: skip
     """List or count all reducts of a table, or of a .cnf or .sets file of clauses.
 
@@ -63,17 +64,18 @@ def reducts(
     if pick and not write_table:
         raise InputError("--pick chooses the reduct for --write-table. Give that too.")
     pictures.require_drawable(plot)
+    kind = chosen_kind(source, **typed_kind)
     question = Question.of(
-        job.subject, job.chosen_kind(), max_size, job.names(include), job.names(exclude)
+        source.subject, kind, max_size, source.names(include), source.names(exclude)
     )
     with connect(scheduler) if scheduler else nullcontext((None, None)) as (executor, threads):
         if jobs is None:
             jobs = threads or (1 if unordered or limit is not None else None)
-        listing = Listing(question, engine, limit)
+        listing, timeout = Listing(question, engine, limit), source.deadline.seconds_left
         found: Enumerated
-        with Workers(jobs, executor):
+        with Workers(jobs, executor), advising("Ask for some with `limit` or a small `max_size`."):
             if unordered:
-                found = _stream(job, listing, timeout)
+                found = _stream(source, output, listing, timeout)
             else:
                 found = or_partial(lambda: (listing.count if count else listing.collect)(timeout))
     if write_table and isinstance(found, Reducts) and found.stopped in (None, "limit"):
@@ -81,58 +83,63 @@ def reducts(
             raise InputError(
                 f"There is no reduct {pick or 1} to save: the list has {len(found):,}."
             )
-        writing.write_table(job.as_read, write_table, found[(pick or 1) - 1])
+        writing.write_table(source.as_read, write_table, found[(pick or 1) - 1])
     if plot:
         pictures.save(pictures.plots().plot_reducts(found), plot)
-    if isinstance(found, Reducts) and job.format != "text":
-        _write_all(job, question, found.chunks())
-        _close(job, found)
-    elif not unordered:
-        job.emit(Report([str(found)], lambda: _summary(found), _count_rows(found)), found.kind)
+    heading = Heading(source, found.kind, found.stopped)
+    with until_closed():
+        if not unordered:
+            output.begin(heading)
+        if isinstance(found, Reducts) and output.format != "text":
+            _write_all(output, found.attributes, bitsets.chunks(found.packed))
+        _end(output, found, listed=unordered or not (count or output.format == "text"))
     return status_of(found.stopped)
 
 
-def _stream(job: Job, listing: Listing, timeout: float | None) -> ReductCount:
-    width = len(listing.question.attributes)
-    tally = Tally.of(bitsets.no_sets(width), width)
+def _stream(source: Source, output: Output, listing: Listing, timeout: float) -> ReductCount:
+    names = listing.question.attributes
+    tally = Tally.of(bitsets.no_sets(len(names)), len(names))
 
     def chunks() -> Generator[Packed]:
         nonlocal tally
         for batch in listing.batches():
-            for start in range(0, len(batch), _CHUNK):
+            for chunk in bitsets.chunks(batch):
+                deadline.check()
                 with uninterrupted():  # the count must be that of the sets written
-                    yield batch[start : start + _CHUNK]
-                    tally += Tally.of(batch[start : start + _CHUNK], width)
-            job.stream.flush()
+                    yield chunk
+                    tally += Tally.of(chunk, len(names))
+            output.stream.flush()
 
     with attempt(timeout) as ending, closing(chunks()) as stream:
-        _write_all(job, listing.question, stream)
-    found = ReductCount(counted=tally, **listing.findings(ending.stopped))
-    _close(job, found)
-    return found
+        output.begin(Heading(source, listing.question.kind))
+        _write_all(output, names, stream)
+    return ReductCount(counted=tally, **listing.findings(ending.stopped))
 
 
-def _write_all(job: Job, question: Question, chunks: Iterable[Packed]) -> None:
-    names, stream = question.attributes, job.stream
-    if job.format == "csv":
+def _write_all(output: Output, names: Sequence[str], chunks: Iterable[Packed]) -> None:
+    stream = output.stream
+    if output.format == "csv":
         writing.write_csv([["size", *names]], stream)
         stream.writelines(_flag_rows(chunk, len(names)) for chunk in chunks)
-        return
-    heading, about = job.about(question.kind)
-    if job.format == "json":
-        stream.write("{\n" + json_members(about) + ',\n  "reducts": [')
+    elif output.format == "json":
+        stream.write('  "reducts": [')
         _write_sets(chunks, list(map(dumps, names)), "\n    []", ",", stream)
     else:
-        stream.write("\n".join(heading))
         _write_sets(chunks, [markup.braces([name])[1:-1] for name in names], "\n{}", "", stream)
 
 
-def _close(job: Job, found: Enumerated) -> None:
+def _end(output: Output, found: Enumerated, listed: bool) -> None:
     """What is known only at the end comes last, so that the list can stream."""
-    if job.format == "json":
-        job.stream.write("\n  ],\n" + json_members(_summary(found)) + "\n}\n")
-    elif job.format == "text":
-        job.stream.write(f"\n\n{found}\n")
+    if listed:
+        output.stream.write({"json": "\n  ],\n", "text": "\n\n", "csv": ""}[output.format])
+    output.end(
+        Report(
+            output.text_of(found),
+            lambda: _summary(found),
+            () if listed else _count_rows(found),
+            found.notes,
+        )
+    )
 
 
 def _write_sets(

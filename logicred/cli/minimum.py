@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any
 
 import click
 
 from logicred.cli import options
-from logicred.cli.job import Job
-from logicred.cli.output import Report, fields_of, or_partial, status_of
+from logicred.cli.heading import Heading
+from logicred.cli.kinds import chosen_kind
+from logicred.cli.messages import or_partial, status_of
+from logicred.cli.output import Output, Report, fields_of, flags_of
+from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.formats import files, writing
 from logicred.formats.claims import MINIMUM_COLUMNS
@@ -37,9 +42,9 @@ from logicred.tables.cells import tidy
     options.path("--write-table", "Save the table cut down to the reduct, as .csv or .arff."),
 )
 def minimum(
-    job: Job, costs: tuple[str, ...], include: tuple[str, ...], exclude: tuple[str, ...],
-    all_optima: bool, timeout: float, engine: str, jobs: int | None, write_lp: str | None,
-    write_table: str | None,
+    source: Source, output: Output, typed_kind: dict[str, Any], costs: tuple[str, ...],
+    include: tuple[str, ...], exclude: tuple[str, ...], all_optima: bool, engine: str,
+    jobs: int | None, write_lp: str | None, write_table: str | None,
 ) -> int:  # fmt: skip
     """Find a shortest or cheapest reduct, and prove it.
 
@@ -47,23 +52,19 @@ def minimum(
     Example:
       logicred minimum examples/tables/iris.csv --costs petal_length=3 --all
     """
-    subject, kind = job.subject, job.chosen_kind()
-    prices, wanted, unwanted = (
-        typed_costs(costs, subject.attributes),
-        job.names(include),
-        job.names(exclude),
-    )
-    program = write_lp and minimum_program(
-        subject, kind, costs=prices, include=wanted, exclude=unwanted, timeout=timeout
-    )
-    found = or_partial(
-        lambda: minimum_reduct(
-            subject, kind, costs=prices, include=wanted, exclude=unwanted, all_optima=all_optima,
-            engine=engine, timeout=timeout, jobs=jobs,
-        )
-    )  # fmt: skip
+    subject, kind = source.subject, chosen_kind(source, **typed_kind)
+    asked: dict[str, Any] = {
+        "costs": typed_costs(costs, subject.attributes),
+        "include": source.names(include),
+        "exclude": source.names(exclude),
+        "jobs": jobs,
+    }
+    with source.deadline:
+        program = write_lp and minimum_program(subject, kind, **asked)
+    asked |= {"all_optima": all_optima, "engine": engine, "timeout": source.deadline.seconds_left}
+    found = or_partial(lambda: minimum_reduct(subject, kind, **asked))
     if write_table and found.attributes is not None:
-        writing.write_table(job.as_read, write_table, found.attributes)
+        writing.write_table(source.as_read, write_table, found.attributes)
     elif write_table and not found.stopped:
         raise InputError(f"{found.summary()}, so there is no table to save.")
     if write_lp and program:
@@ -75,11 +76,14 @@ def minimum(
         str(found.optimal).lower(),
         markup.decimal(found.lower_bound),
     ]
-    rows: list[list[object]] = [[*MINIMUM_COLUMNS, *subject.attributes]]
-    rows += [
-        [len(each), *proof, *(int(name in each) for name in subject.attributes)] for each in listed
-    ]
-    job.emit(Report([str(found)], lambda: fields_of(found), rows), found.kind)
+    rows = ([len(each), *proof, *flags_of(each, subject.attributes)] for each in listed)
+    report = Report(
+        output.text_of(found),
+        lambda: fields_of(found),
+        chain([[*MINIMUM_COLUMNS, *subject.attributes]], rows),
+        found.notes,
+    )
+    output.emit(Heading(source, found.kind, found.stopped), report)
     return status_of(found.stopped)
 
 

@@ -2,18 +2,21 @@
 
 import functools
 from collections.abc import Callable
-from dataclasses import fields
 from typing import Any, TypeAlias
 
 import click
 
-from logicred.cli.job import KINDS, Job
+from logicred.cli.kinds import KINDS
+from logicred.cli.output import opened, require_apart
+from logicred.cli.source import Source
+from logicred.errors import InputError
 from logicred.formats.hypergraphs import CLAUSE_FORMATS
 from logicred.formats.odd_rows import ODD_ROWS
 from logicred.formats.reading import READERS
 from logicred.formats.values import SPELLINGS
-from logicred.solving.optimization import DEFAULT_SECONDS
-from logicred.tables.table import READINGS_OF_MISSING
+from logicred.formats.writing import require_writable
+from logicred.runtime.deadline import Deadline
+from logicred.tables.table import LAST, READINGS_OF_MISSING, UNLABELLED
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -49,84 +52,101 @@ limit = click.option("--limit", type=int, metavar="N", help="Stop after any N.")
 max_size = click.option("--max-size", type=int, metavar="N", help="At most N attributes.")
 jobs = click.option("--jobs", type=int, metavar="N", help="Threads to use.  [default: every core]")
 
-_TABLE = [
-    click.option(
+_READING = {
+    "decision": click.option(
         "--decision",
         metavar="NAME",
         help="By name or number.  [default: the declared or last column]",
     ),
-    click.option("--no-decision", is_flag=True, help="Every column is an attribute."),
-    names("--ignore", "Columns to leave out, by name or number: a,b,3."),
-    choice(
+    "no_decision": click.option(
+        "--no-decision", is_flag=True, help="Every column is an attribute."
+    ),
+    "ignore": names("--ignore", "Columns to leave out, by name or number: a,b,3."),
+    "missing": choice(
         "--missing",
         READINGS_OF_MISSING,
         "A missing cell is one more value, matches any, or drops its row.",
     ),
-    click.option(
-        "--discretize",
-        metavar="RECIPE",
-        help="Cut numbers: width:N, frequency:N, fuzzy:N, round:DIGITS or exact.",
+    "unlabelled": choice("--unlabelled", UNLABELLED, "What to do with rows that lack a decision."),
+    "nominal": names("--nominal", "Columns whose numbers are names, and so are never cut."),
+    "na": click.option(
+        "--na", metavar="TEXT", multiple=True, help="One more mark for missing cells."
     ),
-]
-_KIND = [
-    click.option(
-        "--kind",
-        type=click.Choice(list(KINDS)),
-        metavar="KIND",
-        help=f"What to keep: {', '.join(KINDS)}.",
-    ),
-    click.option("--beta", metavar="SHARE", help="The precision, such as 0.75 or 3/4."),
-    click.option(
-        "--at", type=int, metavar="ROW", help="The data row that a local answer is about."
-    ),
-]
-_CLASSES = [
-    click.option("--theta", metavar="SHARE", help="The least confidence of a rule."),
-    names("--classes", "The classes that matter."),
-]
-_FILE = [
-    click.option("--na", metavar="TEXT", multiple=True, help="One more mark for missing cells."),
-    click.option(
+    "delimiter": click.option(
         "--delimiter", metavar="CHAR", help="Such as ';', tab or space.  [default: detected]"
     ),
-    click.option(
+    "header": click.option(
         "--header/--no-header", default=None, help="Whether the first row holds the names."
     ),
-    click.option("--skip-rows", type=int, default=0, metavar="N", help="Lines above the header."),
-    click.option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number."),
-    choice("--spellings", SPELLINGS, "What to do with values such as Yes and yes."),
-    choice("--odd-rows", ODD_ROWS, "What to do with rows of units, totals or titles."),
-    click.option(
+    "skip_rows": click.option(
+        "--skip-rows", type=int, default=0, metavar="N", help="Lines above the header."
+    ),
+    "sheet": click.option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number."),
+    "spellings": choice("--spellings", SPELLINGS, "What to do with values such as Yes and yes."),
+    "odd_rows": choice("--odd-rows", ODD_ROWS, "What to do with rows of units, totals or titles."),
+    "file_format": click.option(
         "--file-format",
         type=click.Choice([*READERS, *CLAUSE_FORMATS]),
         metavar="SUFFIX",
         help="Read FILE as if it had this suffix.",
     ),
-]
+}
+_DISCRETIZE = click.option(
+    "--discretize",
+    metavar="RECIPE",
+    help="Cut numbers: mdl, auto, width:N, frequency:N, fuzzy:N, round:DIGITS or exact.",
+)
+_KIND = {
+    "kind": click.option(
+        "--kind",
+        type=click.Choice(list(KINDS)),
+        metavar="KIND",
+        help=f"What to keep: {', '.join(KINDS)}.",
+    ),
+    "beta": click.option("--beta", metavar="SHARE", help="The precision, such as 0.75 or 3/4."),
+    "at": click.option(
+        "--at", type=int, metavar="ROW", help="The data row that a local answer is about."
+    ),
+    "theta": click.option("--theta", metavar="SHARE", help="The least confidence of a rule."),
+    "classes": names("--classes", "The classes that matter."),
+}
+_READ = ("add", "claims")
+_WRITTEN = ("output", "write_table", "write_lp", "plot", "dimacs", "proof")
 
 
 def command(
     *own: Decorator, kinds: bool = True, formats: tuple[str, ...] = ()
 ) -> Callable[[Callable[..., int]], click.Command]:
-    """Make a command of a function that takes a `Job` and then its own options."""
-    output = [
-        choice(
+    """Make a command of a function that takes a `Source`, an `Output`, and its own options.
+
+    With `kinds`, it also takes `typed_kind`, the options that choose a kind.
+    """
+    formats = ("text", "json", "csv", *formats)
+    shared = [
+        click.option(
             "--format",
-            ("text", "json", "csv", *formats),
-            "Text is a summary; the others hold everything.",
+            type=click.Choice(formats),
+            help="[default: by the suffix of --output, or text]",
         ),
-        path("--output", "Write there, whole or not at all."),
+        path("--output", "Write everything there, whole or not at all."),
+        _DISCRETIZE,
+        *(_KIND.values() if kinds else ()),
+        *_READING.values(),
     ]
-    shared = [*output, *_TABLE, *(_KIND if kinds else []), *_CLASSES, *_FILE]
 
     def decorate(function: Callable[..., int]) -> click.Command:
         @functools.wraps(function)
-        def run(**given: Any) -> int:
-            job = Job(**{each.name: given.pop(each.name, None) for each in fields(Job)})
-            job.seconds = DEFAULT_SECONDS if given["timeout"] is None else given["timeout"]
-            job.require_apart(given)
-            with job.opened():
-                return function(job, **given)
+        def run(file: str, discretize: str | None, timeout: float | None, **given: Any) -> int:
+            Deadline(timeout)  # a bad one is refused before the work
+            require_apart([file, *map(given.get, _READ)], map(given.get, _WRITTEN))
+            if given.get("write_table"):
+                require_writable(given["write_table"])
+            reading = _reading({name: given.pop(name) for name in _READING})
+            if kinds:
+                given["typed_kind"] = {name: given.pop(name) for name in _KIND}
+            with opened(given.pop("output"), given.pop("format"), formats) as output:
+                status = function(Source(file, reading, discretize, timeout), output, **given)
+            return status  # noqa: RET504, for a pipe may close as the block ends
 
         decorated: Callable[..., Any] = run
         for decorator in reversed([click.argument("file"), *own, *shared]):
@@ -134,3 +154,11 @@ def command(
         return click.command()(decorated)
 
     return decorate
+
+
+def _reading(given: dict[str, Any]) -> dict[str, Any]:
+    if not given.pop("no_decision"):
+        return given | {"decision": given["decision"] or LAST}
+    if given["decision"] is not None:
+        raise InputError("Give `decision` or --no-decision, not both.")
+    return given

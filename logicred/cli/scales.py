@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from logicred.cli import options, pictures
-from logicred.cli.job import Job
+from logicred.cli.heading import Heading
+from logicred.cli.kinds import chosen_kind
+from logicred.cli.messages import or_partial, status_of, tell
 from logicred.cli.minimum import typed_costs
-from logicred.cli.output import Report, fields_of, note, or_partial, status_of
+from logicred.cli.output import Output, Report, fields_of
+from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.formats import writing
 from logicred.runtime import markup
@@ -40,7 +43,12 @@ if TYPE_CHECKING:
         type=click.Choice(["1", "2", "3"]),
         help="Run one of the paper's as published.",
     ),
-    click.option("--sample", type=int, metavar="N", help="Meet the local optima of N random rows."),
+    click.option(
+        "--sample",
+        type=int,
+        metavar="N",
+        help="Optimize for N random rows, one by one, and take the finest level that any needs.",
+    ),
     options.choice(
         "--ties", ["last", "first"], "Which attribute a greedy step refines among equals."
     ),
@@ -51,9 +59,10 @@ if TYPE_CHECKING:
     options.path("--write-table", "Save the table at the combination, as .csv or .arff."),
 )
 def scales(
-    job: Job, numeric: bool, droppable: bool, every: bool, best: bool, costs: tuple[str, ...],
-    check: str | None, algorithm: str | None, sample: int | None, ties: Any, trace: bool,
-    limit: int | None, timeout: float | None, plot: str | None, write_table: str | None,
+    source: Source, output: Output, typed_kind: dict[str, Any], numeric: bool, droppable: bool,
+    every: bool, best: bool, costs: tuple[str, ...], check: str | None, algorithm: str | None,
+    sample: int | None, ties: Any, trace: bool, limit: int | None, plot: str | None,
+    write_table: str | None,
 ) -> int:  # fmt: skip
     """Choose how coarse each attribute may be. Levels are columns named score@1, score@2, ...
 
@@ -69,13 +78,16 @@ def scales(
     if (limit is not None and not every) or (write_table and every):
         raise InputError("`limit` goes only with --all, and --write-table only without it.")
     pictures.require_drawable(plot)
-    scaled = (ms.MultiScaleTable.from_numeric if numeric else ms.MultiScaleTable.from_table)(
-        job.table
-    )
-    scaled = scaled.droppable() if droppable else scaled
+    build = ms.MultiScaleTable.from_numeric if numeric else ms.MultiScaleTable.from_table
+    with source.deadline:
+        scaled = build(source.table).droppable() if droppable else build(source.table)
     if max(scaled.coarsest) == 1:
-        note("Every attribute has one level. More come from names like a@2, or --numeric.")
-    kind, at = job.chosen_kind(with_row=False), None if job.at is None else job.object_at(job.at)
+        tell("Every attribute has one level. More come from names like a@2, or --numeric.")
+    if typed_kind["kind"] == "object-local":
+        raise InputError("Here --at alone keeps that row's generalized decision. Drop `kind`.")
+    row = typed_kind.pop("at")
+    kind, at = chosen_kind(source, **typed_kind), None if row is None else source.object_at(row)
+    timeout = source.deadline.seconds_left
     if (algorithm or sample is not None) and (kind or (at is None) == (algorithm in ("2", "3"))):
         raise InputError(
             "--algorithm and --sample take no kind, and only algorithms 2 and 3 need --at."
@@ -86,10 +98,8 @@ def scales(
             lambda: ms.optimal_scales(scaled, kind, at=at, limit=limit, timeout=timeout)
         )
     elif best:
-        prices, seconds = (
-            typed_costs(costs, scaled.attributes),
-            DEFAULT_SECONDS if timeout is None else timeout,
-        )
+        prices = typed_costs(costs, scaled.attributes)
+        seconds = DEFAULT_SECONDS if source.timeout is None else timeout
         found = or_partial(
             lambda: ms.best_scale(scaled, kind, at=at, costs=prices, timeout=seconds)
         )
@@ -112,7 +122,8 @@ def scales(
         tops = zip(scaled.attributes, found.levels, scaled.coarsest, strict=True)
         kept = [name for name, level, top in tops if level < top or not droppable]
         writing.write_table(scaled.at(found.levels), write_table, kept)
-    job.emit(_report(job, scaled, found, trace), found.kind, scaled.finest)
+    heading = Heading(source, found.kind, found.stopped, scaled.finest)
+    output.emit(heading, _report(source, output, scaled, found, trace))
     return status_of(found.stopped, refuted=isinstance(found, ms.ScaleCheck) and not found.optimal)
 
 
@@ -126,24 +137,29 @@ def _typed_levels(text: str) -> list[int]:
 
 
 def _report(
-    job: Job, scaled: "MultiScaleTable", found: "Scale | Scales | ScaleCheck", trace: bool
+    source: Source,
+    output: Output,
+    scaled: "MultiScaleTable",
+    found: "Scale | Scales | ScaleCheck",
+    trace: bool,
 ) -> Report:
     from logicred.multiscale import Scale, ScaleCheck
     from logicred.multiscale.results import written
 
-    members = fields_of(found) | {"at": job.at, "coarsest": scaled.coarsest}
-    text = [str(found)]
+    row = None if found.at is None else int(source.table.source_rows[found.at]) + 1
+    members = fields_of(found) | {"at": row, "coarsest": scaled.coarsest}
+    text = list(output.text_of(found))
     if isinstance(found, ScaleCheck):
-        text = [found.summary(), *found.lines(job.pair_of_rows)]
-        witnesses = {name: job.rows_of(pair) for name, pair in found.witnesses.items()}
+        text = [found.summary(), *found.lines(rows=source.pair_of_rows)]
+        witnesses = {name: source.rows_of(pair) for name, pair in found.witnesses.items()}
         members |= {
-            "witness": job.rows_of(found.witness),
+            "witness": source.rows_of(found.witness),
             "witnesses": witnesses,
             "optimal": found.optimal,
         }
         listed = [(found.levels, found.optimal)]
     elif isinstance(found, Scale):
-        members["sample"] = job.rows_of(found.sample)
+        members["sample"] = source.rows_of(found.sample)
         steps = [[each.move, written(each.levels), f"score {each.score}"] for each in found.trace]
         text += ["", markup.text_grid(steps)] if trace and steps else []
         listed = [(found.levels, found.optimal)]
@@ -151,4 +167,4 @@ def _report(
         members |= {"count": len(found), "complete": found.complete}
         listed = [(levels, True) for levels in found.levels]
     rows = [[*levels, str(optimal).lower()] for levels, optimal in listed]
-    return Report(text, lambda: members, [[*scaled.attributes, "optimal"], *rows])
+    return Report(text, lambda: members, [[*scaled.attributes, "optimal"], *rows], found.notes)

@@ -1,20 +1,25 @@
 """``logicred update``."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import click
 import numpy as np
 
 from logicred.cli import options
-from logicred.cli.job import Job
-from logicred.cli.output import DONE, Report, fields_of
+from logicred.cli.heading import Heading
+from logicred.cli.kinds import chosen_kind
+from logicred.cli.messages import DONE
+from logicred.cli.output import Output, Report, fields_of, flags_of
+from logicred.cli.source import Source
 from logicred.dynamic import DynamicReducer, Update
-from logicred.errors import InputError, OutOfTime
+from logicred.errors import InputError, advising
+from logicred.formats.reading import read_table
 from logicred.formats.stacking import stacked
-from logicred.runtime import deadline, markup
-from logicred.runtime.deadline import Deadline
+from logicred.runtime import markup
 from logicred.sets import bitsets
 from logicred.solving.results import Reducts
 
@@ -24,7 +29,13 @@ from logicred.solving.results import Reducts
     click.option("--remove", metavar="ROWS", multiple=True, help="Data rows of FILE: 3,5,10-20."),
     options.timeout(),
 )
-def update(job: Job, add: str | None, remove: tuple[str, ...], timeout: float | None) -> int:
+def update(
+    source: Source,
+    output: Output,
+    typed_kind: dict[str, Any],
+    add: str | None,
+    remove: tuple[str, ...],
+) -> int:
     """Show how the reducts and the core change as rows are removed and then added.
 
     \b
@@ -33,33 +44,36 @@ def update(job: Job, add: str | None, remove: tuple[str, ...], timeout: float | 
     """
     if not (add or remove):
         raise InputError("Say what changes, with --add or --remove.")
-    base, new = job.table, None
-    gone = [index for first, last in _typed_ranges(remove) for index in _objects(job, first, last)]
+    base, new = source.table, None
+    gone = [
+        index for first, last in _typed_ranges(remove) for index in _objects(source, first, last)
+    ]
     if add:
-        both = stacked(job.as_read, job.read(add, base.decision), job.spellings)
-        both = job.cuts.apply(both) if job.cuts else both
+        more = read_table(add, **{**source.reading, "decision": base.decision})
+        both = stacked(source.as_read, more, source.reading["spellings"])
+        both = source.cuts.apply(both) if source.cuts else both
         base, new = both.take(np.arange(len(base))), both.take(np.arange(len(base), len(both)))
-    with Deadline(timeout):
-        live = DynamicReducer(base, job.chosen_kind(), timeout=deadline.seconds_left())
-        before = live.reducts(timeout=deadline.seconds_left())
-        updates = [live.remove(set(gone), timeout=deadline.seconds_left())] if gone else []
-        updates += [live.add(new, timeout=deadline.seconds_left())] if new else []
-        after = live.reducts(timeout=deadline.seconds_left())
-        if not (before.complete and after.complete):
-            raise OutOfTime  # parts of two lists cannot be compared
+    with source.deadline, advising("Leave some attributes out with `ignore`."):
+        live = DynamicReducer(base, chosen_kind(source, **typed_kind))
+        before = live.reducts()
+        updates = [live.remove(set(gone))] if gone else []
+        updates += [live.add(new)] if new else []
+        after = live.reducts()
     rows = (
         np.concatenate([base.source_rows, new.source_rows if new else []]).astype(int) + 1
     ).tolist()
-    job.emit(_report(before, after, updates, rows), live.kind, base)
+    output.emit(
+        Heading(source, live.kind, table=base), _report(output, before, after, updates, rows)
+    )
     return DONE
 
 
-def _objects(job: Job, first: int, last: int) -> range:
+def _objects(source: Source, first: int, last: int) -> range:
     """The objects of a range of data rows, which may span rows that were dropped."""
-    rows = job.table.source_rows + 1
+    rows = source.table.source_rows + 1
     start, end = np.searchsorted(rows, [first, last + 1]).tolist()
     if first < 1 or start == end or last > rows[-1]:
-        job.object_at(first if first < 1 or start == end else last)  # says which row is absent
+        source.object_at(first if first < 1 or start == end else last)  # says which row is absent
     return range(start, end)
 
 
@@ -73,43 +87,47 @@ def _typed_ranges(typed: Iterable[str]) -> Iterable[tuple[int, int]]:
         yield int(match[1]), int(match[2] or match[1])
 
 
-def _report(before: Reducts, after: Reducts, updates: list[Update], rows: list[int]) -> Report:
+def _report(
+    output: Output, before: Reducts, after: Reducts, updates: list[Update], rows: list[int]
+) -> Report:
     changes = {"appeared": (after, before), "disappeared": (before, after)}
     sets = {
-        change: bitsets.to_names(
-            these.packed[~bitsets.contains(those.packed, these.packed)], these.attributes
-        )
+        change: replace(these, packed=these.packed[~bitsets.contains(those.packed, these.packed)])
         for change, (these, those) in changes.items()
     }
     cores = {
         change: [name for name in these.core or () if name not in (those.core or ())]
         for change, (these, those) in changes.items()
     }
-    text = [*map(str, updates), "", f"Reducts: {len(before):,} before, {len(after):,} after"]
-    text.append(
-        f"Core: {markup.braces(before.core or ())} before, {markup.braces(after.core or ())} after"
-    )
-    table: list[list[object]] = [["change", "of", *after.attributes]]
-    for change in changes:
-        text.append(f"Core attributes that {change}: {markup.braces(cores[change])}")
-        text.append(f"Reducts that {change}: {len(sets[change]):,}")
-        text += markup.listing(list(map(markup.braces, sets[change])))
-        for what, family in (
-            ("core", [cores[change]] * bool(cores[change])),
-            ("reduct", sets[change]),
-        ):
-            table += [
-                [change, what, *(int(name in each) for name in after.attributes)] for each in family
-            ]
+
+    def text() -> Iterator[str]:
+        yield from chain.from_iterable(map(output.text_of, updates))
+        yield f"\nReducts: {len(before):,} before, {len(after):,} after"
+        old, new = (markup.braces(each.core or ()) for each in (before, after))
+        yield f"Core: {old} before, {new} after"
+        for change in changes:
+            yield f"Core attributes that {change}: {markup.braces(cores[change])}"
+            yield f"Reducts that {change}: {len(sets[change]):,}"
+            yield from markup.listing(sets[change], output.most, markup.braces)
+
+    def table() -> Iterator[list[object]]:
+        yield ["change", "of", *after.attributes]
+        for change in changes:
+            if cores[change]:
+                yield [change, "core", *flags_of(cores[change], after.attributes)]
+            yield from (
+                [change, "reduct", *flags_of(each, after.attributes)] for each in sets[change]
+            )
 
     def members() -> dict[str, Any]:
         counts = {"count_before": len(before), "count": len(after), "complete": True}
         core = {"core_before": before.core, "core": after.core} | {
             f"core_{change}": names for change, names in cores.items()
         }
-        return counts | core | sets | {"updates": [_fields(each, rows) for each in updates]}
+        listed = {change: iter(family) for change, family in sets.items()}
+        return counts | core | listed | {"updates": [_fields(each, rows) for each in updates]}
 
-    return Report(text, members, table)
+    return Report(text(), members, table(), after.notes)
 
 
 def _fields(update: Update, rows: list[int]) -> dict[str, Any]:

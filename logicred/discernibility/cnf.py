@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from logicred.errors import InputError, LimitError, unknown
+from logicred.errors import InputError, LimitError, TooMany, unknown
 from logicred.kinds.kind import Kind
 from logicred.runtime import markup
 from logicred.sets import bitsets
@@ -19,7 +19,7 @@ MAX_CLAUSES = 250_000
 MAX_FORMULA_TERMS = 20_000
 
 
-class TooManyClauses(LimitError):
+class TooManyClauses(TooMany):
     """The absorbed CNF is past `MAX_CLAUSES`."""
 
 
@@ -51,9 +51,7 @@ class Clauses:
         kept = minimal(together.sets)
         if len(kept) > MAX_CLAUSES:
             raise TooManyClauses(
-                f"The discernibility function passed the limit of {MAX_CLAUSES:,} clauses. Ask "
-                "for some reducts with `limit` or `max_size`, for a minimum reduct or for the "
-                "core: these do not need every clause."
+                f"The discernibility function passed the limit of {MAX_CLAUSES:,} clauses."
             )
         return together.take(kept[bitsets.order(together.sets[kept])])
 
@@ -81,6 +79,7 @@ class DiscernibilityFunction:
     witnesses: Integers | None = None
     kind: Kind | None = None
     missing: Missing | None = None
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def from_clauses(

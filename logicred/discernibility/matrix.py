@@ -1,19 +1,25 @@
-"""The discernibility matrix, to look at. No computation goes through it."""
+"""The discernibility matrix, to look at. No computation goes through it.
 
-from collections.abc import Callable, Sequence
+Its text can take gigabytes, so rows are worked out when they are asked for, and each form can be
+had line by line.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from logicred.errors import LimitError
 from logicred.kinds.kind import FREE, Kind, kind_for
-from logicred.runtime import markup
+from logicred.runtime import deadline, markup
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.tables.planes import Planes
 from logicred.tables.table import DecisionTable, Missing
 
 MAX_ROWS = 1000
+
+_LONGEST_ENTRY = 60
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,62 +32,101 @@ class DiscernibilityMatrix:
     attributes: tuple[str, ...]
     rows: tuple[int, ...]
     columns: tuple[int, ...]
-    packed: Packed
     kind: Kind
     missing: Missing
+    _planes: Planes
+    _required: Flags
 
     @classmethod
     def of(
-        cls, table: DecisionTable, kind: Kind, rows: Integers, apart: Flags
+        cls, table: DecisionTable, kind: Kind, rows: Integers, required: Flags
     ) -> "DiscernibilityMatrix":
-        """The entries of some objects against all, kept where `apart` says so."""
-        planes = Planes.of(table, np.arange(len(table)))
-        packed = planes.take(rows).differences(planes)
-        packed[~apart] = 0
-        columns = tuple(range(len(table)))
-        return cls(table.attributes, tuple(rows.tolist()), columns, packed, kind, table.missing)
+        """The entries of some objects against all, kept where the pair is `required`."""
+        planes, columns = Planes.of(table, np.arange(len(table))), tuple(range(len(table)))
+        return cls(
+            table.attributes, tuple(rows.tolist()), columns, kind, table.missing, planes, required
+        )
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, position: tuple[int, int]) -> tuple[str, ...]:
-        return bitsets.to_names(self.packed[position][None], self.attributes)[0]
+        return bitsets.to_names(self._entries(position[0])[[position[1]]], self.attributes)[0]
 
     def row(self, position: int) -> list[tuple[str, ...]]:
-        return bitsets.to_names(self.packed[position], self.attributes)
+        return bitsets.to_names(self._entries(position), self.attributes)
+
+    def flags(self, position: int) -> Flags:
+        """One row's entries, with a column for each attribute."""
+        return bitsets.to_flags(self._entries(position), len(self.attributes))
 
     def to_lists(self) -> list[list[tuple[str, ...]]]:
         return [self.row(position) for position in range(len(self))]
 
     def to_text(self, labels: Sequence[object] | None = None) -> str:
         """The whole matrix. `labels` names the objects, which are otherwise numbered from 0."""
-        return markup.text_grid(self._grid(_plain_entry, labels))
+        return "\n".join(self.text_lines(labels))
 
     def to_html(self, labels: Sequence[object] | None = None) -> str:
-        header, *rows = self._grid(_plain_entry, labels)
-        return markup.html_grid(self._summary(), header, rows)
+        return "".join(self.html_lines(labels))
 
     def to_latex(self, labels: Sequence[object] | None = None) -> str:
         """An ``array`` for math mode."""
-        names = [markup.latex(name) for name in (self.columns if labels is None else labels)]
-        header, *rows = (" & ".join(row) + r" \\" for row in self._grid(_latex_entry, names))
-        begin = r"\begin{array}{c|" + "c" * len(self.columns) + "}"
-        return "\n".join([begin, header + r" \hline", *rows, r"\end{array}"])
+        return "\n".join(self.latex_lines(labels))
 
-    def _grid(
-        self,
-        entry: Callable[[tuple[str, ...]], str],
-        labels: Sequence[object] | None,
-        most: int | None = None,
-    ) -> list[list[str]]:
-        names = [str(name) for name in (self.columns if labels is None else labels)]
-        grid = [["", *names[:most]]]
-        for index, packed in zip(self.rows[:most], self.packed, strict=False):
-            entries = bitsets.to_names(packed[:most], self.attributes)
-            grid.append([names[index], *map(entry, entries)])
-        if most is not None and len(self.columns) > most:
-            grid = [[*row, "..."] for row in grid] + [["..."] * (most + 2)]
+    def text_lines(self, labels: Sequence[object] | None = None) -> Iterator[str]:
+        names = self._labels(labels)
+        lengths = np.array([len(markup.braces([name])) for name in self.attributes])
+        widths = np.array([max(2, len(name)) for name in names])
+        for position in range(len(self)):
+            widths = np.maximum(widths, self.flags(position) @ lengths)
+        first = max((len(names[index]) for index in self.rows), default=0)
+        for row in self._grid(names):
+            yield "  ".join(map(str.ljust, row, [first, *widths.tolist()])).rstrip()
+
+    def html_lines(self, labels: Sequence[object] | None = None) -> Iterator[str]:
+        grid = self._grid(self._labels(labels))
+        return markup.html_parts(self._summary(), next(grid), grid)
+
+    def latex_lines(self, labels: Sequence[object] | None = None) -> Iterator[str]:
+        names = list(map(markup.latex, self._labels(labels)))
+        words = np.array(list(map(markup.latex, self.attributes)), object)
+        yield r"\begin{array}{c|" + "c" * len(self.columns) + "}"
+        yield " & ".join(["", *names]) + r" \\ \hline"
+        for position, index in enumerate(self.rows):
+            entries = bitsets.to_lists(self._entries(position), words)
+            cells = (r"\{" + ", ".join(each) + r"\}" if each else r"\emptyset" for each in entries)
+            yield " & ".join([names[index], *cells]) + r" \\"
+        yield r"\end{array}"
+
+    def corner(self, labels: Sequence[object] | None = None) -> list[list[str]]:
+        """The first rows and columns under their labels, with long entries cut short."""
+        names = self._labels(labels)
+        grid = [
+            [
+                cell if len(cell) <= _LONGEST_ENTRY else cell[: _LONGEST_ENTRY - 4] + "...}"
+                for cell in row
+            ]
+            for row in self._grid(names, markup.SHOWN)
+        ]
+        if len(names) > markup.SHOWN:
+            grid = [[*row, "..."] for row in grid] + [["..."] * (markup.SHOWN + 2)]
         return grid
+
+    def _entries(self, position: int) -> Packed:
+        deadline.check()
+        own = self._planes.take(np.array([self.rows[position]]))
+        return own.differences(self._planes)[0] * self._required[position, :, None]
+
+    def _labels(self, labels: Sequence[object] | None) -> list[str]:
+        return list(map(markup.printable, self.columns if labels is None else labels))
+
+    def _grid(self, names: list[str], most: int | None = None) -> Iterator[list[str]]:
+        words = np.array([markup.braces([name])[1:-1] for name in self.attributes], object)
+        yield ["", *names[:most]]
+        for position, index in enumerate(self.rows[:most]):
+            entries = bitsets.to_lists(self._entries(position)[:most], words)
+            yield [names[index], *("{" + ", ".join(each) + "}" for each in entries)]
 
     def _summary(self) -> str:
         return f"{len(self.rows)} × {len(self.columns)}, {self.kind}, missing = {self.missing}"
@@ -90,10 +135,10 @@ class DiscernibilityMatrix:
         return f"<DiscernibilityMatrix: {self._summary()}>"
 
     def __str__(self) -> str:
-        return markup.text_grid(self._grid(_plain_entry, None, markup.SHOWN))
+        return markup.text_grid(self.corner())
 
     def _repr_html_(self) -> str:
-        header, *rows = self._grid(_plain_entry, None, markup.SHOWN)
+        header, *rows = self.corner()
         return markup.html_grid(self._summary(), header, rows)
 
 
@@ -124,11 +169,3 @@ def require_printable(table: DecisionTable) -> None:
             f"{len(table):,}. Its absorbed clauses have no such limit: see the discernibility "
             "function (on the command line, matrix --clauses)."
         )
-
-
-def _plain_entry(names: tuple[str, ...]) -> str:
-    return markup.braces(names)
-
-
-def _latex_entry(names: tuple[str, ...]) -> str:
-    return r"\{" + ", ".join(map(markup.latex, names)) + r"\}" if names else r"\emptyset"

@@ -1,7 +1,9 @@
-"""Turn numeric attributes into categories. The rule is fitted once and applies to any rows."""
+"""Cuts and roundings, which turn numbers into categories. Once fitted, they apply to any rows."""
 
 import math
 import re
+from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -11,15 +13,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from logicred.errors import InputError, require_count, unknown
-from logicred.runtime import markup
-from logicred.tables.cells import number
+from logicred.errors import InputError
+from logicred.runtime import deadline, markup
+from logicred.tables.cells import number, value_of
 from logicred.tables.column import Column
 from logicred.tables.table import DecisionTable, Names, position_of, require_table
 
 Floats: TypeAlias = NDArray[np.float64]
-
-MAX_BINS = 1000
 
 _NUMERAL = re.compile(r"-?[0-9]+(,[0-9]{3})*(\.[0-9]+)?")
 
@@ -57,41 +57,59 @@ class Rounding:
         return _mapped(table, self.attributes, self._rounded)
 
     def _rounded(self, column: Column) -> Column:
-        def rounded(value: Hashable) -> Hashable:
-            scaled = Fraction(str(value)) * Fraction(10) ** self.digits
-            steps = math.floor(abs(scaled) + Fraction(1, 2))
-            return number(f"{-steps if scaled < 0 else steps}e{-self.digits}")
-
+        rule = _Rounded(column.name, column.discretizer, self.digits)
         pairs = zip(column.values, np.isfinite(numbers_of(column)), strict=True)
-        return column.recoded(rounded(value) if finite else value for value, finite in pairs)
+        rounded = column.recoded(rule.of(value) if finite else value for value, finite in pairs)
+        return replace(rounded, discretizer=rule)
 
     def __str__(self) -> str:
         return f"{markup.braces(self.attributes)}: rounded to {self.digits} decimals"
 
 
-def fit_cuts(
-    table: DecisionTable, method: str = "width", bins: int = 3, attributes: Names | None = None
-) -> Cuts:
-    """Cut each numeric attribute into at most `bins` intervals, without looking at the decision.
+@dataclass(frozen=True)
+class _Discretizer(ABC):
+    """What a column's raw cells became, perhaps after an `earlier` discretization."""
 
-    The methods are equal "width", equal "frequency", and "fuzzy" c-means, where a value goes to
-    the cluster in which its membership is highest.
+    name: str
+    earlier: Callable[[Hashable], Hashable] | None
 
-    >>> fit_cuts(DecisionTable.from_arrays([[0], [1], [9]]), "width", 3).points
-    {'a1': (3.0, 6.0)}
-    """
-    if method not in _METHODS:
-        raise unknown("discretization", method, _METHODS)
-    require_count("bins", bins, least=2)
-    if bins > MAX_BINS:
-        raise InputError(f"`bins` is limited to {MAX_BINS:,}. Round the values instead.")
-    points = {}
-    for column in numeric_columns(table, attributes):
-        values = cuttable_numbers(column, least_share=0.5)
-        values = np.sort(values[np.isfinite(values)])
-        varies = len(values) and values[0] < values[-1]
-        points[column.name] = tuple(sorted(set(_METHODS[method](values, bins)))) if varies else ()
-    return Cuts(points)
+    def __call__(self, cell: Hashable) -> Hashable:
+        value: Any = value_of(cell) if isinstance(cell, str) else cell
+        if value is None:
+            return None
+        if isinstance(value, str) or not hasattr(value, "__float__"):
+            raise InputError(
+                f"The attribute {self.name!r} was discretized, so a new cell must be a number or "
+                f"one of its own values, not {cell!r}. Give the raw number."
+            )
+        return self.of(self.earlier(value) if self.earlier else value)
+
+    @abstractmethod
+    def of(self, value: Any) -> Hashable: ...
+
+
+@dataclass(frozen=True)
+class _Intervals(_Discretizer):
+    cuts: list[float]
+    intervals: list[str]
+
+    def __call__(self, cell: Hashable) -> Hashable:
+        return cell if cell in self.intervals else super().__call__(cell)
+
+    def of(self, value: Any) -> Hashable:
+        return self.intervals[bisect_right(self.cuts, float(value))]
+
+
+@dataclass(frozen=True)
+class _Rounded(_Discretizer):
+    digits: int
+
+    def of(self, value: Any) -> Hashable:
+        if abs(value) == math.inf:
+            return value
+        scaled = Fraction(str(value)) * Fraction(10) ** self.digits
+        steps = math.floor(abs(scaled) + Fraction(1, 2))
+        return number(f"{-steps if scaled < 0 else steps}e{-self.digits}")
 
 
 def fit_rounding(
@@ -115,7 +133,7 @@ def numeric_columns(table: DecisionTable, attributes: Names | None) -> list[Colu
 
 
 def _looks_numeric(column: Column) -> bool:
-    values = [str(value) for value in column.present_values() if value is not None]
+    values = [] if column.nominal else list(map(str, column.known_values))
     numbers = sum(bool(_NUMERAL.fullmatch(value)) for value in values)
     return numbers >= max(1 if column.as_written else 10, 0.9 * len(values))
 
@@ -130,7 +148,8 @@ def numbers_of(column: Column) -> Floats:
         if isinstance(value, str) or not (value is None or hasattr(value, "__float__")):
             raise InputError(
                 f"The attribute {column.name!r} must hold numbers here, but it has {value!r}. "
-                "Write it as a plain number or, if it marks a missing value, say so with `na`."
+                "Write it as a plain number, mark it as missing with `na`, or leave the column "
+                "uncut with `nominal`."
             )
     return np.array([math.nan if value is None else float(value) for value in values])
 
@@ -152,11 +171,11 @@ def binned(column: Column, points: Sequence[float]) -> Column:
     cuts = sorted(map(float, points))
     texts = list(map(_plain, cuts))
     inner = [f"[{low}, {high})" for low, high in pairwise(texts)]
-    names: list[Hashable] = [f"< {texts[0]}", *inner, f"≥ {texts[-1]}"] if cuts else ["any"]
-    values = numbers_of(column)
-    places = np.where(np.isnan(values), len(names), np.searchsorted(cuts, values, "right"))
-    names.append(None)
-    return column.recoded(names[place] for place in places.tolist())
+    intervals = [f"< {texts[0]}", *inner, f"≥ {texts[-1]}"] if cuts else ["any"]
+    values, names = numbers_of(column), [*intervals, None]
+    places = np.where(np.isnan(values), len(intervals), np.searchsorted(cuts, values, "right"))
+    rule = _Intervals(column.name, column.discretizer, cuts, intervals)
+    return replace(column.recoded(names[place] for place in places.tolist()), discretizer=rule)
 
 
 def midpoint(low: float, high: float) -> float:
@@ -167,52 +186,15 @@ def midpoint(low: float, high: float) -> float:
     return middle if middle > low else float(high)
 
 
-def _equal_width(values: Floats, bins: int) -> list[float]:
-    low, high = Fraction(str(values[0])), Fraction(str(values[-1]))
-    return [float(low + (high - low) * step / bins) for step in range(1, bins)]
-
-
-def _equal_frequency(values: Floats, bins: int) -> list[float]:
-    """Equal values stay together, so each cut goes to the nearest place where the value changes."""
-    changes = np.flatnonzero(np.diff(values)) + 1
-    places = (changes[abs(changes - len(values) * step / bins).argmin()] for step in range(1, bins))
-    return [midpoint(values[place - 1], values[place]) for place in places]
-
-
-def _fuzzy_c_means(values: Floats, bins: int) -> list[float]:
-    """Bezdek's iteration with exponent 2, from evenly spread centres, so that it is repeatable."""
-    distinct, weights = np.unique(values, return_counts=True)
-    if len(distinct) <= bins:
-        return [midpoint(low, high) for low, high in pairwise(distinct)]
-    span = distinct[-1] - distinct[0]
-    scaled = (distinct - distinct[0]) / span
-    centres = np.quantile(scaled, (np.arange(bins) + 0.5) / bins)
-    for _ in range(500):
-        closeness = 1 / np.maximum((scaled[:, None] - centres) ** 2, 1e-30)
-        pull = weights[:, None] * (closeness / closeness.sum(axis=1, keepdims=True)) ** 2
-        previous, centres = centres, np.sort(scaled @ pull / pull.sum(axis=0))
-        if abs(centres - previous).max() < 1e-10:
-            break
-    digits = 6 - math.floor(math.log10(span))
-    return [
-        round(float(cut), digits) for cut in distinct[0] + span * (centres[1:] + centres[:-1]) / 2
-    ]
-
-
-_METHODS: dict[str, Callable[[Floats, int], list[float]]] = {
-    "width": _equal_width,
-    "frequency": _equal_frequency,
-    "fuzzy": _fuzzy_c_means,
-}
-
-
 def _mapped(
     table: DecisionTable, names: Sequence[str], change: Callable[[Column], Column]
 ) -> DecisionTable:
     require_table(table)
     columns = list(table.columns)
+    positions = {name: at for at, name in enumerate(table.attributes)}
     for name in names:
-        at = position_of(name, table.attributes)
+        deadline.check()
+        at = positions[name] if name in positions else position_of(name, table.attributes)
         columns[at] = change(columns[at])
     return replace(table, columns=tuple(columns))
 

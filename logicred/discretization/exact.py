@@ -5,6 +5,7 @@ apart yield the clause of all cuts between them, and a smallest hitting set is w
 are made only for pairs that a solution leaves together.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
@@ -17,15 +18,12 @@ from logicred.discernibility.partitions import conflicts_under
 from logicred.discernibility.separation import Separation
 from logicred.discretization.cuts import (
     Cuts,
-    Rounding,
     cuttable_numbers,
-    fit_cuts,
-    fit_rounding,
     midpoint,
     numeric_columns,
 )
 from logicred.engines.problem import Query
-from logicred.errors import InputError, LimitError, OutOfTime, unknown
+from logicred.errors import InputError, LimitError, OutOfTime
 from logicred.kinds.kind import DiscerniblePairs, Kind, kind_for
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import attempt
@@ -37,7 +35,6 @@ from logicred.tables.column import Column
 from logicred.tables.table import DecisionTable, Names
 
 MAX_CANDIDATES = 20_000
-METHODS = ("width", "frequency", "fuzzy", "round", "exact")
 
 _PAIRS_PER_FAILURE = 64
 
@@ -62,7 +59,7 @@ class MinimumCuts(Result):
         proof = "proved fewest" if self.optimal else f"at least {self.lower_bound} are needed"
         return f"{markup.counted(self.count, 'cut')}, {proof}{self.caveat}"
 
-    def lines(self) -> list[str]:
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
         return [] if self.cuts is None else str(self.cuts).split("\n")
 
     def _columns(self) -> dict[str, Any]:
@@ -118,25 +115,10 @@ def minimum_cuts(
         optimal=optimizer.optimal,
         kind=kind,
         missing=table.missing,
+        notes=table.notes,
         stopped=None if optimizer.finished else ending.stopped,
     )
     return ending.deliver(result)
-
-
-def fit_discretization(
-    table: DecisionTable, recipe: str, timeout: float | None = DEFAULT_SECONDS
-) -> Cuts | Rounding | MinimumCuts:
-    """Fit by a short name: "width:4", "frequency:3", "fuzzy:3", "round:1" or "exact"."""
-    method, _, amount = str(recipe).partition(":")
-    if method not in METHODS:
-        raise unknown("discretization", method, METHODS)
-    if amount and (method == "exact" or not amount.removeprefix("-").isdecimal()):
-        raise InputError(f"Write `discretize` like width:4, round:1 or exact, not {recipe!r}.")
-    if method == "exact":
-        return minimum_cuts(table, timeout=timeout)
-    if method == "round":
-        return fit_rounding(table, int(amount or 0))
-    return fit_cuts(table, method, int(amount or 3))
 
 
 @dataclass(frozen=True, eq=False)

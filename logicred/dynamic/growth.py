@@ -1,6 +1,7 @@
 """New rows in the terms of an existing table."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,15 +12,36 @@ from logicred.runtime import markup
 from logicred.tables.column import Column
 from logicred.tables.table import DecisionTable, columns_of, decision_of
 
+SPARE_CODES = 64
+
 
 class Codebook:
-    """The code of every value seen so far in each column. It only grows, so it needs no undoing."""
+    """The code of each value of a table, and of new rows. It only grows, so it needs no undoing.
 
-    def __init__(self, table: DecisionTable) -> None:
-        self._originals = table.all_columns
+    New cells are read as the `originals`, the first table's columns, would read them.
+    """
+
+    def __init__(self, table: DecisionTable, originals: Sequence[Column]) -> None:
+        self._originals = originals
         self._codes = [
-            {value: code for code, value in enumerate(each.values)} for each in self._originals
+            {value: code for code, value in enumerate(each.values)} for each in table.all_columns
         ]
+
+    def trimmed(self, table: DecisionTable) -> tuple["Codebook", DecisionTable]:
+        """Both without the values that have left the table, once those outnumber its rows.
+
+        The first table's classes stay, since a kind may name them.
+        """
+        classes = self._originals[-1].values if table.decision_column else ()
+        if max(map(len, self._codes), default=0) <= 2 * len(table) + len(classes) + SPARE_CODES:
+            return self, table
+        decision = table.decision_column
+        table = replace(
+            table,
+            columns=tuple(column.compacted() for column in table.columns),
+            decision_column=decision and decision.compacted(keep=len(classes)),
+        )
+        return Codebook(table, self._originals), table
 
     def extended(self, table: DecisionTable, added: DecisionTable) -> DecisionTable:
         """The table with more rows, which have its columns in its order."""
@@ -31,7 +53,7 @@ class Codebook:
         ]
         decision = columns.pop() if table.decision_column else None
         rows = np.arange(len(table) + len(added))
-        grown = DecisionTable(tuple(columns), decision, table.missing, rows)
+        grown = replace(table, columns=tuple(columns), decision_column=decision, source_rows=rows)
         if table.missing == "drop":
             return grown.take(grown.complete_rows())
         if decision and decision.is_missing.any():
@@ -50,7 +72,8 @@ class Codebook:
             ]
             fresh = np.array(mapping, np.int32)[added.codes]
         values = values if len(values) == len(codes) else tuple(codes)
-        return Column(column.name, np.concatenate([column.codes, fresh]), values)
+        joined = np.concatenate([column.codes, fresh])
+        return Column(column.name, joined, values, None, column.nominal, column.discretizer)
 
 
 def as_rows_of(table: DecisionTable, X: Any, y: Any) -> DecisionTable:

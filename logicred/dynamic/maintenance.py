@@ -6,7 +6,8 @@ a new label. Then:
 - a clause is *lost* only if its witness no longer has two different labels;
 - every *gained* clause comes from a pair with a relabelled or new block, whichever side it is on;
 - a lost clause may have been absorbing others. Any of those matters only to sets that miss the lost
-  clause, so just those candidates are tested against the table.
+  clause, so just those candidates are tested against the table. If the table is small enough to
+  scan, or many clauses are lost, it is quicker to compile again from the clauses that hold.
 """
 
 from collections.abc import Hashable
@@ -17,6 +18,7 @@ import numpy as np
 from logicred.discernibility.cnf import Clauses
 from logicred.discernibility.separation import Separation
 from logicred.discernibility.source import ClauseSource
+from logicred.dynamic.growth import SPARE_CODES
 from logicred.engines.problem import Query
 from logicred.kinds.kind import OWN_LABEL, LabelKind
 from logicred.runtime import deadline
@@ -29,6 +31,7 @@ from logicred.tables.table import DecisionTable
 FEW_ROWS = 12
 """Up to this many, each changed row is compared with the table. More are relabelled in one pass."""
 
+_FEW_LOST = 8
 _UNLABELLED = -1
 
 
@@ -103,11 +106,24 @@ def _updated(state: State, touched: DecisionTable, kind: LabelKind) -> State:
     if not holds.all():
         separation = Separation(state.table, np.arange(len(state.table)), state.labels)
         source = ClauseSource(separation.width, separation, clauses)
-        for lost in bitsets.unpack(state.clauses.sets[~holds]):
-            if bitsets.meets(source.known.sets, ~lost).all():  # no known clause absorbs it
-                learn(source, Query(exclude=lost))
+        lost = bitsets.unpack(state.clauses.sets[~holds])
+        if len(lost) > _FEW_LOST or not source.worth_testing(narrow=False):
+            return compiled(state.table, kind, clauses)
+        for one in lost:
+            if bitsets.meets(source.known.sets, ~one).all():  # no known clause absorbs it
+                learn(source, Query(exclude=one))
         clauses = source.known
-    return replace(state, clauses=clauses)
+    return _renumbered(replace(state, clauses=clauses))
+
+
+def _renumbered(state: State) -> State:
+    """The state without the groups that have emptied, once those outnumber the objects."""
+    if state.unused <= 2 * len(state.labels) + SPARE_CODES:
+        return state
+    used, labels = np.unique(state.labels, return_inverse=True)
+    moved = {old: new for new, old in enumerate(used.tolist())}
+    numbers = {label: moved[old] for label, old in state.numbers.items() if old in moved}
+    return replace(state, labels=labels, numbers=numbers, unused=len(used))
 
 
 def _relabelled(state: State, touched: DecisionTable, kind: LabelKind) -> tuple[State, list[int]]:

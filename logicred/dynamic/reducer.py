@@ -34,6 +34,7 @@ class _Version:
     state: State
     ids: Integers
     next_id: int
+    codebook: Codebook
     answers: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
 
@@ -66,13 +67,15 @@ class DynamicReducer:
                 '`missing="value"` or `missing="drop"`.'
             )
         self.kind = kind
-        self._codebook = Codebook(table)
+        codebook = Codebook(table, table.all_columns)
         plain = [replace(column, as_written=None) for column in table.all_columns]
         decision = plain.pop() if table.decision_column else None
-        table = DecisionTable(tuple(plain), decision, table.missing, np.arange(len(table)))
+        table = DecisionTable(
+            tuple(plain), decision, table.missing, np.arange(len(table)), table.notes
+        )
         with Deadline(timeout):
             state = maintenance.compiled(table, kind, Clauses.none(len(table.columns)))
-        self._now = _Version(state, np.arange(len(table)), len(table))
+        self._now = _Version(state, np.arange(len(table)), len(table), codebook)
 
     def __len__(self) -> int:
         return len(self._now.ids)
@@ -92,14 +95,14 @@ class DynamicReducer:
     def add(self, X: Any, y: Any = None, *, timeout: float | None = None) -> Update:
         """Add one row and its class, rows and their classes, or a frame or table of them."""
         now = self._now
-        before = now.state.table
+        codebook, before = now.codebook.trimmed(now.state.table)
         with Deadline(timeout):
-            grown = self._codebook.extended(before, as_rows_of(before, X, y))
+            grown = codebook.extended(before, as_rows_of(before, X, y))
             fresh = now.next_id + np.arange(len(grown) - len(before))
             state = maintenance.after_adding(now.state, grown, self.kind)
             update = self._report("add", fresh, state, grown, np.arange(len(grown)) >= len(before))
         ids, answers = np.concatenate([now.ids, fresh]), {} if update.changed else now.answers
-        self._now = _Version(state, ids, now.next_id + len(fresh), answers)
+        self._now = _Version(state, ids, now.next_id + len(fresh), codebook, answers)
         return update
 
     def remove(self, ids: int | Iterable[int], *, timeout: float | None = None) -> Update:
@@ -112,7 +115,7 @@ class DynamicReducer:
             state = maintenance.after_removing(now.state, gone, self.kind)
             update = self._report("remove", now.ids[gone], state, now.state.table, in_batch)
         answers = {} if update.changed else now.answers
-        self._now = _Version(state, now.ids[~in_batch], now.next_id, answers)
+        self._now = _Version(state, now.ids[~in_batch], now.next_id, now.codebook, answers)
         return update
 
     def discernibility_function(self) -> DiscernibilityFunction:
@@ -166,7 +169,11 @@ class DynamicReducer:
         last_asked, answer = answers.get(solve.__name__, (None, None))
         if last_asked != asked or answer.stopped == "timeout":
             answer = solve(self.discernibility_function(), timeout=timeout, **asked)
-            answers[solve.__name__] = asked, answer
+        notes = self.kind.notes(
+            self.table, answer.attributes or () if solve is minimum_reduct else ()
+        )
+        answer = answer if notes == answer.notes else replace(answer, notes=notes)
+        answers[solve.__name__] = asked, answer
         return answer
 
     def _positions(self, ids: int | Iterable[int]) -> Integers:
@@ -220,5 +227,6 @@ def _classes_among(table: DecisionTable, count: int) -> frozenset[Hashable]:
     """The classes of the later objects that one of the first `count` has too."""
     if (decision := table.decision_column) is None:
         return frozenset([None])
-    earlier, later = decision.codes[:count], np.unique(decision.codes[count:])
-    return frozenset(decision.values[code] for code in later.tolist() if code in earlier)
+    known = np.bincount(decision.codes[:count], minlength=len(decision.values)) > 0
+    later = np.unique(decision.codes[count:])
+    return frozenset(decision.values[code] for code in later[known[later]].tolist())

@@ -1,6 +1,6 @@
 """What one update did, in the paper's terms."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -118,12 +118,12 @@ class Update(Result):
         clauses = f"{markup.counted(len(self.gained), 'clause')} gained, {len(self.lost):,} lost"
         return f"{done} {markup.counted(len(self.ids), 'object')}: {clauses}"
 
-    def lines(self) -> list[str]:
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
         moves = f"{len(self.entered):,} entered it, {len(self.left):,} left it"
         changes = [f"+ {markup.braces(each)}" for each in self.gained]
         changes += [f"- {markup.braces(each)}" for each in self.lost]
         blocks = f"Blocks of the positive region: {moves}, {len(self.flipped):,} changed majority"
-        return [*markup.listing(changes), blocks]
+        return [*markup.listing(changes, most), blocks]
 
     def _columns(self) -> dict[str, Any]:
         return {

@@ -23,13 +23,11 @@ from typing import Any
 
 import numpy as np
 
+from logicred.engines.objective import Objective
 from logicred.engines.problem import Problem
 from logicred.runtime import deadline, workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
-
-MAX_WEIGHT = 10_000_000
-"""Up to this whole-number weight, the tolerances set below cannot add up to one unit."""
 
 
 @dataclass(frozen=True)
@@ -43,14 +41,14 @@ class Outcome:
 def solve(
     problem: Problem,
     clauses: Packed,
-    weights: Sequence[int],
+    objective: Objective,
     blocked: Sequence[int],
 ) -> Outcome:
     """Solve the program that has only these of the problem's clauses."""
     import highspy
     import pulp
 
-    program, variables = _program(problem, clauses, weights, blocked)
+    program, variables = _program(problem, clauses, objective.weights, objective.rounds, blocked)
     cancelled = threading.Event()
 
     def on_poll(_kind: Any, _message: Any, _report: Any, reply: Any, _data: Any) -> None:
@@ -77,7 +75,7 @@ def solve(
             at for at, each in enumerate(variables) if (each.value() or 0) > 0.5
         )
     if status == highspy.HighsModelStatus.kOptimal and chosen is not None:
-        return Outcome(chosen, sum(weights[at] for at in bitsets.members(chosen)))
+        return Outcome(chosen, round(report.objective_function_value))
     if status != highspy.HighsModelStatus.kTimeLimit:
         raise RuntimeError(f"HiGHS ended with {status}.")
     return Outcome(chosen, math.ceil(max(0, report.mip_dual_bound - 0.01)))
@@ -85,7 +83,7 @@ def solve(
 
 def lp_text(problem: Problem, weights: Sequence[float]) -> str:
     """The whole program in the LP format. Variable xj is the j-th attribute, from 1."""
-    program, _ = _program(problem, problem.clauses, weights, ())
+    program, _ = _program(problem, problem.clauses, weights, (), ())
     with TemporaryDirectory() as folder:
         path = Path(folder, "program.lp")
         program.writeLP(str(path))
@@ -96,6 +94,7 @@ def _program(
     problem: Problem,
     clauses: Packed,
     weights: Sequence[float],
+    rounds: Sequence[tuple[Sequence[int], int]],
     blocked: Sequence[int],
 ) -> tuple[Any, list[Any]]:
     import pulp
@@ -108,7 +107,14 @@ def _program(
     def total(attributes: int) -> Any:
         return pulp.lpSum(x[at] for at in bitsets.members(attributes))
 
-    program += pulp.lpSum(weight * each for weight, each in zip(weights, x, strict=True))
+    excess = [program.add_variable(f"t{at + 1}", 0, cat="Integer") for at in range(len(rounds))]
+
+    def weighted(by: Sequence[float]) -> Any:
+        return pulp.lpSum(weight * each for weight, each in zip(by, x + excess, strict=False))
+
+    program += weighted(weights)
+    for (earlier, least), over in zip(rounds, excess, strict=True):
+        program += weighted(earlier) - over <= least
     program += pulp.lpSum(x) <= problem.max_size
     for clause in bitsets.unpack(clauses):
         deadline.check()

@@ -15,18 +15,21 @@ on one attribute, included or excluded, and each half gets a fresh solver.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from logicred.engines.problem import Problem
-from logicred.runtime import deadline
+from logicred.runtime import deadline, workers
 from logicred.sets import bitsets
 from logicred.sets.absorption import minimal
 from logicred.sets.bitsets import Packed
 
 _CONFLICTS_PER_CALL = 1000
+_LITERALS_PER_CHECK = 1 << 17
+_LITERALS_WORTH_A_THREAD = 200_000
 _LARGEST_BATCH = 256
 _MODELS_PER_SOLVER = 8000
 
@@ -62,13 +65,12 @@ def _models(problem: Problem, blocked: Packed) -> Iterator[Packed]:
         return
     width = problem.width
     with MinisatGH(warm_start=True) as solver:
-        _load(solver, chain(_encoding(problem), literals(blocked, sign=-1)))
+        large = _load(solver, chain(_encoding(problem), literals(blocked, sign=-1)))
         solver.set_phases([-variable for variable in range(1, max(width, solver.nof_vars()) + 1)])
         batch: list[list[int]] = []
         size = 1
         while True:
-            solver.conf_budget(_CONFLICTS_PER_CALL)
-            verdict = solver.solve_limited(expect_interrupt=True)
+            verdict = _step(solver, large)
             if verdict:
                 batch.append([-literal for literal in solver.get_model()[:width] if literal > 0])
                 solver.add_clause(batch[-1])
@@ -93,9 +95,9 @@ def core_by_assumptions(problem: Problem) -> int:
     from pysat.solvers import MinisatGH
 
     with MinisatGH() as solver:
-        _load(solver, literals(problem.clauses))
+        large = _load(solver, literals(problem.clauses))
         used = bitsets.members(bitsets.union(problem.clauses))
-        return bitsets.set_of(each for each in used if not _solve(solver, [-each - 1]))
+        return bitsets.set_of(each for each in used if not _solve(solver, large, [-each - 1]))
 
 
 def model_outside(clauses: Packed, blocked: Packed) -> int | None:
@@ -103,10 +105,9 @@ def model_outside(clauses: Packed, blocked: Packed) -> int | None:
     from pysat.solvers import MinisatGH
 
     with MinisatGH() as solver:
-        _load(solver, literals(clauses))
-        _load(solver, literals(blocked, sign=-1))
+        large = _load(solver, chain(literals(clauses), literals(blocked, sign=-1)))
         solver.set_phases([-variable for variable in range(1, solver.nof_vars() + 1)])
-        if not _solve(solver):
+        if not _solve(solver, large):
             return None
         return bitsets.set_of(literal - 1 for literal in solver.get_model() if literal > 0)
 
@@ -116,9 +117,8 @@ def refutation(clauses: Packed, blocked: Packed) -> list[str] | None:
     from pysat.solvers import Glucose4
 
     with Glucose4(with_proof=True) as solver:
-        _load(solver, literals(clauses))
-        _load(solver, literals(blocked, sign=-1))
-        if _solve(solver):
+        large = _load(solver, chain(literals(clauses), literals(blocked, sign=-1)))
+        if _solve(solver, large):
             return None
         steps = [step for step in solver.get_proof() if not step.startswith("d")]
     # Glucose leaves out the empty clause when propagation alone refutes the formula.
@@ -128,8 +128,9 @@ def refutation(clauses: Packed, blocked: Packed) -> list[str] | None:
 def literals(family: Packed, sign: int = 1) -> Iterator[list[int]]:
     """Each set as a clause of the solver."""
     variables = sign * np.arange(1, 64 * family.shape[1] + 1)
-    for start in range(0, len(family), 4096):
-        yield from bitsets.to_lists(family[start : start + 4096], variables)
+    step = 1 + 4096 // family.shape[1]
+    for start in range(0, len(family), step):
+        yield from bitsets.to_lists(family[start : start + step], variables)
 
 
 def _encoding(problem: Problem) -> Iterator[list[int]]:
@@ -145,26 +146,49 @@ def _encoding(problem: Problem) -> Iterator[list[int]]:
             top += 1
             yield from ([-top, other] for other in others)
     if problem.max_size < problem.width:
-        from pysat.card import CardEnc, EncType
-
-        variables = list(range(1, problem.width + 1))
-        yield from CardEnc.atmost(
-            variables, problem.max_size, top, None, EncType.seqcounter
-        ).clauses
+        yield from _at_most(problem.max_size, problem.width, top)
 
 
-def _load(solver: Any, clauses: Iterator[list[int]]) -> None:
-    while chunk := list(islice(clauses, 1024)):
-        deadline.check()
-        for clause in chunk:
-            solver.add_clause(clause)
+def _at_most(size: int, width: int, top: int) -> Iterator[list[int]]:
+    """Sinz's counter. PySAT builds its own in one call, which takes seconds on wide tables.
+
+    Variable ``top + size * a + k`` is implied when k of the attributes up to a are chosen.
+    """
+    for attribute in range(width):
+        chosen, here = attribute + 1, top + size * attribute
+        yield [-chosen, here + 1] if size else [-chosen]
+        for count in range(1, size + 1 if attribute else 0):
+            before = here - size + count
+            yield [-before, here + count]
+            yield [-chosen, -before, here + count + 1] if count < size else [-chosen, -before]
 
 
-def _solve(solver: Any, assumptions: Sequence[int] = ()) -> bool:
-    """Solve in short calls. Plain `solve` turns Ctrl-C into an error and then blocks the signal."""
+def _load(solver: Any, clauses: Iterator[list[int]]) -> bool:
+    """Add the clauses, and tell whether the formula is large."""
+    loaded = checked = 0
+    for clause in clauses:
+        if loaded >= checked:
+            deadline.check()
+            checked = loaded + _LITERALS_PER_CHECK
+        solver.add_clause(clause)
+        loaded += len(clause)
+    return loaded > _LITERALS_WORTH_A_THREAD
+
+
+def _solve(solver: Any, large: bool, assumptions: Sequence[int] = ()) -> bool:
     while True:
         deadline.check("solving")
-        solver.conf_budget(_CONFLICTS_PER_CALL)
-        verdict = solver.solve_limited(assumptions, expect_interrupt=True)
-        if verdict is not None:
-            return bool(verdict)
+        if (verdict := _step(solver, large, assumptions)) is not None:
+            return verdict
+
+
+def _step(solver: Any, large: bool, assumptions: Sequence[int] = ()) -> bool | None:
+    """Solve for a few conflicts. Plain `solve` turns Ctrl-C into an error and blocks the signal.
+
+    On a large formula even those can take long, so there the call is watched from outside.
+    """
+    solver.conf_budget(_CONFLICTS_PER_CALL)
+    if not large:
+        return solver.solve_limited(assumptions, expect_interrupt=True)
+    solve = partial(solver.solve_limited, assumptions, expect_interrupt=True)
+    return workers.in_background(solve, solver.interrupt, wait=True)  # it is deleted next

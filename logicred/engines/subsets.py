@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from math import comb
 
-from logicred.errors import LimitError
+from logicred.errors import TooMany
 from logicred.runtime import deadline
 from logicred.sets import bitsets
 
@@ -18,9 +18,9 @@ def minimal_subsets(
     singles = [1 << attribute for attribute in bitsets.members(attributes)]
     sizes = range(1 + (len(singles) if max_size is None else min(max_size, len(singles))))
     if sum(comb(len(singles), size) for size in sizes) > MAX_SUBSETS:
-        raise LimitError(
+        raise TooMany(
             f"A search over subsets is limited to {MAX_SUBSETS:,} of them, which is all subsets of "
-            f"20 attributes, and there are {len(singles)}. Use fewer, or set a small `max_size`."
+            f"20 attributes, and there are {len(singles)}."
         )
     covered: set[int] = set()  # the sets of the previous size that contain an answer
     for size in sizes:

@@ -32,6 +32,8 @@ def table_of(
     ignore: Names,
     missing: Missing,
     spellings: str,
+    unlabelled: str = "stop",
+    nominal: Names = (),
 ) -> DecisionTable:
     columns = grid.columns if grid.declared else _without_blank_rows(grid.columns)
     if not columns or not len(columns[0].codes):
@@ -77,10 +79,12 @@ def table_of(
 
     decision_column = None if last is None else column_at(last)
     attributes = list(map(column_at, kept))
+    named = {at for key in split_names(nominal, names) for at in _with_levels(key, names)}
     table = DecisionTable.from_columns(
-        attributes, decision_column, missing=missing, source_rows=rows
-    )
-    return replace(table, notes=tuple(notes))
+        attributes, decision_column, missing=missing, unlabelled=unlabelled,
+        nominal=[names[at] for at in kept if at in named], source_rows=rows,
+    )  # fmt: skip
+    return replace(table, notes=(*notes, *table.notes))
 
 
 def split_names(keys: Names, names: Sequence[str]) -> list[str | int]:

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, TextIO, TypeAlias
 
-from logicred.errors import InputError, LimitError
+from logicred.errors import InputError, LimitError, LogicredError
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -44,9 +44,11 @@ def read_bytes(path: FilePath) -> bytes:
     size = 0
     try:
         with ExitStack() as stack:
-            stream: IO[bytes] | Any = sys.stdin.buffer
-            if path != STANDARD_INPUT:
-                stream = stack.enter_context(Path(path).open("rb"))
+            stream: IO[bytes] | Any = (
+                _standard_input()
+                if path == STANDARD_INPUT
+                else stack.enter_context(Path(path).open("rb"))
+            )
             if os.fspath(path).lower().endswith(".gz"):
                 stream = stack.enter_context(gzip.open(stream))
             while size <= MAX_BYTES and (part := stream.read(1 << 24)):
@@ -60,6 +62,12 @@ def read_bytes(path: FilePath) -> bytes:
     if not size:
         raise InputError("The file is empty. Export it again.")
     return b"".join(parts)
+
+
+def _standard_input() -> IO[bytes]:
+    if not hasattr(sys.stdin, "buffer"):
+        raise InputError("It is closed, or gives no bytes. Name a file instead.")
+    return sys.stdin.buffer
 
 
 def require_size(unpacked: int) -> None:
@@ -112,7 +120,7 @@ def replacing(path: FilePath) -> Iterator[Path]:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
-    except BrokenPipeError:
+    except (BrokenPipeError, LogicredError):  # some of ours are a TimeoutError or ConnectionError
         raise
     except OSError as error:
         raise InputError(f"Cannot write {os.fspath(path)}: {error.strerror or error}.") from None

@@ -48,6 +48,8 @@ def read_table(
     *,
     ignore: Names = (),
     missing: Missing = "value",
+    unlabelled: str = "stop",
+    nominal: Names = (),
     na: str | Iterable[str] = (),
     delimiter: str | None = None,
     header: bool | None = None,
@@ -84,4 +86,6 @@ def read_table(
             *grid.missing_marks,
             *(tidy(str(mark)) for mark in ([na] if isinstance(na, str | int | float) else na)),
         }
-        return table_of(grid, layout, marks, decision, ignore, missing, spellings)
+        return table_of(
+            grid, layout, marks, decision, ignore, missing, spellings, unlabelled, nominal
+        )

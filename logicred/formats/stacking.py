@@ -22,10 +22,16 @@ def stacked(base: DecisionTable, more: DecisionTable, spellings: str) -> Decisio
         textual=frozenset(each.name for pair in pairs for each in pair if _has_numerals(each)),
         decimal_comma=True,
     )
+    nominal = [column.name for column in base.columns if column.nominal]
     decision = LAST if base.decision_column else None
-    both = table_of(grid, Layout(), (), decision, (), "value", spellings)
+    both = table_of(grid, Layout(), (), decision, (), "value", spellings, "stop", nominal)
     rows = np.concatenate([base.source_rows, more.source_rows])
-    return replace(both, missing=base.missing, source_rows=rows)
+    return replace(
+        both,
+        missing=base.missing,
+        source_rows=rows,
+        notes=tuple(dict.fromkeys(base.notes + more.notes)),
+    )
 
 
 def _stacked(upper: Column, lower: Column) -> Column:

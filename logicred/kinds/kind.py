@@ -10,7 +10,7 @@ ones changes it for at least one part.
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from fractions import Fraction
 from typing import Self, TypeAlias
@@ -22,6 +22,7 @@ from logicred.runtime.markup import braces
 from logicred.sets.bitsets import Flags, Integers
 from logicred.tables.approximations import cut, upper_cut
 from logicred.tables.cells import Exact, threshold
+from logicred.tables.notes import telling_columns
 from logicred.tables.partition import (
     Counts,
     first_objects,
@@ -81,6 +82,10 @@ class Kind(ABC):
         table.require_decision()
         return self
 
+    def notes(self, table: DecisionTable, chosen: Collection[str] = ()) -> tuple[str, ...]:
+        """What a reader of an answer should know. `chosen` are the attributes of that answer."""
+        return (*table.notes, *telling_columns(table, chosen))
+
     @abstractmethod
     def groups(self, table: DecisionTable) -> Groups:
         """Sort the objects into the groups that a reduct must tell apart."""
@@ -120,6 +125,20 @@ class Indiscernibility(LabelKind):
 
     def checked(self, table: DecisionTable) -> Self:
         return self
+
+    def notes(self, table: DecisionTable, chosen: Collection[str] = ()) -> tuple[str, ...]:
+        notes = list(super().notes(table, chosen))
+        if table.decision is not None:
+            notes.append(
+                f"Keys leave the decision {table.decision!r} out. To count it as an attribute, "
+                "read the table with `decision=None`."
+            )
+        if repeats := len(table) - 1 - int(partition_of(table).max(initial=-1)):
+            notes.append(
+                f"Keys ignore duplicate rows, and the table has {repeats:,}. A key tells apart "
+                "only the rows that differ."
+            )
+        return tuple(notes)
 
     def label(self, counts: Counts) -> Hashable:
         return OWN_LABEL
@@ -334,10 +353,20 @@ def _guarded(table: DecisionTable, guards: Callable[[Counts], bool]) -> Groups:
         for counts in profiles.counts
     ]
     guard = np.array(numbered)[profiles.index]
-    refuses = np.array(
-        [[held is not None and name not in held for name in decision.values] for held in numbers]
+    code_of = {name: code for code, name in enumerate(decision.values)}
+    unguarded = np.array([held is None for held in numbers])
+    allowed = np.array(
+        [
+            number * len(code_of) + code_of[name]
+            for held, number in numbers.items()
+            for name in held or ()
+        ]
     )
     groups = Groups(refine(guard, [decision.codes]), blocks)
     first = first_objects(groups.labels)
     guard, own = guard[first], decision.codes[first]
-    return replace(groups, apart=lambda g: refuses[guard[g], own] | refuses[guard, own[g]])
+
+    def refuses(number: Integers, code: Integers) -> Flags:
+        return ~(unguarded[number] | np.isin(number * len(code_of) + code, allowed))
+
+    return replace(groups, apart=lambda g: refuses(guard[g], own) | refuses(guard, own[g]))

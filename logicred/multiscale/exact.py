@@ -85,7 +85,7 @@ def best_scale(
 
     An attribute's cost is one number for each step below its coarsest level, 1 by default, or a
     list with the cost of each level, finest first. When time runs out, the result is the best
-    optimal combination found, with a lower bound on the cost; if none was found, the call raises.
+    combination found, with a lower bound on the cost; if none was found, the call raises.
     """
     criterion = criterion_for(scaled, kind, at)
     prices = _prices(scaled, costs or {})
@@ -98,7 +98,7 @@ def best_scale(
     result = Scale(
         levels=_levels(scaled, bitsets.pack(optimizer.best, len(prices)))[0],
         acceptable=True,
-        optimal=True,
+        optimal=optimizer.optimal,
         cost=plain(optimizer.cost),
         lower_bound=plain(optimizer.bound),
         stopped=None if optimizer.finished else ending.stopped,

@@ -121,9 +121,7 @@ def meet_of_local_optima(
         levels = scaled.coarsest
         for done, at in enumerate(objects):
             deadline.check(f"{done:,} of {len(objects):,} objects")
-            levels = tuple(
-                map(min, levels, search(scaled, at=at, timeout=deadline.seconds_left()).levels)
-            )
+            levels = tuple(map(min, levels, search(scaled, at=at).levels))
         top = top_score(scaled, blind_score(scaled, criterion, "auto"))
         judged = _judged(scaled, top, levels)
     return Scale(sample=objects, **judged, **described(scaled, criterion))
@@ -158,6 +156,7 @@ def described(scaled: MultiScaleTable, criterion: Criterion) -> dict[str, Any]:
         "at": criterion.at,
         "kind": criterion.kind,
         "missing": scaled.finest.missing,
+        "notes": scaled.finest.notes,
     }
 
 

@@ -1,6 +1,6 @@
 """What scale selection returns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, overload
@@ -39,7 +39,8 @@ class Scale(ScaleResult):
     """One combination. It is `optimal` if it is `acceptable` and no coarser one is.
 
     A greedy search leaves a `trace`. `best_scale` gives the `cost` and a proved `lower_bound`,
-    which are equal unless it `stopped`. A meet of local optima names the objects in its `sample`.
+    which are equal unless it `stopped`, and then it is not called optimal.
+    A meet of local optima names the objects in its `sample`.
     """
 
     levels: Levels
@@ -51,19 +52,20 @@ class Scale(ScaleResult):
     sample: tuple[int, ...] = ()
 
     def summary(self) -> str:
+        if self.stopped:
+            return f"{written(self.levels)} is the best found, not proved cheapest{self.caveat}"
         verdict = "optimal" if self.optimal else "acceptable, but not optimal"
         return f"{written(self.levels)} is {verdict if self.acceptable else 'not acceptable'}"
 
-    def lines(self) -> list[str]:
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
         lines = [f"Keeps: {self.keeps}" if self.acceptable else f"Fails to keep: {self.keeps}"]
         if self.cost is not None:
-            bound = f"none costs less than {markup.decimal(self.lower_bound)}{self.caveat}"
+            bound = f"none costs less than {markup.decimal(self.lower_bound)}"
             proof = "proved least" if self.cost == self.lower_bound else bound
             lines.append(f"Cost: {markup.decimal(self.cost)}, {proof}")
         named = zip(self.attributes, self.levels, strict=True)
-        return lines + markup.listing(
-            [f"{markup.printable(name)}@{level}" for name, level in named]
-        )
+        levels = [f"{markup.printable(name)}@{level}" for name, level in named]
+        return [*lines, *markup.listing(levels, most)]
 
     def _columns(self) -> dict[str, Any]:
         return {"attribute": list(self.attributes), "level": list(self.levels)}
@@ -103,9 +105,9 @@ class Scales(ScaleResult, Sequence[Scale]):
     def summary(self) -> str:
         return markup.counted(len(self), "optimal combination") + self.caveat
 
-    def lines(self) -> list[str]:
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
         order = f"Levels of: {', '.join(map(markup.printable, self.attributes))}"
-        return [f"Keeps: {self.keeps}", order, *markup.listing(list(map(written, self.levels)))]
+        return [f"Keeps: {self.keeps}", order, *markup.listing(self.levels, most, written)]
 
     def _columns(self) -> dict[str, Any]:
         return {name: [each[at] for each in self.levels] for at, name in enumerate(self.attributes)}
@@ -133,7 +135,11 @@ class ScaleCheck(ScaleResult):
     def summary(self) -> str:
         return f"{written(self.levels)} is {self.verdict}"
 
-    def lines(self, rows: Callable[[Pair], str] = "objects {0[0]} and {0[1]}".format) -> list[str]:
+    def lines(
+        self,
+        most: int | None = markup.SHOWN,
+        rows: Callable[[Pair], str] = "objects {0[0]} and {0[1]}".format,
+    ) -> list[str]:
         lines = [f"To keep: {self.keeps}"]
         if self.witness:
             lines.append(f"It does not tell {rows(self.witness)} apart, and must.")

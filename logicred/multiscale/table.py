@@ -10,7 +10,7 @@ import numpy as np
 
 from logicred.discretization.cuts import binned, numbers_of
 from logicred.errors import InputError
-from logicred.runtime import markup
+from logicred.runtime import deadline, markup
 from logicred.tables.column import Column
 from logicred.tables.table import DecisionTable, Missing, decision_of, position_of, require_table
 
@@ -41,7 +41,12 @@ class MultiScaleTable:
 
     @classmethod
     def from_levels(
-        cls, levels: Mapping[str, Sequence[Iterable[Any]]], y: Any, *, missing: Missing = "value"
+        cls,
+        levels: Mapping[str, Sequence[Iterable[Any]]],
+        y: Any,
+        *,
+        missing: Missing = "value",
+        unlabelled: str = "stop",
     ) -> "MultiScaleTable":
         """From each attribute's columns, finest first, and the decisions."""
         columns = []
@@ -52,7 +57,9 @@ class MultiScaleTable:
                 raise InputError(f"The attribute {name!r} needs a list of columns, finest first.")
             columns += [Column.of(f"{name}@{level}", cells) for level, cells in enumerate(scale, 1)]
         decision = decision_of("d'" if "d" in levels else "d", y)
-        return cls.from_table(DecisionTable.from_columns(columns, decision, missing=missing))
+        return cls.from_table(
+            DecisionTable.from_columns(columns, decision, missing=missing, unlabelled=unlabelled)
+        )
 
     @classmethod
     def from_table(cls, table: DecisionTable) -> "MultiScaleTable":
@@ -173,6 +180,7 @@ class MultiScaleTable:
         return self.flat()._repr_html_()
 
     def _require_nested(self, name: str, level: int, fine: Column, coarse: Column) -> None:
+        deadline.check()
         first = np.full(len(fine.values), len(self))
         np.minimum.at(first, fine.codes, np.arange(len(self)))
         if len(split := np.flatnonzero(coarse.codes[first[fine.codes]] != coarse.codes)):
@@ -184,6 +192,7 @@ class MultiScaleTable:
 
 
 def _by_recipe(column: Column, ddof: int) -> list[Column]:
+    deadline.check()
     if not column.is_numeric:
         return [column]
     numbers = numbers_of(column)

@@ -8,10 +8,11 @@ from typing import Any
 from logicred.discernibility import cnf
 from logicred.discernibility.cnf import DiscernibilityFunction
 from logicred.engines import sat
-from logicred.errors import InputError, OutOfTime
+from logicred.errors import InputError
 from logicred.kinds.kind import BetaDependency, Kind, kind_for
 from logicred.referee.verification import (
-    DEFAULT_SECONDS,
+    SEARCH_SECONDS,
+    Timeout,
     Verification,
     judge_for,
     minimum_bounds,
@@ -53,24 +54,29 @@ class Audit(Result):
         return wrong or self.core_is_right is False or self.exhaustive is False
 
     def summary(self) -> str:
-        verdicts = Counter(each.verdict for each in self.verifications)
+        verdicts = Counter(map(_verdict, self.verifications))
         tally = "".join(f", {count:,} {verdict}" for verdict, count in sorted(verdicts.items()))
         return f"{markup.counted(len(self.verifications), 'claimed reduct')}{tally}{self.caveat}"
 
-    def lines(self) -> list[str]:
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
         """The refuted claims come first."""
         numbered = sorted(enumerate(self.verifications, 1), key=lambda e: e[1].verdict == "reduct")
         rows = [
             [
                 number,
-                each.verdict,
+                _verdict(each),
                 "" if each.gap is None else each.gap,
                 markup.braces(each.attributes),
             ]
-            for number, each in numbered
+            for number, each in numbered[:most]
         ]
-        grid = markup.text_grid([["claim", "verdict", "gap", "attributes"], *rows]).split("\n")
-        return ([f"  {grid[0]}", *markup.listing(grid[1:])] if rows else []) + self.findings()
+        header, *grid = markup.text_grid([["claim", "verdict", "gap", "attributes"], *rows]).split(
+            "\n"
+        )
+        if rows:
+            yield f"  {header}"
+            yield from markup.listing(grid + [""] * (len(numbered) - len(grid)), most)
+        yield from self.findings()
 
     def findings(self) -> list[str]:
         """What was found about the table and the list as a whole."""
@@ -94,6 +100,10 @@ class Audit(Result):
         }
 
 
+def _verdict(judged: Verification) -> str:
+    return "with a higher degree" if judged.raises_degree else judged.verdict
+
+
 @dataclass(frozen=True, repr=False)
 class Certificate:
     """A formula in DIMACS whose models would be missing reducts, and a DRUP proof that it has none.
@@ -113,11 +123,11 @@ def audit(
     core: Names | None = None,
     exhaustive: bool = False,
     minimum: bool = True,
-    timeout: float | None = DEFAULT_SECONDS,
+    timeout: Timeout = "auto",
 ) -> Audit:
     """Verify each claimed reduct and, on request, a `core` and that the claims are `exhaustive`.
 
-    `timeout` limits each of the two searches, for the minimum and for a missing reduct.
+    A `timeout` covers everything. By default each of the two searches gets ten seconds.
 
     >>> table = DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1])
     >>> report = audit(table, [["a1"], ["a1", "a2"]], exhaustive=True)
@@ -127,20 +137,29 @@ def audit(
     kind = kind_for(table, kind)
     sets = _claimed_sets(table, claims)
     claimed = None if core is None else table.select(core).attributes
-    result = Audit(verifications=(), claimed_core=claimed, kind=kind, missing=table.missing)
+    result = Audit(
+        verifications=(),
+        claimed_core=claimed,
+        kind=kind,
+        missing=table.missing,
+        notes=kind.notes(table),
+    )
     judged: list[Verification] = []
-    Deadline(timeout)
+    end = Deadline(None if timeout == "auto" else timeout)
     with attempt(None) as ending:
-        judge = judge_for(table, kind)
-        for chosen in sets:
-            deadline.check(f"{len(judged):,} of {len(sets):,} claims judged")
-            judged.append(judge(chosen))
-        if claimed is not None:
-            result = replace(result, core=true_core(table, kind))
+        with end:
+            judge = judge_for(table, kind)
+            for chosen in sets:
+                deadline.check(f"{len(judged):,} of {len(sets):,} claims judged")
+                judged.append(judge(chosen))
+            if claimed is not None:
+                result = replace(result, core=true_core(table, kind))
         if minimum and judged:
-            result = replace(result, minimum_bounds=minimum_bounds(table, kind, judged, timeout))
+            seconds = SEARCH_SECONDS if timeout == "auto" else end.seconds_left / (1 + exhaustive)
+            result = replace(result, minimum_bounds=minimum_bounds(table, kind, judged, seconds))
         if exhaustive:
-            absent = _missing_reduct(table, kind, _true_reducts(sets, judged), timeout)
+            with Deadline(SEARCH_SECONDS) if timeout == "auto" else end:
+                absent = _missing_reduct(table, kind, _true_reducts(sets, judged))
             result = replace(result, exhaustive=absent is None, missing_reduct=absent)
     bounded = tuple(replace(each, minimum_bounds=result.minimum_bounds) for each in judged)
     return ending.deliver(replace(result, verifications=bounded, stopped=ending.stopped))
@@ -161,7 +180,7 @@ def completeness_certificate(
     kind = kind_for(table, kind)
     sets = _claimed_sets(table, claims)
     with Deadline(timeout):
-        function = discernibility_function(table, kind, timeout=timeout)
+        function = discernibility_function(table, kind)
         listed = [each for each in dict.fromkeys(sets) if _is_minimal_model(function, each)]
         steps = sat.refutation(function.packed, bitsets.pack(listed, len(table.columns)))
     proof = None if steps is None else "\n".join(steps) + "\n"
@@ -169,7 +188,7 @@ def completeness_certificate(
 
 
 def _claimed_sets(table: DecisionTable, claims: Iterable[Names]) -> list[int]:
-    claims = list(claims)
+    claims = list(claims) if isinstance(claims, Iterable) else [""]
     if any(isinstance(claim, str | int) for claim in claims):
         raise InputError('Each claim must be a list of attributes, as in [["a", "b"], ["c"]].')
     return [attribute_set(claim, table.attributes) for claim in claims]
@@ -187,18 +206,13 @@ def _is_minimal_model(function: DiscernibilityFunction, chosen: int) -> bool:
     return bool(bitsets.non_empty(met).all()) and cnf.core_of(met) == chosen
 
 
-def _missing_reduct(
-    table: DecisionTable, kind: Kind, listed: list[int], timeout: float | None
-) -> tuple[str, ...] | None:
+def _missing_reduct(table: DecisionTable, kind: Kind, listed: list[int]) -> tuple[str, ...] | None:
     if isinstance(kind, BetaDependency):
-        found = reducts(table, kind, timeout=timeout)
+        found = reducts(table, kind, limit=len(listed) + 1)
         absent = next((each for each in bitsets.unpack(found.packed) if each not in listed), None)
-        if absent is None and not found.complete:
-            raise OutOfTime
     else:
-        with Deadline(timeout):
-            clauses = discernibility_function(table, kind, timeout=timeout).packed
-            absent = sat.model_outside(clauses, bitsets.pack(listed, len(table.columns)))
+        clauses = discernibility_function(table, kind).packed
+        absent = sat.model_outside(clauses, bitsets.pack(listed, len(table.columns)))
     return None if absent is None else bitsets.names_of(absent, table.attributes)
 
 

@@ -24,6 +24,8 @@ class HeuristicResult(Result):
     added: tuple[str, ...]
     minimal: bool
 
+    is_one_set = True
+
     def summary(self) -> str:
         claim = "a reduct, perhaps not a shortest" if self.minimal else "perhaps not minimal"
         return f"{markup.braces(self.attributes)}, {claim}"
@@ -52,6 +54,7 @@ def greedy_reduct(
         attributes=bitsets.names_of(chosen, table.attributes),
         added=tuple(table.attributes[at] for at in added),
         minimal=True,
+        notes=kind.notes(table, bitsets.names_of(chosen, table.attributes)),
         kind=kind,
         missing=table.missing,
     )
@@ -83,6 +86,7 @@ def quick_reduct(table: DecisionTable, *, timeout: float | None = None) -> Heuri
         attributes=table.select(added).attributes,
         added=tuple(added),
         minimal=False,
+        notes=kind.notes(table, added),
         kind=kind,
         missing=table.missing,
     )

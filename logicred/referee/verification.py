@@ -29,7 +29,10 @@ from logicred.tables.table import DecisionTable, Names, attribute_set
 
 Verdict: TypeAlias = Literal["insufficient", "superreduct", "reduct"]
 
-DEFAULT_SECONDS = 10.0
+Timeout: TypeAlias = float | Literal["auto"] | None
+
+SEARCH_SECONDS = 10.0
+"""What each search gets under ``timeout="auto"``, which leaves the verdicts unlimited."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -58,6 +61,15 @@ class Verification(Result):
     degrees: dict[tuple[str, ...], Fraction] = field(default_factory=dict)
     minimum_bounds: tuple[int, int] | None = None
 
+    is_one_set = True
+
+    @property
+    def raises_degree(self) -> bool:
+        """Whether the set fails by having a higher β-dependency degree than all attributes."""
+        return bool(self.degrees) and self.degrees[self.attributes] > next(
+            iter(self.degrees.values())
+        )
+
     @property
     def minimum_size(self) -> int | None:
         """The size of the shortest reduct, if that was proved."""
@@ -72,10 +84,20 @@ class Verification(Result):
         return len(self.attributes) - self.minimum_size
 
     def summary(self) -> str:
+        if self.raises_degree:
+            whole, own = self.degrees.values()
+            return (
+                f"{markup.braces(self.attributes)} is no reduct: it raises the dependency degree "
+                f"from {whole} to {own}, and a reduct must keep it"
+            )
         verdict = "insufficient" if self.verdict == "insufficient" else f"a {self.verdict}"
         return f"{markup.braces(self.attributes)} is {verdict}"
 
-    def lines(self, rows: Callable[[Pair], str] = "objects {0[0]} and {0[1]}".format) -> list[str]:
+    def lines(
+        self,
+        most: int | None = markup.SHOWN,
+        rows: Callable[[Pair], str] = "objects {0[0]} and {0[1]}".format,
+    ) -> list[str]:
         lines = []
         if self.witness:
             lines.append(f"It does not tell {rows(self.witness)} apart, and must.")
@@ -107,9 +129,9 @@ def verify(
     kind: Kind | None = None,
     *,
     minimum: bool = True,
-    timeout: float | None = DEFAULT_SECONDS,
+    timeout: Timeout = "auto",
 ) -> Verification:
-    """Judge a claimed reduct. `timeout` limits the search for the `minimum`, never the verdict.
+    """Judge a claimed reduct. A `timeout` covers the verdict and the search for the `minimum`.
 
     >>> table = DecisionTable.from_arrays([[0, 0], [1, 0], [1, 1]], [0, 1, 1])
     >>> print(verify(table, ["a2"]))
@@ -120,18 +142,15 @@ def verify(
     """
     kind = kind_for(table, kind)
     chosen = attribute_set(attributes, table.attributes)
-    judged: Verification | None = None
-    Deadline(timeout)
-    with attempt(None) as ending:
+    end = Deadline(None if timeout == "auto" else timeout)
+    with end:
         judged = judge_for(table, kind)(chosen)
+    with attempt(None) as ending:
         if minimum:
-            bounds = minimum_bounds(table, kind, [judged], timeout)
-            judged = replace(judged, minimum_bounds=bounds)
-    if judged is not None and ending.stopped:
-        judged = replace(judged, stopped=ending.stopped)
-    ending.deliver(judged)
-    assert judged is not None
-    return judged
+            seconds = SEARCH_SECONDS if timeout == "auto" else end.seconds_left
+            judged = replace(judged, minimum_bounds=minimum_bounds(table, kind, [judged], seconds))
+    notes = kind.notes(table, judged.attributes)
+    return ending.deliver(replace(judged, stopped=ending.stopped, notes=notes))
 
 
 def judge_for(table: DecisionTable, kind: Kind) -> Callable[[int], Verification]:

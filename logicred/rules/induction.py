@@ -7,16 +7,16 @@ is 1 (Chen, Yang and Zhang, 2012).
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, reduce
-from operator import and_
-from typing import Any, overload
+from functools import cache, lru_cache, reduce
+from operator import and_, itemgetter
+from typing import Any, TypeAlias, overload
 
 import numpy as np
 
-from logicred.errors import LimitError, require_count
-from logicred.kinds.kind import Classes, ObjectLocal, class_list
+from logicred.errors import TooMany, advising, require_count
+from logicred.kinds.kind import Classes, ObjectLocal, PositiveRegion, class_list, kind_for
 from logicred.runtime import deadline, markup
-from logicred.runtime.deadline import Stop, attempt
+from logicred.runtime.deadline import attempt
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags
@@ -28,10 +28,16 @@ from logicred.tables.cells import Exact, threshold
 from logicred.tables.partition import Counts, first_objects, partition_of, profiles_of
 from logicred.tables.table import DecisionTable, Names, require_table
 
+Placed: TypeAlias = tuple[list[int], "Rule"]
+"""A rule, after the positions of its attributes."""
+
 MAX_RULES = 1_000_000
 
+_RANKED_AT_ONCE = 50_000
+_KEPT_CONDITIONS = 4096
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, slots=True)
 class Rule:
     """`matches` objects meet the conditions, and `support` of them have the decision."""
 
@@ -78,10 +84,12 @@ class Rules(Result, Sequence[Rule]):
     def summary(self) -> str:
         if self.theta == 1:
             return markup.counted(len(self), "certain rule") + self.caveat
-        return f"{markup.counted(len(self), 'rule')} of confidence at least {self.theta}"
+        return (
+            f"{markup.counted(len(self), 'rule')} of confidence at least {self.theta}{self.caveat}"
+        )
 
-    def lines(self) -> list[str]:
-        return markup.listing(self.rules)
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
+        return markup.listing(self.rules, most)
 
     def _columns(self) -> dict[str, Any]:
         return {
@@ -99,6 +107,7 @@ def decision_rules(
     *,
     theta: Exact = 1,
     classes: Classes | None = None,
+    timeout: float | None = None,
 ) -> Rules:
     """A rule for each block of the attributes, such as a reduct, and each class that reaches θ.
 
@@ -111,16 +120,7 @@ def decision_rules(
     require_table(table)
     least = threshold(theta, "theta")
     part = table.select(attributes)
-    found = [
-        Rule(
-            _conditions(part, index, range(len(part.columns))),
-            name,
-            counts[name],
-            sum(counts.values()),
-        )
-        for index, counts, name in _conclusions(part, least, classes)
-    ]
-    return _ranked(table, found, least, None)
+    return _ranked(part, _block_rules(part, least, classes), least, None, timeout)
 
 
 def minimal_rules(
@@ -145,65 +145,62 @@ def minimal_rules(
     require_table(table)
     require_count("limit", limit)
     part = table.select(attributes)
-    found: list[Rule] = []
-    stopped: Stop | None = None
-    with attempt(timeout) as ending, Workers(jobs=1):
-        for rule in _minimal_rules(part, classes, max_size):
-            if len(found) == limit:
-                stopped = "limit"
-                break
-            if len(found) == MAX_RULES:
-                raise LimitError(
-                    f"There are more than {MAX_RULES:,} minimal rules, which is the limit. Ask "
-                    "for some with `max_size`, `classes` or `limit`."
-                )
-            found.append(rule)
-    return ending.deliver(_ranked(table, found, Fraction(1), ending.stopped or stopped))
+    with Workers(jobs=1), advising("Ask for some rules with `max_size`, `classes` or `limit`."):
+        return _ranked(part, _minimal_rules(part, classes, max_size), Fraction(1), limit, timeout)
+
+
+def _block_rules(
+    table: DecisionTable, theta: Fraction, classes: Classes | None
+) -> Iterator[Placed]:
+    for index, counts, name in _conclusions(table, theta, classes):
+        cells = list(zip(table.attributes, table.row(index), strict=True))
+        used = [
+            at for at, cell in enumerate(cells) if cell[1] is not None or table.missing != "any"
+        ]
+        yield used, Rule(tuple(cells[at] for at in used), name, counts[name], sum(counts.values()))
 
 
 def _minimal_rules(
     table: DecisionTable, classes: Classes | None, max_size: int | None
-) -> Iterator[Rule]:
-    @cache
+) -> Iterator[Placed]:
+    @lru_cache(_KEPT_CONDITIONS)
     def matching(attribute: int, code: int) -> int:
         column = table.columns[attribute]
         return _objects((column.codes == code) | (column.is_missing & table.blocks_overlap))
 
-    seen = set()
+    seen: set[tuple[tuple[int, int], ...]] = set()
     for index, _, name in _conclusions(table, Fraction(1), classes):
         question = Question.of(table, ObjectLocal(index), max_size)
-        codes = [int(column.codes[index]) for column in table.columns]
+        cells = list(zip(table.attributes, table.row(index), strict=True))
+        codes = [(at, int(column.codes[index])) for at, column in enumerate(table.columns)]
         for batch in Listing(question, "auto", None).batches():
-            for chosen in bitsets.to_lists(batch, np.arange(len(codes))):
-                deadline.check()
-                key = tuple((at, codes[at]) for at in chosen)
-                if key not in seen:
-                    seen.add(key)
-                    matched = reduce(and_, (matching(*each) for each in key), (1 << len(table)) - 1)
-                    support = matched.bit_count()
-                    yield Rule(_conditions(table, index, chosen), name, support, support)
+            for used in bitsets.to_lists(batch, np.arange(len(codes))):
+                deadline.check(f"{len(seen):,} rules found")
+                if (key := tuple(codes[at] for at in used)) in seen:
+                    continue
+                seen.add(key)
+                if len(seen) > MAX_RULES:
+                    raise TooMany(
+                        f"There are more than {MAX_RULES:,} minimal rules, which is the limit."
+                    )
+                matched = reduce(and_, (matching(*each) for each in key), (1 << len(table)) - 1)
+                support = matched.bit_count()
+                yield used, Rule(tuple(cells[at] for at in used), name, support, support)
 
 
 def _conclusions(
     table: DecisionTable, theta: Fraction, classes: Classes | None
 ) -> Iterator[tuple[int, Counts, Hashable]]:
     """Each block's first object and class counts, with each wanted class that reaches θ."""
-    wanted = table.classes if classes is None else list(map(table.class_named, class_list(classes)))
+    wanted = set(table.classes if classes is None else map(table.class_named, class_list(classes)))
     blocks = partition_of(table)
     profiles = profiles_of(table, blocks)
-    cuts = [cut(counts, theta).intersection(wanted) for counts in profiles.counts]
+    reached = cache(lambda profile: cut(profiles.counts[profile], theta) & wanted)
     for index in np.sort(first_objects(blocks)).tolist():
-        profile = profiles.index[index]
+        deadline.check()
+        profile = int(profiles.index[index])
         counts = profiles.counts[profile]
-        yield from ((index, counts, name) for name in counts if name in cuts[profile])
-
-
-def _conditions(
-    table: DecisionTable, index: int, attributes: Iterable[int]
-) -> tuple[tuple[str, Hashable], ...]:
-    columns = (table.columns[at] for at in attributes)
-    cells = ((column.name, column.values[column.codes[index]]) for column in columns)
-    return tuple(cell for cell in cells if cell[1] is not None or table.missing != "any")
+        yield from ((index, counts, name) for name in counts if name in reached(profile))
 
 
 def _objects(flags: Flags) -> int:
@@ -211,12 +208,31 @@ def _objects(flags: Flags) -> int:
 
 
 def _ranked(
-    table: DecisionTable, found: list[Rule], theta: Fraction, stopped: Stop | None
+    table: DecisionTable,
+    found: Iterator[Placed],
+    theta: Fraction,
+    limit: int | None,
+    timeout: float | None,
 ) -> Rules:
-    position = {name: at for at, name in enumerate(table.attributes)}
-
-    def rank(rule: Rule) -> tuple[int, int, list[int]]:  # the engine's order must not show
-        return -rule.support, len(rule.conditions), [position[name] for name, _ in rule.conditions]
-
-    ranked = tuple(sorted(found, key=rank))
-    return Rules(rules=ranked, theta=theta, kind=None, missing=table.missing, stopped=stopped)
+    """The rules by support, size and column order, so that the engine's order does not show."""
+    notes = kind_for(table, PositiveRegion()).notes(table)
+    ranked: list[tuple[tuple[int, ...], Rule]] = []
+    with attempt(timeout) as ending:
+        for used, rule in found:
+            if len(ranked) == limit:
+                ending.stopped = "limit"
+                break
+            ranked.append(((-rule.support, len(used), *used), rule))
+            if len(ranked) % _RANKED_AT_ONCE == 0:  # so that little is left to do at the deadline
+                ranked.sort(key=itemgetter(0))
+    rules = tuple(map(itemgetter(1), sorted(ranked, key=itemgetter(0))))
+    return ending.deliver(
+        Rules(
+            rules=rules,
+            theta=theta,
+            kind=None,
+            missing=table.missing,
+            stopped=ending.stopped,
+            notes=notes,
+        )
+    )

@@ -19,7 +19,7 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, Token
 from dataclasses import dataclass
 from numbers import Real
 from time import monotonic
@@ -41,18 +41,20 @@ class Deadline:
         if timeout is not None and not (isinstance(timeout, Real) and timeout >= 0):
             raise InputError(f"`timeout` must be a number of seconds, 0 or more, not {timeout!r}.")
         self._end = math.inf if timeout is None else monotonic() + timeout
+        self._entries: list[tuple[Token[float], progress.Began]] = []
 
     @property
     def seconds_left(self) -> float:
         return max(0.0, self._end - monotonic())
 
     def __enter__(self) -> Self:
-        self._tokens = _end.set(min(self._end, _end.get())), progress.begin()
+        self._entries.append((_end.set(min(self._end, _end.get())), progress.begin()))
         return self
 
     def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
-        _end.reset(self._tokens[0])
-        progress.end(self._tokens[1])
+        token, began = self._entries.pop()
+        _end.reset(token)
+        progress.end(began)
         if isinstance(error, KeyboardInterrupt):
             raise Interrupted from None
 

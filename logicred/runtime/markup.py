@@ -1,7 +1,7 @@
 """Users' text as text in the terminal, HTML and LaTeX, and the small layouts that results share."""
 
 import html
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -23,6 +23,8 @@ _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
 def printable(value: object) -> str:
     """A value for the terminal, with control characters spelled out and ``?`` for missing."""
     text = "?" if value is None else str(value)
+    if text.isprintable():
+        return text
     return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
 
 
@@ -48,17 +50,21 @@ def text_grid(rows: Sequence[Sequence[object]]) -> str:
 
 
 def html_grid(caption: str, header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
+    return "".join(html_parts(caption, header, rows))
+
+
+def html_parts(
+    caption: str, header: Sequence[object], rows: Iterable[Sequence[object]]
+) -> Iterator[str]:
     def line(tag: str, cells: Sequence[object]) -> str:
         inner = (f"<{tag}>{html.escape(printable(cell))}</{tag}>" for cell in cells)
         return f"<tr>{''.join(inner)}</tr>"
 
-    body = "".join(line("td", row) for row in rows)
     # The classes keep a notebook's MathJax from reading $ in a name as mathematics.
-    return (
-        f'<table class="tex2jax_ignore mathjax_ignore" style="white-space: pre-wrap">'
-        f"<caption>{html.escape(caption)}</caption>"
-        f"<thead>{line('th', header)}</thead><tbody>{body}</tbody></table>"
-    )
+    yield '<table class="tex2jax_ignore mathjax_ignore" style="white-space: pre-wrap">'
+    yield f"<caption>{html.escape(caption)}</caption><thead>{line('th', header)}</thead><tbody>"
+    yield from (line("td", row) for row in rows)
+    yield "</tbody></table>"
 
 
 def data_frame(columns: dict[str, Any], backend: str) -> Any:
@@ -74,10 +80,13 @@ def data_frame(columns: dict[str, Any], backend: str) -> Any:
         raise InputError(f'Install {backend}, or pass `backend="pyarrow"`.') from None
 
 
-def listing(items: Sequence[object]) -> list[str]:
-    """The first items, indented, and how many more there are."""
-    more = [f"... and {len(items) - SHOWN:,} more"] if len(items) > SHOWN else []
-    return [f"  {line}" for line in [*items[:SHOWN], *more]]
+def listing(
+    items: Sequence[Any], most: int | None = SHOWN, show: Callable[[Any], str] = str
+) -> Iterator[str]:
+    """The first items, or all if `most` is None, indented, and how many more there are."""
+    yield from (f"  {show(item)}" for item in (items if most is None else items[:most]))
+    if most is not None and len(items) > most:
+        yield f"  ... and {len(items) - most:,} more"
 
 
 def decimal(number: int | Fraction | None) -> str:

@@ -121,10 +121,13 @@ def spread(
             executor.shutdown(wait=False)
 
 
-def in_background(task: Callable[[], T], stop: Callable[[], object], grace: float = 0) -> T:
+def in_background(
+    task: Callable[[], T], stop: Callable[[], object], *, grace: float = 0, wait: bool = False
+) -> T:
     """Wait for a solver call that ignores Ctrl-C, and tell it to `stop` if the wait ends first.
 
-    A solver that keeps its own clock gets `grace` seconds to hand in what it has.
+    A solver that keeps its own clock gets `grace` seconds to hand in what it has. With `wait`,
+    the call has returned by the time that this does.
     """
     executor = ThreadPoolExecutor(1)
     try:
@@ -133,7 +136,7 @@ def in_background(task: Callable[[], T], stop: Callable[[], object], grace: floa
         stop()
         raise
     finally:
-        executor.shutdown(wait=False)
+        executor.shutdown(wait=wait)
 
 
 def _submit(executor: Executor, piece: Callable[[], T]) -> Future[T]:

@@ -18,6 +18,7 @@ Packed: TypeAlias = NDArray[np.uint64]
 Flags: TypeAlias = NDArray[np.bool_]
 Integers: TypeAlias = NDArray[np.integer[Any]]
 
+_WORDS_PER_CHUNK = 1 << 14
 _BITS_OF_BYTE = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1).astype(np.int64)
 
 
@@ -89,6 +90,12 @@ def to_lists(family: Packed, items: NDArray[Any]) -> list[list[Any]]:
 
 def to_names(family: Packed, names: Sequence[str]) -> list[tuple[str, ...]]:
     return list(map(tuple, to_lists(family, np.array(names, dtype=object))))
+
+
+def chunks(family: Packed) -> Iterator[Packed]:
+    """The family in parts that are small enough to spell out."""
+    step = max(1, _WORDS_PER_CHUNK // family.shape[1])
+    return (family[start : start + step] for start in range(0, len(family), step))
 
 
 def sizes(family: Packed) -> NDArray[np.unsignedinteger[Any]]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from logicred.errors import LimitError
+from logicred.errors import TooMany
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 
@@ -23,11 +23,9 @@ class Shelves:
     def add(self, batch: Packed) -> None:
         self._count += len(batch)
         if 8 * self._words * self._count > MAX_BYTES:
-            raise LimitError(
+            raise TooMany(
                 f"There are more than {MAX_BYTES // (8 * self._words):,} reducts, and a list is "
-                f"limited to {MAX_BYTES >> 20} MiB. Ask for some with `limit` or `max_size`, for "
-                "a minimum reduct or the core, or count or stream them (count_reducts and "
-                "iter_reducts; on the command line, --count and --unordered)."
+                f"limited to {MAX_BYTES >> 20} MiB. Counts and streams are not."
             )
         sizes = bitsets.sizes(batch)
         for size in np.flatnonzero(np.bincount(sizes)).tolist():

@@ -10,7 +10,7 @@ from logicred.errors import InputError, unknown
 from logicred.kinds.kind import Kind
 from logicred.runtime.deadline import Deadline, attempt
 from logicred.runtime.workers import Workers
-from logicred.solving.enumeration import all_clauses
+from logicred.solving.enumeration import Enumeration, all_clauses
 from logicred.solving.optimization import DEFAULT_SECONDS, Optimizer, plain
 from logicred.solving.question import Question, Subject
 from logicred.solving.results import MinimumReduct
@@ -62,6 +62,7 @@ def minimum_reduct(
         engine=optimizer.engine,
         kind=question.kind,
         missing=question.missing,
+        notes=question.notes(best[0] if best else ()),
         stopped=None if optimizer.finished else ending.stopped,
     )
     return ending.deliver(result)
@@ -75,17 +76,21 @@ def minimum_program(
     include: Names = (),
     exclude: Names = (),
     timeout: float | None = None,
+    jobs: int | None = None,
 ) -> str:
     """The binary program behind `minimum_reduct`, with every clause, as the text of an LP file."""
     question = Question.of(table, kind, None, include, exclude)
     prices = _prices(costs, question.attributes)
-    with Deadline(timeout):
-        clauses = all_clauses(question.source())
-    problem = Problem(clauses.sets, len(prices), question.query)
-    if problem.is_plainly_impossible():
-        raise InputError(f"There is no reduct{question.filters}, so there is no program to write.")
+    with Deadline(timeout), Workers(jobs):
+        source = question.source()
+        problem = Problem(all_clauses(source).sets, len(prices), question.query)
+        if next(Enumeration(source, question.query, "auto", 1).batches(), None) is None:
+            raise InputError(
+                f"There is no reduct{question.filters}, so there is no program to write."
+            )
+        program = ilp.lp_text(problem, list(map(float, prices)))
     legend = (f"\\ x{at} is {json.dumps(name)}\n" for at, name in enumerate(question.attributes, 1))
-    return "".join(legend) + ilp.lp_text(problem, list(map(float, prices)))
+    return "".join(legend) + program
 
 
 def price(value: object, name: str) -> Fraction:

@@ -8,7 +8,8 @@ Two methods raise one lower bound and lower one best set, until those meet:
   attributes.
 
 Costs are exact fractions. HiGHS sees them rounded down to a grid, so its bounds stay valid; sets
-that it cannot tell apart on that grid are blocked one by one and compared exactly.
+that it cannot tell apart there are blocked and compared exactly, and if ties go on, the grid is
+refined.
 """
 
 import math
@@ -23,6 +24,7 @@ import numpy as np
 from logicred.discernibility.cnf import Clauses
 from logicred.discernibility.source import ClauseSource
 from logicred.engines import ilp, search
+from logicred.engines.objective import Objective
 from logicred.engines.problem import Problem, Query
 from logicred.errors import LimitError
 from logicred.runtime import deadline
@@ -59,7 +61,7 @@ class Optimizer:
         self._unseen: Fraction | float = Fraction(0)  # the least that a set not yet offered costs
         self._active = bitsets.no_sets(len(costs))
         self._blocked: list[int] = []
-        self._unit = _grid(costs)
+        self._objective = Objective(tuple(costs))
 
     @property
     def bound(self) -> Fraction | float:
@@ -108,16 +110,14 @@ class Optimizer:
         self._begin_with(self._completed(oracle, 0))
 
     def program(self, oracle: Oracle) -> None:
-        weights = [int(cost / self._unit) for cost in self.costs]
         if not len(self._active):
             self._activate(oracle.known.sets)
         while not self.finished:
             self.engine = "ilp"
             self._report()
             problem = self._problem(oracle)
-            outcome = ilp.solve(problem, self._active, weights, self._blocked)
-            proved = math.inf if math.isinf(outcome.bound) else int(outcome.bound) * self._unit
-            self._unseen = max(self._unseen, proved)
+            outcome = ilp.solve(problem, self._active, self._objective, self._blocked)
+            self._unseen = max(self._unseen, self._objective.least_cost(outcome.bound))
             if outcome.chosen is None or self.finished:
                 continue
             missed = oracle.missed(outcome.chosen)
@@ -126,6 +126,8 @@ class Optimizer:
             self._offer(found)
             if found is not None and not len(missed):
                 self._blocked.append(found)
+                if len(self._blocked) > 1:
+                    self._objective = self._objective.refined(int(outcome.bound))
 
     def deepen(self, source: ClauseSource) -> None:
         usable = [cost for at, cost in enumerate(self.costs) if not self.query.exclude >> at & 1]
@@ -169,7 +171,7 @@ class Optimizer:
         self, oracle: Oracle, chosen: int, guide: Callable[[int], Integers] | None = None
     ) -> int | None:
         """A minimal set that meets every clause, by adding greedily and then dropping."""
-        prices = np.array([float(cost / self._unit) for cost in self.costs]) + 1e-9
+        prices = np.array(list(map(float, self.costs))) + 1e-200
         while len(missed := oracle.missed(chosen)):
             deadline.check()
             missed = bitsets.restricted(missed, ~self.query.exclude)
@@ -211,10 +213,3 @@ def plain(cost: Fraction | float) -> int | Fraction | None:
     if cost == math.inf:
         return None
     return int(cost) if cost == int(cost) else Fraction(cost)
-
-
-def _grid(costs: Sequence[Fraction]) -> Fraction:
-    """The costs' greatest common divisor, or a coarser unit where that would be too fine."""
-    denominator = math.lcm(*(cost.denominator for cost in costs))
-    divisor = Fraction(math.gcd(*(int(cost * denominator) for cost in costs)), denominator)
-    return max(divisor, max(costs, default=Fraction(0)) / ilp.MAX_WEIGHT) or Fraction(1)

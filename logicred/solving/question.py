@@ -1,5 +1,6 @@
 """A user's arguments, checked and turned into the engines' terms."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -59,6 +60,11 @@ class Question:
     def filters(self) -> Filters:
         query = self.query
         return Filters(query.max_size, self.names(query.include), self.names(query.exclude))
+
+    def notes(self, chosen: Collection[str] = ()) -> tuple[str, ...]:
+        if isinstance(self.subject, DiscernibilityFunction) or self.kind is None:
+            return self.subject.notes
+        return self.kind.notes(self.subject, chosen)
 
     def names(self, attributes: int) -> tuple[str, ...]:
         return bitsets.names_of(attributes, self.attributes)

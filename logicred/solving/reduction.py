@@ -25,6 +25,7 @@ from logicred.tables.approximations import dependency_of
 from logicred.tables.partition import partition_of, profiles_of
 from logicred.tables.table import DecisionTable, Names, require_table
 
+_ATTRIBUTES_SEARCHED_IN_FULL = 6
 _NARROW = "Ask for some reducts with `limit` or a small `max_size`, or for a minimum reduct."
 
 
@@ -168,7 +169,12 @@ def discernibility_function(
     with Deadline(timeout), Workers(jobs, executor):
         clauses = all_clauses(question.source(method))
     return DiscernibilityFunction(
-        table.attributes, clauses.sets, clauses.pairs, question.kind, table.missing
+        table.attributes,
+        clauses.sets,
+        clauses.pairs,
+        question.kind,
+        table.missing,
+        question.notes(),
     )
 
 
@@ -239,6 +245,7 @@ class Listing:
             "engine": engine,
             "kind": self.question.kind,
             "missing": self.question.missing,
+            "notes": self.question.notes(),
             "stopped": stopped or (None if complete else "limit"),
         }
 
@@ -251,18 +258,22 @@ class Listing:
         return enumeration
 
     def _subset_batches(self) -> Iterator[Packed]:
-        """The core is the intersection of all reducts, so the search runs on past any filter."""
+        """The core is the intersection of all reducts. Only a tiny search runs on to find it."""
         query, width = self.question.query, len(self.question.attributes)
-        searched = query.max_size if 1 << width > subsets.MAX_SUBSETS else None
+        tiny = width <= _ATTRIBUTES_SEARCHED_IN_FULL
+        largest = None if tiny or (query.max_size or 0) >= width else query.max_size
         shared, count = (1 << width) - 1, 0
-        for found in _subset_search(self.question, self._predicate, searched):
+        for found in _subset_search(self.question, self._predicate, largest):
             shared &= found
+            self._core = None if shared else 0
             if query.admits(found):
                 count += 1
                 if self.limit is None or count <= self.limit:
                     yield bitsets.pack([found], width)
+                if self.limit is not None and count >= self.limit and not tiny:
+                    return
         self._complete = self.limit is None or count <= self.limit
-        self._core = shared if searched is None or not shared else None
+        self._core = shared if largest is None or not shared else None
 
 
 def dependency_test(table: DecisionTable, kind: BetaDependency) -> Callable[[int], bool]:

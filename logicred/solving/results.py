@@ -1,7 +1,7 @@
 """Results: frozen records that say what was asked and what was proved."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from typing import Any, overload
 
@@ -17,7 +17,6 @@ from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 from logicred.tables.table import Missing
 
-_CHUNK = 1 << 14
 _REASONS = {
     "limit": "stopped at the limit",
     "timeout": "time ran out",
@@ -36,13 +35,14 @@ class Result:
     kind: Kind | None
     missing: Missing | None
     stopped: Stop | None = None
+    notes: tuple[str, ...] = ()
 
     def summary(self) -> str:
         """The answer in one line."""
         raise NotImplementedError
 
-    def lines(self) -> list[str]:
-        """The details under the summary, as many as are worth reading."""
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
+        """The details under the summary, with the first items of each list, or all for None."""
         return []
 
     def to_frame(self, backend: str = "pandas") -> Any:
@@ -55,7 +55,7 @@ class Result:
         return {"summary": [self.summary()]} | {
             name: [list(value) if isinstance(value, tuple) else value]
             for name, value in values.items()
-            if isinstance(value, str | int | tuple | None)
+            if isinstance(value, str | int | tuple | None) and name != "notes"
         }
 
     @property
@@ -67,11 +67,16 @@ class Result:
         return f"<{type(self).__name__}: {self.summary()}{setting}>"
 
     def __str__(self) -> str:
-        return "\n".join([self.summary(), *self.lines()])
+        return "\n".join([self.summary(), *self.lines(), *self._note_lines()])
+
+    def _note_lines(self) -> list[str]:
+        return [f"Note: {markup.printable(note)}" for note in self.notes]
 
     def _repr_html_(self) -> str:
         setting = f"{self.kind}, missing = {self.missing}" if self.kind else ""
-        return markup.html_grid(setting, [self.summary()], ([line] for line in self.lines()))
+        return markup.html_grid(
+            setting, [self.summary()], ([line] for line in [*self.lines(), *self._note_lines()])
+        )
 
 
 @dataclass(frozen=True)
@@ -124,7 +129,7 @@ class Enumerated(Result):
     def summary(self) -> str:
         return f"{markup.counted(self.total, 'reduct')}{self.filters}{self.caveat}"
 
-    def lines(self) -> list[str]:
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
         return [f"Core: {'not known' if self.core is None else markup.braces(self.core)}"]
 
 
@@ -138,7 +143,7 @@ class ReductCount(Enumerated):
     def tally(self) -> Tally:
         return self.counted
 
-    def lines(self) -> list[str]:
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
         sizes = ", ".join(f"{count:,} of size {size}" for size, count in self.by_size.items())
         return [*super().lines(), *([f"Sizes: {sizes}"] if sizes else [])]
 
@@ -169,7 +174,7 @@ class Reducts(Enumerated, Sequence[tuple[str, ...]]):
         return bitsets.to_names(self.packed[[index]], self.attributes)[0]
 
     def __iter__(self) -> Iterator[tuple[str, ...]]:
-        for chunk in self.chunks():
+        for chunk in bitsets.chunks(self.packed):
             yield from bitsets.to_names(chunk, self.attributes)
 
     def __contains__(self, names: object) -> bool:
@@ -186,9 +191,6 @@ class Reducts(Enumerated, Sequence[tuple[str, ...]]):
             return NotImplemented
         return len(self) == len(other) and list(self) == list(other)
 
-    def chunks(self) -> Iterator[Packed]:
-        return (self.packed[start : start + _CHUNK] for start in range(0, len(self), _CHUNK))
-
     @property
     def total(self) -> int:
         return len(self)
@@ -196,15 +198,17 @@ class Reducts(Enumerated, Sequence[tuple[str, ...]]):
     @property
     def tally(self) -> Tally:
         width = len(self.attributes)
-        tallies = (Tally.of(chunk, width) for chunk in self.chunks())
+        tallies = (Tally.of(chunk, width) for chunk in bitsets.chunks(self.packed))
         return sum(tallies, Tally.of(self.packed[:0], width))
 
-    def lines(self) -> list[str]:
-        shown = [
-            markup.braces(one) if one else "{} (the empty set)" for one in self[: markup.SHOWN]
-        ]
-        more = [f"... and {len(self) - len(shown):,} more"] if len(self) > len(shown) else []
-        return [*super().lines(), *(f"  {line}" for line in shown + more)]
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
+        yield from super().lines()
+        spelled = replace(
+            self, attributes=tuple(markup.braces([each])[1:-1] for each in self.attributes)
+        )
+        yield from markup.listing(
+            spelled, most, lambda one: "{" + ", ".join(one) + "}" if one else "{} (the empty set)"
+        )
 
     def to_sympy(self) -> Any:
         """The reducts as a DNF. Without filters, it equals the discernibility function."""
@@ -243,6 +247,8 @@ class MinimumReduct(Result):
     filters: Filters
     engine: str
 
+    is_one_set = True
+
     def summary(self) -> str:
         if self.attributes is None:
             if self.stopped:
@@ -254,11 +260,11 @@ class MinimumReduct(Result):
         bound = f"none costs less than {markup.decimal(self.lower_bound)}"
         return f"Best reduct found{self.filters}: {found}, not proved optimal; {bound}{self.caveat}"
 
-    def lines(self) -> list[str]:
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
         if not self.optima:
             return []
         heading = f"{markup.counted(len(self.optima), 'optimum', 'optima')}{self.caveat}"
-        return [heading, *markup.listing([markup.braces(one) for one in self.optima])]
+        return [heading, *markup.listing(self.optima, most, markup.braces)]
 
     def _columns(self) -> dict[str, Any]:
         found = self.optima or (() if self.attributes is None else (self.attributes,))

@@ -1,9 +1,11 @@
 """One column of a table: an integer code for each object, and the value that each code means."""
 
-from collections.abc import Hashable, Iterable
+import math
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
+from itertools import compress
 from numbers import Real
 from typing import Any
 
@@ -14,18 +16,24 @@ from logicred.errors import InputError
 from logicred.sets.bitsets import Flags, Integers
 from logicred.tables.cells import value_of
 
+_MOST_CODES = 10
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
     """Objects have equal values exactly when they have equal codes. None is the missing value.
 
-    A column that was read from a file keeps the text of its cells in `as_written`.
+    A column that was read from a file keeps the text of its cells in `as_written`. The numbers of
+    a `nominal` column are names. A column that was cut or rounded keeps its `discretizer`, which
+    turns a raw cell into one of its values.
     """
 
     name: str
     codes: NDArray[np.int32]
     values: tuple[Hashable, ...]
     as_written: "Column | None" = None
+    nominal: bool = False
+    discretizer: Callable[[Hashable], Hashable] | None = None
 
     @classmethod
     def of(cls, name: str, cells: Iterable[Any]) -> "Column":
@@ -55,11 +63,13 @@ class Column:
 
     def take(self, objects: Integers | Flags) -> "Column":
         written = self.as_written and self.as_written.take(objects)
-        return Column(self.name, self.codes[objects], self.values, written)
+        codes = self.codes[objects]
+        return Column(self.name, codes, self.values, written, self.nominal, self.discretizer)
 
-    def compacted(self) -> "Column":
-        """The same cells, without the values that no object has."""
-        used, codes = np.unique(self.codes, return_inverse=True)
+    def compacted(self, keep: int = 0) -> "Column":
+        """The same cells, without the values that no object has, except the first few to `keep`."""
+        used, codes = np.unique(np.append(self.codes, np.arange(keep)), return_inverse=True)
+        codes = codes[: len(self.codes)]
         values = tuple(self.values[code] for code in used.tolist())
         return replace(self, codes=codes.astype(np.int32), values=values)
 
@@ -72,6 +82,8 @@ class Column:
 
     def interpret(self, value: Hashable) -> Hashable:
         """A value from Python in this column's terms: in a file's column, "4" means 4."""
+        if self.discretizer and value is not None:
+            return self.discretizer(value)
         if self.as_written is None or not isinstance(value, str) or value in self._index:
             return value
         return value_of(value)
@@ -84,11 +96,29 @@ class Column:
     def is_missing(self) -> Flags:
         return self.codes == (self.values.index(None) if None in self.values else -1)
 
-    @property
+    @cached_property
+    def known_values(self) -> Sequence[Any]:
+        """The values that some object has, but for the missing one, in order of their codes."""
+        used = np.bincount(self.codes, minlength=len(self.values)).astype(np.bool_)
+        if None in self.values:
+            used[self.values.index(None)] = False
+        return self.values if used.all() else list(compress(self.values, used.tolist()))
+
+    @cached_property
     def is_numeric(self) -> bool:
-        values = [value for value in self.present_values() if value is not None]
-        return bool(values) and all(
-            isinstance(value, Real | Decimal) and not isinstance(value, bool) for value in values
+        types = set() if self.nominal else set(map(type, self.known_values))
+        numbers = all(issubclass(each, Real | Decimal) for each in types)
+        return bool(types) and numbers and bool not in types
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether the numbers look like measurements and not codes: fractions, or over ten."""
+        return self.is_numeric and (len(self.known_values) > _MOST_CODES or self.has_fractions)
+
+    @property
+    def has_fractions(self) -> bool:
+        return self.is_numeric and any(
+            abs(value) != math.inf and value != int(value) for value in self.known_values
         )
 
 

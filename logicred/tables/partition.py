@@ -6,6 +6,7 @@ A partition is an array that gives each object the number of its block, from 0 w
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,12 +18,15 @@ from logicred.tables.table import DecisionTable
 
 Counts: TypeAlias = dict[Hashable, int]
 
+_partitions: WeakKeyDictionary[DecisionTable, Integers] = WeakKeyDictionary()
+
 
 def refine(blocks: Integers, keys: Iterable[Integers]) -> Integers:
     """Split the blocks wherever one of the keys, which are small whole numbers, differs."""
     combined: Integers = blocks.astype(np.int64)
     span = _span(blocks)
     for key in keys:
+        deadline.check()
         radix = _span(key)
         if span * radix >= 1 << 63:
             combined = _renumber(combined, span)
@@ -37,7 +41,10 @@ def refine(blocks: Integers, keys: Iterable[Integers]) -> Integers:
 
 def partition_of(table: DecisionTable) -> Integers:
     """The blocks of identical rows. A missing cell counts as a value here."""
-    return refine(np.zeros(len(table), np.int64), (column.codes for column in table.columns))
+    if table not in _partitions:
+        keys = (column.codes for column in table.columns)
+        _partitions[table] = refine(np.zeros(len(table), np.int64), keys)
+    return _partitions[table]
 
 
 def first_objects(blocks: Integers) -> Integers:
@@ -94,6 +101,7 @@ def profiles_of(table: DecisionTable, blocks: Integers, classes: Column | None =
     profile = _renumber(profile, used)
     counts = []
     for block in first_objects(profile).tolist():
+        deadline.check()
         own = slice(starts[block], starts[block] + lengths[block])
         counts.append(_counts(classes, codes[own], sizes[own]))
     return Profiles(profile[blocks], counts)

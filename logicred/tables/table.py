@@ -10,13 +10,14 @@ import numpy as np
 
 from logicred.errors import InputError, unknown
 from logicred.runtime import markup
-from logicred.sets.bitsets import Flags, Integers, set_of
+from logicred.sets.bitsets import Flags, Integers, members, set_of
 from logicred.tables.column import Column
 
 Missing: TypeAlias = Literal["value", "any", "drop"]
 Names: TypeAlias = str | int | Iterable[str | int]
 
 READINGS_OF_MISSING = ("value", "any", "drop")
+UNLABELLED = ("stop", "drop")
 LAST = -1
 
 
@@ -46,8 +47,12 @@ class DecisionTable:
         decision: Column | None,
         *,
         missing: Missing = "value",
+        unlabelled: str = "stop",
+        nominal: Names = (),
         source_rows: Integers | None = None,
     ) -> "DecisionTable":
+        if unlabelled not in UNLABELLED:
+            raise unknown("choice for unlabelled rows", unlabelled, UNLABELLED)
         if missing not in READINGS_OF_MISSING:
             raise unknown("reading of missing cells", missing, READINGS_OF_MISSING)
         everything = [*columns, decision] if decision else list(columns)
@@ -59,16 +64,23 @@ class DecisionTable:
         if not any(lengths):
             raise InputError("The table has no rows. It needs at least one.")
         rows = np.arange(lengths.pop()) if source_rows is None else source_rows
-        table = cls(tuple(columns), decision, missing, rows)
+        for at in members(attribute_set(nominal, [column.name for column in everything])):
+            everything[at] = replace(everything[at], nominal=True)
+        decision = everything.pop() if decision else None
+        table = cls(tuple(everything), decision, missing, rows)
+        if decision and decision.is_missing.any() and missing != "drop":
+            table = _labelled_part(table, decision, unlabelled)
         if missing == "drop":
             table = table.take(table.complete_rows())
             if not len(table):
-                raise InputError('Every row has a missing cell. Use `missing="value"` instead.')
-        elif decision and decision.is_missing.any():
-            raise InputError(
-                f"The decision {decision.name!r} is missing in data row "
-                f"{rows[decision.is_missing.argmax()] + 1}. Fill it in, or drop such rows with "
-                '`missing="drop"`.'
+                raise InputError(
+                    'Every row has a missing cell. Use `missing="value"` instead, with '
+                    '`unlabelled="drop"` if decisions are missing.'
+                )
+        elif missing == "any" and not table.blocks_overlap:
+            table = table.with_notes(
+                '`missing="any"` found no missing cell. If a file has a mark of its own for them, '
+                "name it with `na`."
             )
         return table
 
@@ -80,6 +92,8 @@ class DecisionTable:
         *,
         names: Sequence[str] | None = None,
         missing: Missing = "value",
+        unlabelled: str = "stop",
+        nominal: Names = (),
     ) -> "DecisionTable":
         """A table from rows and their decisions. The default names are a1, a2, and so on."""
         columns = columns_of(X, names)
@@ -87,7 +101,9 @@ class DecisionTable:
         while any(column.name == name for column in columns):
             name += "'"
         decision = None if y is None else decision_of(name, y)
-        return cls.from_columns(columns, decision, missing=missing)
+        return cls.from_columns(
+            columns, decision, missing=missing, unlabelled=unlabelled, nominal=nominal
+        )
 
     @classmethod
     def from_frame(
@@ -97,6 +113,8 @@ class DecisionTable:
         *,
         ignore: Names = (),
         missing: Missing = "value",
+        unlabelled: str = "stop",
+        nominal: Names = (),
     ) -> "DecisionTable":
         """A table from a pandas, polars or Arrow frame. The decision is a name or a position."""
         series = _series_of(frame)
@@ -108,7 +126,11 @@ class DecisionTable:
         kept, decided = split_columns(names, decision, ignore)
         columns = [_column_of(series[position]) for position in kept]
         last = None if decided is None else _column_of(series[decided])
-        return cls.from_columns(columns, last, missing=missing)
+        named = {position_of(key, names, "column") for key in listed(nominal)}
+        return cls.from_columns(
+            columns, last, missing=missing, unlabelled=unlabelled,
+            nominal=[names[at] for at in kept if at in named],
+        )  # fmt: skip
 
     def __len__(self) -> int:
         return len(self.source_rows)
@@ -147,6 +169,9 @@ class DecisionTable:
 
     def row(self, index: int) -> tuple[Hashable, ...]:
         return tuple(column.values[column.codes[index]] for column in self.columns)
+
+    def with_notes(self, *notes: str) -> "DecisionTable":
+        return replace(self, notes=(*self.notes, *notes))
 
     def complete_rows(self) -> Flags:
         complete = np.ones(len(self), np.bool_)
@@ -223,6 +248,20 @@ class DecisionTable:
         return markup.html_grid(self.summary(), header, rows)
 
 
+def _labelled_part(table: DecisionTable, decision: Column, unlabelled: str) -> DecisionTable:
+    absent = decision.is_missing
+    if absent.all():
+        raise InputError(f"The decision {decision.name!r} is empty. Name another `decision`.")
+    if unlabelled == "stop":
+        raise InputError(
+            f"The decision {decision.name!r} is missing in data row "
+            f"{table.source_rows[absent.argmax()] + 1}. Fill it in, or leave out the rows that "
+            'have none with `unlabelled="drop"`.'
+        )
+    dropped = markup.counted(int(absent.sum()), "row")
+    return table.take(~absent).with_notes(f"Dropped {dropped} without a decision.")
+
+
 def require_table(table: object) -> None:
     if not isinstance(table, DecisionTable):
         raise InputError(
@@ -249,13 +288,15 @@ def position_of(key: str | int, names: Sequence[str], what: str = "attribute") -
 
 
 def listed(keys: Names) -> list[str | int]:
-    """One name, several, or those of a result such as a heuristic's."""
+    """One name, several, or those of a result that stands for one set, such as a heuristic's."""
     if isinstance(keys, str | int | np.integer):
         return [keys]
-    keys = keys if isinstance(keys, Iterable) else getattr(keys, "attributes", None)
-    if not isinstance(keys, Iterable):
-        raise InputError("Attributes must be given as a list of names.")
-    return list(keys)
+    names = getattr(keys, "attributes", None) if getattr(keys, "is_one_set", False) else keys
+    if not isinstance(names, Iterable) or hasattr(names, "attributes"):
+        raise InputError(
+            f"Attributes must be given as one list of names, which a {type(keys).__name__} is not."
+        )
+    return list(names)
 
 
 def attribute_set(keys: Names, names: Sequence[str]) -> int:

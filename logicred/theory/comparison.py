@@ -1,11 +1,12 @@
 """How the reducts of one table differ between kinds, and as β varies."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 from typing import Literal
 
-from logicred.errors import OutOfTime
+from logicred.errors import advising
 from logicred.kinds.kind import Kind, VariablePrecision, kind_for
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline
@@ -35,7 +36,7 @@ class Comparison(Result):
     def summary(self) -> str:
         return f"{self.first.kind} and {self.second.kind}: {self.relation}"
 
-    def lines(self) -> list[str]:
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
         sides = (("first", self.first_outside), ("second", self.second_outside))
         return [
             f"The {side} has {markup.braces(reduct)}, which is inside no reduct of the other."
@@ -59,11 +60,8 @@ def compare_kinds(
 ) -> Comparison:
     """Compare the reducts of two kinds. A time-out raises."""
     with Deadline(timeout):
-        one, other = (
-            reducts(table, kind, timeout=deadline.seconds_left()) for kind in (first, second)
-        )
-        if not (one.complete and other.complete):
-            raise OutOfTime
+        with advising("Use fewer attributes."):
+            one, other = reducts(table, first), reducts(table, second)
         outside = _outside(one, other), _outside(other, one)
     return Comparison(
         first=one,
@@ -72,6 +70,7 @@ def compare_kinds(
         second_outside=outside[1],
         kind=None,
         missing=table.missing,
+        notes=tuple(dict.fromkeys(one.notes + other.notes)),
     )
 
 
@@ -90,9 +89,8 @@ def beta_ranges(table: DecisionTable, *, timeout: float | None = None) -> list[B
         counts = profiles_of(table, partition_of(table)).counts
         shares = {Fraction(count, sum(each.values())) for each in counts for count in each.values()}
         for low, high in pairwise(sorted(shares | {Fraction(0), Fraction(1)})):
-            found = count_reducts(table, VariablePrecision(high), timeout=deadline.seconds_left())
-            if not found.complete:
-                raise OutOfTime
+            with advising("Use fewer attributes."):
+                found = count_reducts(table, VariablePrecision(high))
             ranges.append(BetaRange(low, high, found.total, min(found.by_size)))
     return ranges
 

@@ -1,8 +1,9 @@
 """Search for the smallest table on which a claim fails."""
 
 import random
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -16,6 +17,9 @@ from logicred.theory.sketches import Sketch, Space, smaller
 
 MAX_COLUMNS_OF_A_SHAPE = 1_000_000
 
+_QUICK_SECONDS = 10.0
+_QUICK_SMALL_TABLES = 2500
+
 
 @dataclass(frozen=True)
 class Coverage:
@@ -25,6 +29,7 @@ class Coverage:
     random_tables: int = 0
     shapes: tuple[tuple[int, int], ...] = ()
     within: str = ""
+    random_within: str = ""
 
     def __str__(self) -> str:
         corners = [
@@ -37,7 +42,8 @@ class Coverage:
             if corners
             else ""
         )
-        larger = f"; {self.random_tables:,} larger random ones" if self.random_tables else ""
+        drawn = f"; {markup.counted(self.random_tables, 'random one')} {self.random_within}"
+        larger = drawn if self.random_tables else ""
         return f"{markup.counted(self.small_tables, 'small table')}{whole}, {self.within}{larger}"
 
 
@@ -51,7 +57,7 @@ class Search(Result):
     def summary(self) -> str:
         return ("No counterexample" if self.table is None else "A counterexample") + self.caveat
 
-    def lines(self) -> list[str]:
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
         shown = [] if self.table is None else str(self.table).split("\n")
         return [*shown, f"Covered: {self.covered}"]
 
@@ -63,24 +69,17 @@ class Search(Result):
 def find_counterexample(
     claim: Callable[[Any], bool],
     *,
-    max_objects: int = 4,
-    max_attributes: int = 3,
-    values: int = 2,
-    classes: int = 2,
+    max_objects: int | None = None,
+    max_attributes: int | None = None,
+    values: int | None = None,
+    classes: int | None = None,
     levels: int | None = None,
     symmetric: bool = False,
     random_tables: int = 500,
     seed: int = 0,
     timeout: float | None = None,
 ) -> Search:
-    """Call ``claim(table)`` on all small tables in order of size, and then on random ones.
-
-    Cells run from 0 to `values` − 1 and decisions from 0 to `classes` − 1. With `levels`, the
-    tables are multi-scale, with up to that many. The random tables have up to three times the
-    objects and two more attributes; one that fails is shrunk for as long as it still fails.
-
-    Pass ``symmetric=True`` only if the claim cares nothing for the order of rows and columns or the
-    names of values. Tables that differ only so are then mostly skipped.
+    """Call ``claim(table)`` on small tables in order of size, and on random ones in between.
 
     >>> from logicred import reducts
     >>> find_counterexample(lambda table: len(reducts(table)) == 1).table.rows
@@ -90,44 +89,70 @@ def find_counterexample(
     for name, value in {**sizes, "values": values, "classes": classes}.items():
         require_count(name, value, least=1)
     require_count("random_tables", random_tables)
-    space = Space(values, classes, levels)
-    within = f"with {values} values and {classes} classes"
-    within += f", {levels} levels" * bool(levels) + ", up to order and renaming" * symmetric
-    covered, tried, drawn = Coverage(within=within), 0, 0
-    failing: Sketch | None = None
+    quick = max_objects is None and max_attributes is None and timeout is None
+    objects, attributes = max_objects or 4, max_attributes or 3
+    small, wider = (
+        Space(values or 2, classes or 2, levels),
+        Space(values or 4, classes or 4, levels),
+    )
+    rng, tried, drawn = random.Random(seed), 0, 0
+    shapes: list[tuple[int, int]] = []
+    failing: tuple[Space, Sketch] | None = None
 
-    def fails(sketch: Sketch) -> bool:
+    def fails(space: Space, sketch: Sketch) -> bool:
         deadline.check(f"{tried + drawn:,} tables tried")
         return not _holds(claim, space.table(sketch))
 
-    shapes = product(range(1, max_objects + 1), range(1, max_attributes + 1))
-    with attempt(timeout) as ending:
-        for shape in sorted(shapes, key=lambda each: (each[0] * (each[1] + 1), each[0])):
-            _require_enumerable(space, shape[0])
-            for sketch in space.all_of(*shape, symmetric=symmetric):
-                failing = sketch if fails(sketch) else None
-                tried += 1
-                if failing:
-                    break
-            if failing:
+    def draw() -> None:
+        nonlocal drawn, failing
+        sketch = wider.random(rng.randint(2, 3 * objects), rng.randint(1, attributes + 2), rng)
+        drawn += 1
+        candidates: Iterable[Sketch] = [sketch]
+        while smallest := next(filter(partial(fails, wider), candidates), None):
+            failing, candidates = (wider, smallest), smaller(smallest)
+
+    def passes_all(shape: tuple[int, int]) -> bool:
+        nonlocal tried, failing
+        _require_enumerable(small, shape[0])
+        for sketch in small.all_of(*shape, symmetric=symmetric):
+            if quick and tried == _QUICK_SMALL_TABLES:
+                return False
+            tried += 1
+            if fails(small, sketch):
+                failing = small, sketch
+                return False
+            if not failing and drawn < random_tables:
+                draw()
+        return True
+
+    with attempt(_QUICK_SECONDS if quick else timeout) as ending:
+        for shape in sorted(product(range(1, objects + 1), range(1, attributes + 1)), key=_size):
+            # After a random failure, only a table that is no larger is still of interest.
+            if failing and _size(shape) > _size(
+                (len(failing[1].decisions), len(failing[1].scales))
+            ):
                 break
-            covered = replace(covered, shapes=(*covered.shapes, shape))
-        rng = random.Random(seed)
-        while failing is None and drawn < random_tables:
-            objects = rng.randint(max_objects, 3 * max_objects)
-            sketch = space.random(objects, rng.randint(1, max_attributes + 2), rng)
-            failing = sketch if fails(sketch) else None
-            drawn += 1
-        while failing and drawn and (shrunk := next(filter(fails, smaller(failing)), None)):
-            failing = shrunk
+            if not passes_all(shape):
+                break
+            shapes.append(shape)
+        while not failing and drawn < random_tables:
+            draw()
+    within = f"with {small.values} values and {small.classes} classes"
+    within += f", {levels} levels" * bool(levels) + ", up to order and renaming" * symmetric
+    at_random = f"with up to {wider.values} values and {wider.classes} classes"
     result = Search(
-        table=failing and space.table(failing),
-        covered=replace(covered, small_tables=tried, random_tables=drawn),
+        table=failing and failing[0].table(failing[1]),
+        covered=Coverage(tried, drawn, tuple(shapes), within, at_random),
         kind=None,
         missing=None,
         stopped=ending.stopped,
     )
     return ending.deliver(result)
+
+
+def _size(shape: tuple[int, int]) -> tuple[int, int]:
+    objects, attributes = shape
+    return objects * (attributes + 1), objects
 
 
 def _holds(claim: Callable[[Any], bool], table: object) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from logicred.discernibility.cnf import DiscernibilityFunction
-from logicred.errors import InputError, LimitError, require_count
+from logicred.errors import InputError, LimitError, advising, require_count
 from logicred.kinds.kind import OWN_LABEL, LabelKind, class_list
 from logicred.runtime import deadline
 from logicred.runtime.deadline import attempt
@@ -122,7 +122,8 @@ def reducts_of(
     def holds(chosen: int) -> bool:
         return bool(predicate(question.names(chosen)))
 
-    return Listing(question, "auto", limit, holds).collect(timeout)
+    with advising("Use fewer, or set a small `max_size`."):
+        return Listing(question, "auto", limit, holds).collect(timeout)
 
 
 def _two_blocks(names: Sequence[Hashable], *blocks: tuple[int, ...]) -> DecisionTable:

@@ -71,14 +71,19 @@ class Space:
                     yield Sketch(scales, decisions)
 
     def random(self, objects: int, attributes: int, rng: random.Random) -> Sketch:
+        """A table with any number of the values and classes, in which rows often repeat."""
+        values, classes = (rng.randint(min(2, most), most) for most in (self.values, self.classes))
+        rows = rng.choice([range(objects), rng.choices(range(objects), k=objects)])
+
         def scale() -> Scale:
-            columns = [tuple(rng.choices(range(self.values), k=objects))]
+            cells = rng.choices(range(values), k=objects)
+            columns = [tuple(cells[row] for row in rows)]
             for _ in range(rng.randrange(self.levels or 1)):
                 parents = rng.choices(range(self.values), k=self.values)
                 columns.append(tuple(parents[value] for value in columns[-1]))
             return tuple(columns)
 
-        decisions = tuple(rng.choices(range(self.classes), k=objects))
+        decisions = tuple(rng.choices(range(classes), k=objects))
         return Sketch(tuple(scale() for _ in range(attributes)), decisions)
 
     def _scales(self, objects: int) -> Iterator[Scale]:

@@ -9,7 +9,7 @@ from logicred.cli import commands
 
 def run(*arguments, status=0, input=None):
     done = CliRunner().invoke(commands, list(map(str, arguments)), input, catch_exceptions=False)
-    assert done.exit_code == status, done.output
+    assert status in (done.exit_code, None), done.output
     return done
 
 

@@ -31,8 +31,7 @@ def test_the_example_in_each_help_runs(name):
 
 @pytest.mark.parametrize("mode", [[], ["--unordered"]])
 def test_every_format_holds_the_list_in_chunks(write, monkeypatch, mode):
-    monkeypatch.setattr("logicred.solving.results._CHUNK", 7)
-    monkeypatch.setattr("logicred.cli.enumeration._CHUNK", 7)
+    monkeypatch.setattr("logicred.sets.bitsets._WORDS_PER_CHUNK", 7)
     path = EXAMPLES / "wine.csv"
     expected = lr.reducts(lr.read_table(path))
     found = answer("reducts", path, *mode)
@@ -127,7 +126,8 @@ def test_output_is_whole_or_untouched(write, tmp_path):
     run("reducts", IRIS, "--include", "nothing", "--output", out, status=2)
     assert (out.read_text(), len(list(tmp_path.iterdir()))) == ("old", 1)
     run("reducts", IRIS, "--output", out)
-    assert out.read_text() == run("reducts", IRIS).stdout
+    done = run("reducts", IRIS)
+    assert out.read_text() == done.stdout + done.stderr
 
 
 def test_the_matrix_and_its_clauses(tmp_path):
@@ -273,4 +273,27 @@ def test_update_reads_added_rows_as_if_they_stood_in_the_base(write):
 
 
 def test_exact_cuts_keep_to_the_time_limit():
-    assert "cuts" in run("core", IRIS, "--discretize", "exact", "--timeout", "0", status=3).stderr
+    for command in ("core", "rules"):
+        run(command, IRIS, "--discretize", "exact", "--timeout", "0", status=3)
+    assert "6 cuts" in run("rules", IRIS, "--discretize", "exact", "--timeout", "99").stderr
+
+
+def test_notes_are_in_the_json_with_options_as_flags():
+    (note,) = answer("minimum", IRIS)["notes"]
+    assert "--discretize mdl" in note
+    assert answer("minimum", IRIS, "--discretize", "mdl")["notes"] == []
+    assert answer("core", IRIS)["notes"] == answer("rules", IRIS)["notes"] != []
+
+
+def test_nominal_columns_stay_uncut(write):
+    path = write("t.csv", "zip,a,d\n" + "".join(f"{at},{at / 2},{at % 2}\n" for at in range(6)))
+    found = answer("core", path, "--discretize", "width:2", "--nominal", "zip")
+    assert (found["discretization"], found["core"]) == ({"points": {"a": [1.25]}}, ["zip"])
+
+
+def test_the_advice_for_a_missing_decision_loses_no_labelled_row(write):
+    path = write("t.csv", "a,b,d\n0,?,y\n0,0,n\n1,0,y\n1,1,?\n")
+    assert "--unlabelled drop" in run("reducts", path, status=2).stderr
+    for missing, objects in (("value", 3), ("any", 3), ("drop", 2)):
+        found = answer("reducts", path, "--unlabelled", "drop", "--missing", missing)
+        assert found["table"]["objects"] == objects

@@ -5,7 +5,7 @@ import pytest
 
 import logicred as lr
 from tests import oracle
-from tests.samples import table_of
+from tests.samples import EXAMPLES, table_of
 
 
 def column(values):
@@ -26,6 +26,29 @@ def test_cuts_are_fitted_once_and_applied_to_new_rows():
 def test_equal_frequency_keeps_equal_values_together():
     assert lr.fit_cuts(column(range(9)), "frequency", 3).points == {"0": (2.5, 5.5)}
     assert lr.fit_cuts(column([0] * 8 + [1]), "frequency", 3).points == {"0": (0.5,)}
+
+
+def test_ties_cost_no_bin_that_could_be_had(rng):
+    assert lr.fit_cuts(column([0] * 8 + [1, 2, 3]), "frequency", 4).points == {"0": (0.5, 1.5, 2.5)}
+    for _ in range(200):
+        values = [int(rng.expovariate(0.7)) * rng.choice([0, 1, -1]) for _ in range(30)]
+        table, bins = column(values), rng.randint(2, 7)
+        cut = lr.fit_cuts(table, "frequency", bins).apply(table)
+        assert len(set(cut.rows)) == min(bins, len(set(values)))
+
+
+def test_mdl_gives_the_known_cuts_of_iris():
+    points = lr.fit_cuts(lr.read_table(EXAMPLES / "iris.csv"), "mdl").points
+    assert list(points.values()) == [(5.55, 6.15), (2.95, 3.35), (2.45, 4.75), (0.8, 1.75)]
+
+
+def test_mdl_matches_its_definition(rng):
+    for _ in range(100):
+        values = [rng.randrange(12) for _ in range(rng.randint(1, 80))]
+        classes = [value // 3 if rng.random() < 0.8 else rng.randrange(4) for value in values]
+        table = table_of([[value] for value in [*values, None]], [*classes, 0])
+        expected = oracle.mdl_cuts(sorted(zip(values, classes, strict=True)))
+        assert list(lr.fit_cuts(table, "mdl").points["0"]) == expected
 
 
 def test_fuzzy_cuts_lie_between_the_clusters():

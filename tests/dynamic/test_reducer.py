@@ -193,3 +193,30 @@ def test_a_labelled_row_is_matched_by_name(row):
     live = lr.DynamicReducer(table_of([[0, 0], [1, 1]], [0, 1]))
     update = live.add(row({"1": 0, "0": 1}), 1)
     assert (live.table.rows[2], update.to_frame().to_numpy().tolist()) == ((1, 0), [[2, 3, None]])
+
+
+@pytest.mark.parametrize("fit", [lambda table: lr.fit_cuts(table, "mdl"), lr.fit_rounding])
+def test_raw_numbers_get_the_cuts_of_the_table(fit):
+    iris = lr.read_table(EXAMPLES / "iris.csv")
+    cut = fit(iris).apply(iris)
+    live = lr.DynamicReducer(cut.take(range(60)))
+    live.add(iris.take(range(60, 100)))
+    live.add(cut.take(range(100, 149)))
+    live.add(list(map(str, iris.row(149))), iris.decisions[149])
+    assert (live.table.rows, live.reducts()) == (cut.rows, lr.reducts(cut))
+    with pytest.raises(lr.InputError, match="was discretized"):
+        live.add(["< 99", 1, 1, 1], "setosa")
+
+
+@pytest.mark.parametrize(
+    "kind", [lr.Indiscernibility(), lr.PositiveRegion(), lr.ThetaLocal(1, [0])]
+)
+def test_a_window_forgets_the_values_that_have_left_it(rng, kind):
+    live = lr.DynamicReducer(table_of([[0, 0], [1, 1], [2, 0]], [0, 1, 1]), kind)
+    for at in range(3, 300):
+        live.add([at, rng.randrange(2)], at)
+        live.remove(at - 3)
+        assert live.discernibility_function() == lr.discernibility_function(live.table, kind)
+    assert ([row[0] for row in live.table.rows], live.table.decisions) == ([297, 298, 299],) * 2
+    assert max(len(each.values) for each in live.table.all_columns) < 80
+    assert max(len(live._now.state.numbers), live._now.state.unused) < 80

@@ -117,3 +117,14 @@ def test_a_lattice_takes_the_criterion_of_its_search():
         assert [lattice.acceptable[step.levels] for step in search.trace] == [
             not step.score for step in search.trace
         ]
+
+
+def test_a_best_scale_that_timed_out_is_not_called_optimal(monkeypatch):
+    def out_of_time(*_):
+        raise lr.OutOfTime
+
+    monkeypatch.setattr("logicred.engines.ilp.solve", out_of_time)
+    monkeypatch.setattr("logicred.runtime.deadline.at_most", lr.runtime.deadline.Deadline)
+    found = ms.best_scale(ms.MultiScaleTable.from_levels({"a": [[0, 1], [0, 0]]}, [0, 1]))
+    assert (found.levels, found.optimal, found.stopped) == ((1,), False, "timeout")
+    assert "optimal" not in str(found)

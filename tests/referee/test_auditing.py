@@ -55,9 +55,19 @@ def test_each_clause_of_the_formula_names_its_rows(rng):
             assert lines[at + 1].split() == [*map(str, clause), "0"]
 
 
-def test_an_unsettled_question_is_not_answered():
+def test_a_given_time_limit_covers_the_verdicts(ticking):
     table = lr.theory.random_table(30, 8)
-    report = lr.audit(table, [table.attributes], exhaustive=True, timeout=0)
+    report = lr.audit(table, [table.attributes] * 100, timeout=300)
+    assert report.stopped == "timeout"
+    assert 0 < len(report.verifications) < 100
+    with pytest.raises(lr.OutOfTime):
+        lr.verify(table, table.attributes, timeout=0)
+
+
+def test_an_unsettled_question_is_not_answered(monkeypatch):
+    monkeypatch.setattr("logicred.referee.auditing.SEARCH_SECONDS", 0)
+    table = lr.theory.random_table(30, 8)
+    report = lr.audit(table, [table.attributes], exhaustive=True)
     assert (report.exhaustive, report.stopped, list(report.to_frame()["verdict"])) == (
         None,
         "timeout",

@@ -50,10 +50,11 @@ def test_verdicts_and_evidence_match_brute_force(rng, name, missing):
             assert name != "PositiveRegion" or decisions[pair[0]] != decisions[pair[1]]
 
 
-def test_the_minimum_can_be_switched_off_or_run_out():
+def test_the_minimum_can_be_switched_off_or_run_out(monkeypatch):
+    monkeypatch.setattr("logicred.referee.verification.SEARCH_SECONDS", 0)
     table = lr.theory.random_table(30, 12)
     assert lr.verify(table, table.attributes, minimum=False).minimum_bounds is None
-    judged = lr.verify(table, table.attributes, timeout=0)
+    judged = lr.verify(table, table.attributes)
     assert (judged.verdict, judged.minimum_size, judged.gap) == ("superreduct", None, None)
     assert judged.minimum_bounds == (0, len(judged.reduct))
 
@@ -62,7 +63,15 @@ def test_a_claim_may_be_a_mask_or_a_result():
     table = table_of([[0, 0, 0], [0, 0, 1]], [0, 1])
     for claim in ([False, False, True], np.arange(3) == 2, lr.greedy_reduct(table)):
         assert lr.verify(table, claim).attributes == ("2",)
-    for claim in ([0, 0, 1], [True], None):
+    for claim in ([0, 0, 1], [True], None, lr.count_reducts(table), lr.reducts(table), table):
         with pytest.raises(lr.InputError):
             lr.verify(table, claim)
     assert lr.verify(table, ["2"]).to_frame()["verdict"].tolist() == ["reduct"]
+
+
+def test_a_set_that_raises_the_degree_is_not_called_insufficient():
+    table, kind = table_of([[0], [0], [1], [1]], [0, 1, 0, 0]), lr.BetaDependency(0.75)
+    assert str(lr.verify(table, [], kind)).startswith(
+        "{} is no reduct: it raises the dependency degree from 1/2 to 1,"
+    )
+    assert "insufficient" not in str(lr.audit(table, [[]], kind))

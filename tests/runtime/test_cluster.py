@@ -1,3 +1,4 @@
+import itertools
 import json
 import os
 import signal
@@ -8,7 +9,8 @@ from distributed import Client, LocalCluster
 
 import logicred as lr
 from logicred.discernibility import scan
-from tests.cli.running import run
+from logicred.runtime import workers
+from tests.cli.running import answer, run
 from tests.samples import EXAMPLES, pairs_function, tuples
 
 
@@ -75,3 +77,23 @@ def test_a_killed_worker_loses_nothing_and_counts_nothing_twice(client):
         {26: 2**26},
         {2**25},
     )
+
+
+def test_a_scheduler_that_goes_away_leaves_the_partial_result(tmp_path, monkeypatch):
+    lr.write_clauses(pairs_function(60), tmp_path / "f.sets")
+    with LocalCluster(
+        n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+    ) as doomed:
+        answered, result = itertools.count(), workers._result
+
+        def then_close(*arguments):
+            if next(answered) == 2:
+                doomed.sync(doomed.scheduler.close)
+            return result(*arguments)
+
+        monkeypatch.setattr(workers, "_result", then_close)
+        found = answer(
+            "reducts", tmp_path / "f.sets", "--count", "--engine", "search",
+            "--scheduler", doomed.scheduler_address, status=4,
+        )  # fmt: skip
+    assert (found["stopped"], found["complete"], found["count"] > 0) == ("workers", False, True)

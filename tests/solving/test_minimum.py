@@ -25,6 +25,7 @@ PRICES = [
     [1 / 3, 2 / 3, 1],
     [10**6 + k for k in range(9)],
     [1e-9, 1, 1e12],
+    [1, 2, 2 * 10**7, 2 * 10**7 + 1, 10**40, 10**40 + 3],
 ]
 
 
@@ -116,3 +117,17 @@ def test_the_lp_file_has_the_same_optimum(tmp_path):
 def test_bad_costs_are_refused(costs):
     with pytest.raises(lr.InputError):
         lr.minimum_reduct(pairs_function(1), costs=costs)
+
+
+@pytest.mark.parametrize("dear", [2e7, 1e30])
+@pytest.mark.parametrize("forced", [False, True])
+def test_a_prohibitive_cost_leaves_an_easy_minimum_easy(dear, forced):
+    costs = {"0": dear, "1": dear if forced else 1}
+    best = lr.minimum_reduct(pairs_function(41), costs=costs, engine="ilp", timeout=20)
+    assert (best.cost, best.optimal) == (40 + Fraction(str(costs["1"])), True)
+
+
+@pytest.mark.parametrize("asked", [{"exclude": "0"}, {"include": ["1", "4"]}])
+def test_no_program_is_written_where_there_is_no_reduct(asked):
+    with pytest.raises(lr.InputError, match="no program"):
+        lr.minimum_program(function_of([[0], [1, 2], [3, 4], [2, 3]], 5), **asked)

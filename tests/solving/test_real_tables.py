@@ -3,7 +3,7 @@ import json
 import pytest
 
 import logicred as lr
-from logicred.cli.job import KINDS
+from logicred.cli.kinds import KINDS
 from tests.samples import data_path, known_answers, real_table
 
 

@@ -156,7 +156,7 @@ def test_a_stream_starts_before_an_endless_search_ends():
 def test_limits_name_the_ways_out(monkeypatch):
     monkeypatch.setattr(ordering, "MAX_BYTES", 1 << 16)
     monkeypatch.setattr(cnf, "MAX_CLAUSES", 20)
-    with pytest.raises(lr.LimitError, match="`limit` or `max_size`"):
+    with pytest.raises(lr.LimitError, match="`limit` or a small `max_size`"):
         lr.reducts(pairs_function(40))
     with pytest.raises(lr.LimitError, match='engine="sat"'):
         lr.reducts(pairs_function(12), engine="sympy")

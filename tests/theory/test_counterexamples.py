@@ -77,3 +77,22 @@ def test_a_claim_must_answer():
 def test_a_claim_may_name_a_class_that_a_table_lacks():
     search = theory.find_counterexample(lambda table: lr.core(table, lr.ThetaLocal(1, [1])) == ())
     assert sorted(search.table.decisions) == [0, 1]
+
+
+def test_the_default_reaches_three_classes_and_three_values():
+    def same_reducts(table):
+        return lr.reducts(table) == lr.reducts(table, lr.GeneralizedDecision())
+
+    assert len(theory.find_counterexample(same_reducts).table.classes) == 3
+    assert len(theory.find_counterexample(lambda table: len(lr.blocks(table, [0])) < 3).table) == 3
+
+
+def test_the_default_ends_by_itself_and_given_limits_are_kept():
+    search = theory.find_counterexample(lambda table: True)
+    assert (search.stopped, search.covered.small_tables) == (None, 2500)
+
+    def two_of_each(table):
+        return {cell for column in table.all_columns for cell in column.cells()} <= {0, 1}
+
+    search = theory.find_counterexample(two_of_each, values=2, classes=2, max_objects=3)
+    assert (search.table, search.covered.shapes[-1]) == (None, (3, 3))

@@ -118,3 +118,12 @@ def test_a_label_is_checked_on_its_own_classes():
     with pytest.raises(lr.InputError, match="nothing would be checked"):
         theory.check_label(two_say_yes)
     assert theory.check_label(two_say_yes, classes=["no", "yes"]).table.decisions == ["yes"] * 2
+
+
+@pytest.mark.parametrize(("asked", "calls"), [({"limit": 1}, 2), ({"max_size": 1}, 19)])
+def test_a_predicate_is_tried_only_as_far_as_was_asked(asked, calls):
+    tried = []
+    found = lr.theory.reducts_of(
+        lambda names: tried.append(names) or "0" in names, list(map(str, range(18))), **asked
+    )
+    assert (list(found), len(tried), found.core) == ([("0",)], calls, None)

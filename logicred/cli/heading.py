@@ -1,0 +1,70 @@
+"""What every answer starts with: the table, the kind, and the reading of missing cells."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from logicred.cli.source import Source
+from logicred.kinds.kind import Kind, ObjectLocal
+from logicred.runtime import deadline
+from logicred.runtime.deadline import Stop
+from logicred.tables.approximations import dependency_degree
+from logicred.tables.table import DecisionTable
+
+_LEAST_SECONDS = 0.3
+
+
+@dataclass(frozen=True)
+class Heading:
+    """The `table` is by default the source's. An answer that `stopped` is not kept waiting."""
+
+    source: Source
+    kind: Kind | None
+    stopped: Stop | None = None
+    table: DecisionTable | None = None
+
+    def lines(self) -> list[str]:
+        if self.source.holds_clauses:
+            return [f"Function: {self.source.subject.summary()}", ""]
+        table, kind = self.table or self.source.table, str(self.kind)
+        summary = table.summary()
+        if table.decision:
+            degree = self._degree(table)
+            verdicts = {1: "consistent", None: "no time to check its consistency"}
+            summary += "; " + verdicts.get(degree, f"inconsistent (dependency degree {degree})")  # type: ignore[arg-type]
+        if isinstance(self.kind, ObjectLocal):
+            kind = f"{self.kind.name} (row {self.setting()['parameters']['at']})"
+        return [
+            f"Table: {summary}",
+            *[f"Kind: {kind}"] * bool(self.kind),
+            f"Missing cells: {table.missing}",
+            "",
+        ]
+
+    def members(self) -> dict[str, Any]:
+        if self.source.holds_clauses:
+            return {"clause_count": len(self.source.subject)}
+        table, cuts = self.table or self.source.table, self.source.cuts
+        shape = {
+            "objects": len(table),
+            "attributes": len(table.columns),
+            "decision": table.decision,
+        }
+        if table.decision:
+            degree = self._degree(table)
+            shape["consistent"] = None if degree is None else degree == 1
+        return {"table": shape} | self.setting() | ({"discretization": cuts} if cuts else {})
+
+    def setting(self) -> dict[str, Any]:
+        """What a saved answer is an answer to."""
+        parameters = self.kind.parameters if self.kind else {}
+        if isinstance(self.kind, ObjectLocal):
+            parameters = {"at": int(self.source.table.source_rows[self.kind.index]) + 1}
+        return {"kind": self.kind, "parameters": parameters, "missing": self.source.table.missing}
+
+    def _degree(self, table: DecisionTable) -> Fraction | None:
+        """Where cells match anything this compares all pairs, so it gets a share of the time."""
+        spare = 0 if self.stopped not in (None, "limit") else self.source.deadline.seconds_left / 10
+        with deadline.at_most(max(spare, _LEAST_SECONDS)):
+            return dependency_degree(table)
+        return None

@@ -1,0 +1,102 @@
+"""A command's FILE: read, discretized, and addressed as the user does, by names and data rows."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from logicred.cli.messages import tell
+from logicred.discretization.cuts import Cuts, Rounding
+from logicred.discretization.exact import MinimumCuts
+from logicred.discretization.recipes import fit_discretization
+from logicred.errors import InputError
+from logicred.formats import files
+from logicred.formats.assembly import split_names
+from logicred.formats.hypergraphs import CLAUSE_FORMATS, read_clauses
+from logicred.formats.reading import read_table
+from logicred.kinds.kind import Kind
+from logicred.runtime.deadline import Deadline
+from logicred.solving.optimization import DEFAULT_SECONDS
+from logicred.solving.question import Subject
+from logicred.tables.table import DecisionTable
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """`reading` holds the keywords of `read_table`. Nothing is read until it is needed."""
+
+    file: str
+    reading: Mapping[str, Any]
+    discretize: str | None
+    timeout: float | None
+
+    @property
+    def holds_clauses(self) -> bool:
+        return (self.reading["file_format"] or files.suffix_of(self.file)) in CLAUSE_FORMATS
+
+    @cached_property
+    def _content(self) -> Subject:
+        if self.holds_clauses:
+            return read_clauses(self.file, file_format=self.reading["file_format"])
+        return read_table(self.file, **self.reading)
+
+    @cached_property
+    def deadline(self) -> Deadline:
+        """The command's one time limit, which starts when the file has been read."""
+        _ = self._content
+        return Deadline(self.timeout)
+
+    @property
+    def as_read(self) -> DecisionTable:
+        """The table before any discretization."""
+        if not isinstance(self._content, DecisionTable):
+            raise InputError(f"{self.file} holds clauses, and this needs a table.")
+        return self._content
+
+    @cached_property
+    def cuts(self) -> Cuts | Rounding | MinimumCuts | None:
+        if self.discretize is None:
+            return None
+        with self.deadline:
+            seconds = DEFAULT_SECONDS if self.timeout is None else self.deadline.seconds_left / 2
+            cuts = fit_discretization(self.as_read, self.discretize, seconds)
+        for line in str(cuts).split("\n") if str(cuts) else ["no attribute holds numbers"]:
+            tell(line, "Cuts")
+        return cuts
+
+    @cached_property
+    def table(self) -> DecisionTable:
+        with self.deadline:
+            return self.cuts.apply(self.as_read) if self.cuts else self.as_read
+
+    @property
+    def subject(self) -> Subject:
+        """The clauses or the table to reduce."""
+        return self._content if self.holds_clauses else self.table
+
+    def notes(self, kind: Kind | None) -> tuple[str, ...]:
+        """The notes for an answer that has none of its own."""
+        return () if self.holds_clauses or kind is None else kind.notes(self.table)
+
+    def names(self, typed: Iterable[str]) -> list[str | int]:
+        return split_names(list(typed), self.subject.attributes)
+
+    def classes(self, typed: Iterable[str]) -> list[str | int]:
+        return split_names(list(typed), list(map(str, self.table.classes)))
+
+    def object_at(self, row: int) -> int:
+        """The object of a data row, which counts from 1."""
+        rows = self.table.source_rows
+        if not 1 <= row <= rows[-1] + 1 or rows[np.searchsorted(rows, row - 1)] != row - 1:
+            raise InputError(
+                f"There is no data row {row} among those kept, which end at {rows[-1] + 1}."
+            )
+        return int(np.searchsorted(rows, row - 1))
+
+    def rows_of(self, objects: Iterable[int] | None) -> list[int] | None:
+        return None if objects is None else (self.table.source_rows[list(objects)] + 1).tolist()
+
+    def pair_of_rows(self, pair: Iterable[int]) -> str:
+        return "rows " + " and ".join(map(str, self.rows_of(pair) or ()))

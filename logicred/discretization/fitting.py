@@ -1,0 +1,135 @@
+"""Where to cut one attribute: by width, by frequency, by fuzzy clusters, or by the decision."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+
+from logicred.discretization.cuts import Cuts, Floats, cuttable_numbers, midpoint, numeric_columns
+from logicred.errors import InputError, require_count, unknown
+from logicred.runtime import deadline
+from logicred.sets.bitsets import Integers
+from logicred.tables.table import DecisionTable, Names
+
+MAX_BINS = 1000
+
+
+def fit_cuts(
+    table: DecisionTable, method: str = "width", bins: int = 3, attributes: Names | None = None
+) -> Cuts:
+    """Cut each numeric attribute into intervals.
+
+    >>> fit_cuts(DecisionTable.from_arrays([[0], [1], [9]]), "width", 3).points
+    {'a1': (3.0, 6.0)}
+    """
+    if method not in CUT_METHODS:
+        raise unknown("discretization", method, CUT_METHODS)
+    require_count("bins", bins, least=2)
+    if bins > MAX_BINS:
+        raise InputError(f"`bins` is limited to {MAX_BINS:,}. Round the values instead.")
+    points = {}
+    for column in numeric_columns(table, attributes):
+        deadline.check()
+        numbers = cuttable_numbers(column, least_share=0.5)
+        objects = np.flatnonzero(np.isfinite(numbers))
+        objects = objects[np.argsort(numbers[objects])]
+        values = numbers[objects]
+        if method == "mdl":
+            cuts = _minimum_description(values, table.require_decision().codes[objects])
+        else:
+            cuts = _UNSUPERVISED[method](values, bins) if len(_changes(values)) else []
+        points[column.name] = tuple(sorted(set(cuts)))
+    return Cuts(points)
+
+
+def _changes(values: Floats) -> Integers:
+    """The places in sorted values at which a new one begins."""
+    return np.flatnonzero(values[1:] != values[:-1]) + 1
+
+
+def _equal_width(values: Floats, bins: int) -> list[float]:
+    low, high = Fraction(str(values[0])), Fraction(str(values[-1]))
+    return [float(low + (high - low) * step / bins) for step in range(1, bins)]
+
+
+def _equal_frequency(values: Floats, bins: int) -> list[float]:
+    """Equal values stay together, so each cut goes to the nearest place where the value changes.
+
+    Where several cuts go to one place, the spare ones halve the fullest intervals that they can.
+    """
+    changes = _changes(values)
+
+    def nearest(place: float, among: Integers) -> int:
+        return int(among[abs(among - place).argmin()])
+
+    places = {nearest(len(values) * step / bins, changes) for step in range(1, bins)}
+    while len(places) < min(bins - 1, len(changes)):
+        spans = pairwise(sorted({0, *places, len(values)}))
+        _, start, end = min((a - b, a, b) for a, b in spans if values[a] < values[b - 1])
+        places.add(nearest((start + end) / 2, changes[(start < changes) & (changes < end)]))
+    return [midpoint(values[place - 1], values[place]) for place in places]
+
+
+def _fuzzy_c_means(values: Floats, bins: int) -> list[float]:
+    """Bezdek's iteration with exponent 2, from evenly spread centres, so that it is repeatable."""
+    distinct, weights = np.unique(values, return_counts=True)
+    if len(distinct) <= bins:
+        return [midpoint(low, high) for low, high in pairwise(distinct)]
+    span = distinct[-1] - distinct[0]
+    scaled = (distinct - distinct[0]) / span
+    centres = np.quantile(scaled, (np.arange(bins) + 0.5) / bins)
+    for _ in range(500):
+        deadline.check()
+        closeness = 1 / np.maximum((scaled[:, None] - centres) ** 2, 1e-30)
+        pull = weights[:, None] * (closeness / closeness.sum(axis=1, keepdims=True)) ** 2
+        previous, centres = centres, np.sort(scaled @ pull / pull.sum(axis=0))
+        if abs(centres - previous).max() < 1e-10:
+            break
+    digits = 6 - math.floor(math.log10(span))
+    return [
+        round(float(cut), digits) for cut in distinct[0] + span * (centres[1:] + centres[:-1]) / 2
+    ]
+
+
+def _minimum_description(values: Floats, classes: Integers) -> list[float]:
+    """Fayyad and Irani (1993): split where the classes' entropy falls most, while that pays.
+
+    A split of n objects must save more bits than it takes to describe: log(n − 1) for its place,
+    and Δ for the classes on either side.
+    """
+    cuts, spans = [], [(0, len(values))]
+    while spans:
+        deadline.check()
+        start, end = spans.pop()
+        if not len(places := _changes(values[start:end])):
+            continue
+        own, size = classes[start:end], end - start
+        below, above = _bits_of_prefixes(own), _bits_of_prefixes(own[::-1])[::-1]
+        place = int(places[(below + above)[places].round(9).argmin()])
+        whole, low, high = (len(np.unique(part)) for part in (own, own[:place], own[place:]))
+        delta = math.log2(3**whole - 2) - whole * below[size] / size
+        delta += low * below[place] / place + high * above[place] / (size - place)
+        if below[size] - below[place] - above[place] > math.log2(size - 1) + delta + 1e-9:
+            cuts.append(midpoint(values[start + place - 1], values[start + place]))
+            spans += [(start, start + place), (start + place, end)]
+    return cuts
+
+
+def _bits_of_prefixes(classes: Integers) -> Floats:
+    """For each k from 0, k times the entropy of the first k classes: k log k − Σ c log c."""
+    order = np.argsort(classes, kind="stable")
+    earlier = np.empty_like(order)  # how often each object's class has occurred before it
+    earlier[order] = np.arange(len(order)) - np.searchsorted(classes[order], classes[order])
+    sizes = np.arange(len(classes) + 1)
+    bits = sizes * np.log2(np.maximum(sizes, 1))
+    return bits - np.concatenate([[0], np.cumsum(np.diff(bits)[earlier])])
+
+
+_UNSUPERVISED: dict[str, Callable[[Floats, int], list[float]]] = {
+    "width": _equal_width,
+    "frequency": _equal_frequency,
+    "fuzzy": _fuzzy_c_means,
+}
+CUT_METHODS = (*_UNSUPERVISED, "mdl")

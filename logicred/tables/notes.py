@@ -1,0 +1,51 @@
+"""Notes on columns that make reducts trivial, since a few of them tell all rows apart."""
+
+from collections.abc import Callable, Collection, Sequence
+from itertools import islice
+
+from logicred.runtime.markup import braces
+from logicred.tables.column import Column
+from logicred.tables.table import DecisionTable
+
+_NAMED = 3
+_FEWEST_VALUES = 5
+_NEARLY_ALL = 0.9
+
+
+def telling_columns(table: DecisionTable, chosen: Collection[str] = ()) -> list[str]:
+    """A note on ids and one on raw measurements. Those `chosen` for an answer are named first."""
+    varied = [column for column in table.columns if len(column.values) >= _FEWEST_VALUES]
+    varied.sort(key=lambda column: (column.name not in chosen, -len(column.values)))
+
+    def is_raw(column: Column) -> bool:
+        return not column.discretizer and column.is_measured and not is_id(column)
+
+    notes = []
+    if ids := _first(varied, is_id, table):
+        notes.append(
+            f"Nearly every row has its own value in {ids}, as with an id. That makes reducts "
+            "trivial. Leave such columns out with `ignore`."
+        )
+    if raw := _first(varied, is_raw, table):
+        recipe = "mdl" if table.decision else "frequency:4"
+        notes.append(
+            f"The raw measurements in {raw} tell rows apart by chance. That makes reducts short. "
+            f'Cut them with `discretize="{recipe}"` (in Python, fit_cuts), or mark codes as '
+            "`nominal`."
+        )
+    return notes
+
+
+def is_id(column: Column) -> bool:
+    """Whether most rows have a value, nearly each its own, and none is a fraction."""
+    least = max(_FEWEST_VALUES, len(column.codes) / 2)
+    if len(column.values) < least:
+        return False
+    least = max(least, _NEARLY_ALL * int((~column.is_missing).sum()))
+    return len(column.known_values) >= least and not column.has_fractions
+
+
+def _first(columns: Sequence[Column], test: Callable[[Column], bool], table: DecisionTable) -> str:
+    found = [column.name for column in islice(filter(test, columns), _NAMED + 1)]
+    named = sorted(found[:_NAMED], key=table.attributes.index)
+    return braces(named) + " and others" * (len(found) > _NAMED) if found else ""

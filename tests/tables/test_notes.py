@@ -1,0 +1,56 @@
+import pytest
+
+import logicred as lr
+from tests.samples import EXAMPLES, real_table
+
+TEXTBOOK = lr.DecisionTable.from_arrays(
+    [[f"p{at}", at % 2, at % 3] for at in range(6)], [0, 1, 1, 0, 0, 1], names=["id", "a", "b"]
+)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lr.reducts, lr.count_reducts, lr.minimum_reduct, lr.greedy_reduct, lr.quick_reduct,
+        lr.minimal_rules, lambda table: lr.verify(table, ["id"]), lambda table: lr.audit(table, []),
+        lambda table: lr.reducts(lr.discernibility_function(table)),
+        lambda table: lr.DynamicReducer(table).minimum_reduct(),
+    ],
+)  # fmt: skip
+def test_every_answer_names_an_id_and_the_way_out(call):
+    found = call(TEXTBOOK)
+    (note,) = found.notes
+    assert ("{id}" in note, "`ignore`" in note) == (True, True)
+    assert note in str(found)
+    assert note in found._repr_html_()
+
+
+def test_a_few_raw_measurements_are_named_until_they_are_cut():
+    wine = lr.read_table(EXAMPLES / "wine.csv")
+    (note,) = lr.greedy_reduct(wine).notes
+    assert sum(name in note for name in wine.attributes) == 3
+    for cuts in (lr.fit_cuts(wine, "mdl"), lr.fit_rounding(wine, 1)):
+        assert lr.greedy_reduct(cuts.apply(wine)).notes == ()
+
+
+def test_the_measurements_of_the_answer_are_the_ones_named():
+    found = lr.minimum_reduct(real_table("credit-approval.csv"))
+    assert (found.attributes, "{A2, A3, A8}" in found.notes[0]) == (("A2", "A3", "A8"), True)
+
+
+@pytest.mark.parametrize("name", ["zoo.csv", "vote.csv", "mushroom.csv"])
+def test_categorical_tables_get_no_note(name):
+    assert lr.greedy_reduct(real_table(name)).notes == ()
+
+
+def test_keys_say_what_they_leave_out():
+    table = lr.DecisionTable.from_arrays([[0], [0], [0], [1]], [0, 1, 1, 1])
+    decision, duplicates = lr.reducts(table, lr.Indiscernibility()).notes
+    assert ("decision 'd'" in decision, "has 2." in duplicates) == (True, True)
+    assert lr.reducts(lr.DecisionTable.from_arrays([[0], [1]])).notes == ()
+
+
+def test_matching_anything_says_when_no_cell_is_missing():
+    for cell, count in ((0, 1), (None, 0)):
+        table = lr.DecisionTable.from_arrays([[cell], [1]], [0, 1], missing="any")
+        assert sum("no missing cell" in note for note in lr.reducts(table).notes) == count
