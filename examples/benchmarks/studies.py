@@ -35,6 +35,20 @@ print(time.process_time() - start, ms.check_scale(scaled, levels).optimal)
 """
 
 
+WINDOW = """
+import time, numpy as np, logicred as lr
+rng = np.random.default_rng(0)
+live = lr.DynamicReducer(lr.DecisionTable.from_arrays(rng.random((200, 5)), [0, 1] * 100))
+def slide(rows, times):
+    start = time.process_time()
+    for _ in range(times):
+        live.add(rng.random((rows, 5)), rng.integers(2, size=rows))
+        live.remove(live.ids[:rows])
+    return 1000 * (time.process_time() - start) / (2 * times)
+print(*[slide(1, 500), slide(100, 4000), slide(1, 500)][::2])
+"""
+
+
 def scales():
     """An optimal scale, beside a dense NumPy version of the published search."""
     scaled = ms.MultiScaleTable.from_numeric(load("wdbc"))
@@ -137,4 +151,20 @@ def updates():
             )
 
 
-BENCHMARKS = [scales, batches, updates]
+def witnesses():
+    """The dearest deletion from a wide table, beside recomputing."""
+    table = load("cnae-9")
+    live, anew = timed(lambda: lr.DynamicReducer(fresh(table)))
+    busiest = np.bincount(live.discernibility_function().witnesses.ravel()).argsort()[::-1]
+    ours = max(timed(lambda: live.remove(id), 1)[1] for id in busiest[:400:40])
+    report("cnae-9", f"{ours:.2f} s, recomputing {anew:.2f} s", ours / anew, most=1.5)
+
+
+def window():
+    """A window of 200 rows of new values, after 400,000 rows beside at the start."""
+    (first, last), peak = in_new_process(WINDOW)
+    figures = f"{float(first):.2f} ms, then {float(last):.2f} ms; {peak:.0f} MB"
+    report("an update", figures, float(last) / float(first), most=1.5)
+
+
+BENCHMARKS = [scales, batches, updates, witnesses, window]

@@ -17,7 +17,7 @@ from logicred.errors import InputError
 from logicred.runtime import deadline, markup
 from logicred.tables.cells import number, value_of
 from logicred.tables.column import Column
-from logicred.tables.table import DecisionTable, Names, position_of, require_table
+from logicred.tables.table import DecisionTable, Names, positions_of, require_table
 
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -128,12 +128,15 @@ def numeric_columns(table: DecisionTable, attributes: Names | None) -> list[Colu
     """
     require_table(table)
     if attributes is None:
-        return [column for column in table.columns if column.is_numeric or _looks_numeric(column)]
+        return list(filter(_looks_numeric, table.columns))
     return list(table.select(attributes).columns)
 
 
 def _looks_numeric(column: Column) -> bool:
-    values = [] if column.nominal else list(map(str, column.known_values))
+    deadline.check()
+    if column.is_numeric or column.nominal:
+        return column.is_numeric
+    values = list(map(str, column.known_values))
     numbers = sum(bool(_NUMERAL.fullmatch(value)) for value in values)
     return numbers >= max(1 if column.as_written else 10, 0.9 * len(values))
 
@@ -191,10 +194,8 @@ def _mapped(
 ) -> DecisionTable:
     require_table(table)
     columns = list(table.columns)
-    positions = {name: at for at, name in enumerate(table.attributes)}
-    for name in names:
+    for at in positions_of(names, table.attributes):
         deadline.check()
-        at = positions[name] if name in positions else position_of(name, table.attributes)
         columns[at] = change(columns[at])
     return replace(table, columns=tuple(columns))
 

@@ -90,13 +90,13 @@ def minimum_cuts(
         raise InputError(
             'Exact cuts need disjoint blocks. Use `missing="value"` or `missing="drop"`.'
         )
-    axes = [_Axis.of(column) for column in columns]
-    width = sum(len(axis.points) for axis in axes)
+    width = sum(max(0, len(column.known_values) - 1) for column in columns)
     if width > MAX_CANDIDATES:
         raise LimitError(
             f"There are {width:,} candidate cuts, and the limit is {MAX_CANDIDATES:,}. "
             "Round the values first, or use another discretization."
         )
+    axes = [_Axis.of(column) for column in columns]
     optimizer = Optimizer([Fraction(1)] * width, Query())
     with attempt(timeout) as ending:
         finest = Cuts({axis.name: axis.points for axis in axes}).apply(table)

@@ -90,10 +90,11 @@ def table_of(
 def split_names(keys: Names, names: Sequence[str]) -> list[str | int]:
     """Names as people type them: a text that is no name may be a list, ``a,b`` or ``"a,b",c``."""
     found: list[str | int] = []
+    known = set(names)
     for key in listed(keys):
-        if not isinstance(key, str) or key in names:
+        if not isinstance(key, str) or key in known:
             found.append(key)
-        elif tidy(key) in names:
+        elif tidy(key) in known:
             found.append(tidy(key))
         else:
             parts = next(csv.reader([" ".join(key.splitlines())], skipinitialspace=True), [])

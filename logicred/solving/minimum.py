@@ -15,7 +15,7 @@ from logicred.solving.optimization import DEFAULT_SECONDS, Optimizer, plain
 from logicred.solving.question import Question, Subject
 from logicred.solving.results import MinimumReduct
 from logicred.tables.cells import Exact, exact
-from logicred.tables.table import Names, position_of
+from logicred.tables.table import Names, positions_of
 
 MINIMUM_ENGINES = ("auto", "ilp", "search")
 
@@ -104,6 +104,7 @@ def _prices(costs: Mapping[str, Exact] | None, names: Sequence[str]) -> list[Fra
     if costs is not None and not hasattr(costs, "items"):
         raise InputError('`costs` must map attribute names to numbers, as in {"legs": 3}.')
     prices = [Fraction(1)] * len(names)
-    for name, value in () if costs is None else costs.items():
-        prices[position_of(name, names)] = price(value, name)
+    given = {} if costs is None else dict(costs.items())
+    for at, (name, value) in zip(positions_of(given, names), given.items(), strict=True):
+        prices[at] = price(value, name)
     return prices

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import compress
 from numbers import Real
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -113,6 +114,8 @@ class Column:
     @property
     def is_measured(self) -> bool:
         """Whether the numbers look like measurements and not codes: fractions, or over ten."""
+        if len(self.values) <= _MOST_CODES and set(map(type, self.values)) <= {int, str, NoneType}:
+            return False
         return self.is_numeric and (len(self.known_values) > _MOST_CODES or self.has_fractions)
 
     @property

@@ -39,7 +39,10 @@ def telling_columns(table: DecisionTable, chosen: Collection[str] = ()) -> list[
 def is_id(column: Column) -> bool:
     """Whether most rows have a value, nearly each its own, and none is a fraction."""
     least = max(_FEWEST_VALUES, len(column.codes) / 2)
-    if len(column.values) < least:
+    first = column.values[0] if column.values else None
+    if len(column.values) < least or (
+        isinstance(first, float) and first % 1 and not column.nominal
+    ):
         return False
     least = max(least, _NEARLY_ALL * int((~column.is_missing).sum()))
     return len(column.known_values) >= least and not column.has_fractions

@@ -126,7 +126,7 @@ class DecisionTable:
         kept, decided = split_columns(names, decision, ignore)
         columns = [_column_of(series[position]) for position in kept]
         last = None if decided is None else _column_of(series[decided])
-        named = {position_of(key, names, "column") for key in listed(nominal)}
+        named = set(positions_of(listed(nominal), names, "column"))
         return cls.from_columns(
             columns, last, missing=missing, unlabelled=unlabelled,
             nominal=[names[at] for at in kept if at in named],
@@ -183,8 +183,7 @@ class DecisionTable:
         """The same objects and decision with only these attributes, in the table's order."""
         if attributes is None:
             return self
-        chosen = attribute_set(attributes, self.attributes)
-        kept = tuple(column for at, column in enumerate(self.columns) if chosen >> at & 1)
+        kept = tuple(self.columns[at] for at in members(attribute_set(attributes, self.attributes)))
         return replace(self, columns=kept)
 
     def take(self, objects: Iterable[int] | Integers | Flags) -> "DecisionTable":
@@ -287,6 +286,17 @@ def position_of(key: str | int, names: Sequence[str], what: str = "attribute") -
     return names.index(key)
 
 
+def positions_of(
+    keys: Iterable[str | int], names: Sequence[str], what: str = "attribute"
+) -> list[int]:
+    """As `position_of`, without a search through thousands of names for each."""
+    index = {name: at for at, name in reversed(list(enumerate(names)))}
+    return [
+        index[key] if isinstance(key, str) and key in index else position_of(key, names, what)
+        for key in keys
+    ]
+
+
 def listed(keys: Names) -> list[str | int]:
     """One name, several, or those of a result that stands for one set, such as a heuristic's."""
     if isinstance(keys, str | int | np.integer):
@@ -309,14 +319,14 @@ def attribute_set(keys: Names, names: Sequence[str]) -> int:
     positions = [key for key in given if not isinstance(key, str)]
     if len(set(positions)) < len(positions):
         raise InputError("A position is given twice. For a mask, use True and False, not 1 and 0.")
-    return set_of(position_of(key, names) for key in given)
+    return set_of(positions_of(given, names))
 
 
 def split_columns(
     names: Sequence[str], decision: str | int | None, ignore: Names
 ) -> tuple[list[int], int | None]:
     """The positions of the attributes and of the decision. `LAST` skips ignored columns."""
-    ignored = {position_of(key, names, "column") for key in listed(ignore)}
+    ignored = set(positions_of(listed(ignore), names, "column"))
     kept = [position for position in range(len(names)) if position not in ignored]
     if not kept:
         raise InputError("The table has no column that is not ignored.")
