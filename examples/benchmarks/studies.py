@@ -152,12 +152,20 @@ def updates():
 
 
 def witnesses():
-    """The dearest deletion from a wide table, beside recomputing."""
-    table = load("cnae-9")
-    live, anew = timed(lambda: lr.DynamicReducer(fresh(table)))
+    """Deleting the busiest witnesses of a wide table, each beside recomputing what is left."""
+    live = lr.DynamicReducer(load("cnae-9"))
     busiest = np.bincount(live.discernibility_function().witnesses.ravel()).argsort()[::-1]
-    ours = max(timed(lambda: live.remove(id), 1)[1] for id in busiest[:400:40])
-    report("cnae-9", f"{ours:.2f} s, recomputing {anew:.2f} s", ours / anew, most=1.5)
+    times = [
+        (
+            timed(lambda: live.remove(id), 1)[1],
+            timed(lambda: lr.discernibility_function(fresh(live.table)), 1)[1],
+        )
+        for id in busiest[:400:40]
+    ]
+    ours, anew = max(times, key=lambda each: each[0] / each[1])
+    report(
+        "cnae-9, the worst of ten", f"{ours:.2f} s, recomputing {anew:.2f} s", ours / anew, most=1.5
+    )
 
 
 def window():
