@@ -16,6 +16,12 @@ def _in_the_project_folder(request, monkeypatch):
     monkeypatch.chdir(request.config.rootpath)
 
 
+@pytest.fixture(autouse=True)
+def _cold(monkeypatch):
+    """Each test starts as a command does, before any kernel has run."""
+    monkeypatch.setattr("logicred.runtime.workers._warm", set())
+
+
 @pytest.fixture
 def rng(request):
     """Random numbers that are the same on every run of a test."""

@@ -1,6 +1,6 @@
 """Exact rough-set attribute reduction.
 
-    table ──kind──▶ discernibility function ──engine──▶ result that says what was proved
+    table ──kind──▶ criterion ──policy──▶ engine ──▶ result that says what was proved
 
 >>> import logicred as lr
 >>> list(lr.reducts(lr.DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1], names=["a", "b"])))
@@ -10,7 +10,7 @@
 from importlib import import_module
 from types import ModuleType
 
-from logicred.discernibility.cnf import DiscernibilityFunction
+from logicred.discernibility.function import DiscernibilityFunction
 from logicred.discernibility.matrix import DiscernibilityMatrix, discernibility_matrix
 from logicred.discretization.cuts import Cuts, Rounding, fit_rounding
 from logicred.discretization.exact import MinimumCuts, minimum_cuts
@@ -36,22 +36,20 @@ from logicred.formats.claims import Claims, read_claims
 from logicred.formats.hypergraphs import read_clauses, write_clauses
 from logicred.formats.reading import read_table
 from logicred.formats.writing import write_table
-from logicred.kinds.kind import (
-    BetaDependency,
+from logicred.kinds.criterion import Criterion
+from logicred.kinds.kind import Kind
+from logicred.kinds.labels import (
     DiscerniblePairs,
     Distribution,
     GeneralizedDecision,
     Indiscernibility,
-    Kind,
     LabelKind,
     MaximumDistribution,
-    ObjectLocal,
     PositiveRegion,
-    ThetaLocal,
-    ThetaTargets,
-    UpperDistribution,
-    VariablePrecision,
 )
+from logicred.kinds.local import ObjectLocal, ThetaLocal, ThetaTargets
+from logicred.kinds.pairs import required_pairs
+from logicred.kinds.precision import BetaDependency, UpperDistribution, VariablePrecision
 from logicred.referee.auditing import Audit, Certificate, audit, completeness_certificate
 from logicred.referee.heuristics import HeuristicResult, greedy_reduct, quick_reduct
 from logicred.referee.verification import Verification, verify
@@ -78,28 +76,27 @@ from logicred.tables.approximations import (
     significance,
     upper_approximation,
 )
+from logicred.tables.relations import Relation
 from logicred.tables.table import DecisionTable
 
 __version__ = "0.1.0"
 
 __all__ = [
-    "Audit", "BetaDependency", "Certificate",
-    "Claims", "Cuts", "DecisionTable", "DiscernibilityFunction",
-    "DiscernibilityMatrix", "DiscerniblePairs", "Distribution", "DynamicReducer",
-    "GeneralizedDecision", "HeuristicResult", "Indiscernibility", "InputError", "Interrupted",
-    "Kind", "LabelKind", "LimitError", "LogicredError", "MaximumDistribution", "MinimumCuts",
-    "MinimumReduct", "MissingExtra", "ObjectLocal", "OutOfTime", "PositiveRegion", "ReductCount",
-    "Reducts", "Rounding", "Rule", "Rules", "ThetaLocal", "ThetaTargets", "Update",
-    "UpperDistribution", "VariablePrecision", "Verification", "WorkersLost", "audit", "blocks",
-    "boundary_region",
-    "class_counts", "class_shares", "completeness_certificate", "core", "count_reducts",
-    "cut_matrix", "decision_class", "decision_rules", "dependency_degree",
+    "Audit", "BetaDependency", "Certificate", "Claims", "Criterion", "Cuts", "DecisionTable",
+    "DiscernibilityFunction", "DiscernibilityMatrix", "DiscerniblePairs", "Distribution",
+    "DynamicReducer", "GeneralizedDecision", "HeuristicResult", "Indiscernibility", "InputError",
+    "Interrupted", "Kind", "LabelKind", "LimitError", "LogicredError", "MaximumDistribution",
+    "MinimumCuts", "MinimumReduct", "MissingExtra", "ObjectLocal", "OutOfTime", "PositiveRegion",
+    "ReductCount", "Reducts", "Relation", "Rounding", "Rule", "Rules", "ThetaLocal", "ThetaTargets",
+    "Update", "UpperDistribution", "VariablePrecision", "Verification", "WorkersLost", "audit",
+    "blocks", "boundary_region", "class_counts", "class_shares", "completeness_certificate", "core",
+    "count_reducts", "cut_matrix", "decision_class", "decision_rules", "dependency_degree",
     "discernibility_function", "discernibility_matrix", "fit_cuts", "fit_rounding",
     "generalized_decisions", "greedy_reduct", "is_consistent", "iter_reducts",
     "lower_approximation", "minimal_rules", "minimum_cuts", "minimum_program", "minimum_reduct",
     "positive_region", "positive_region_matrix", "quick_reduct", "read_claims", "read_clauses",
-    "read_table", "reducts", "significance", "upper_approximation", "verify", "voted_table",
-    "write_clauses", "write_table",
+    "read_table", "reducts", "required_pairs", "significance", "upper_approximation", "verify",
+    "voted_table", "write_clauses", "write_table",
 ]  # fmt: skip
 
 

@@ -70,9 +70,11 @@ def plot_reducts(found: Enumerated) -> Any:
     return plot_sizes(found, lower)
 
 
-def plot_beta(table: DecisionTable, *, timeout: float | None = None) -> Any:
+def plot_beta(
+    table: DecisionTable, *, timeout: float | None = None, jobs: int | None = None
+) -> Any:
     """The number of variable-precision reducts and the size of the shortest, for every β."""
-    ranges = beta_ranges(table, timeout=timeout)
+    ranges = beta_ranges(table, timeout=timeout, jobs=jobs)
     figure, (upper, lower) = pyplot.subplots(2, sharex=True, figsize=(7, 5), layout="constrained")
     edges = [0.0, *(float(each.high) for each in ranges)]
     for axes, label, heights in (

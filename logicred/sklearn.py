@@ -8,15 +8,14 @@ import numpy as np
 
 from logicred.discretization.recipes import fit_discretization
 from logicred.errors import InputError, OutOfTime, import_extra, unknown
-from logicred.kinds.kind import BetaDependency, Kind
+from logicred.kinds.kind import Kind
 from logicred.referee.heuristics import HeuristicResult, greedy_reduct
 from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline
 from logicred.sets.bitsets import Flags
 from logicred.solving.minimum import minimum_reduct
 from logicred.solving.optimization import DEFAULT_SECONDS
-from logicred.solving.reduction import reducts
-from logicred.solving.results import MinimumReduct, Reducts
+from logicred.solving.results import MinimumReduct
 from logicred.tables.cells import Exact
 from logicred.tables.column import Column
 from logicred.tables.notes import is_id
@@ -53,6 +52,7 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         costs: Mapping[str, Exact] | None = None,
         missing: Missing = "value",
         timeout: float | None = DEFAULT_SECONDS,
+        jobs: int | None = None,
     ) -> None:
         self.kind = kind
         self.method = method
@@ -60,6 +60,7 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         self.costs = costs
         self.missing = missing
         self.timeout = timeout
+        self.jobs = jobs
 
     def fit(self, X: Any, y: Any) -> Self:
         if self.method not in ("minimum", "greedy"):
@@ -73,7 +74,7 @@ class ReductSelector(SelectorMixin, BaseEstimator):
                 )
                 table = self.discretization_.apply(table)
         self.result_ = result = self._solve(table, end.seconds_left)
-        found = next(iter(result), None) if isinstance(result, Reducts) else result.attributes
+        found = result.attributes
         if found is None:
             raise OutOfTime("Time ran out before any reduct was found. Raise `timeout`.")
         if isinstance(result, MinimumReduct) and not result.optimal:
@@ -109,17 +110,12 @@ class ReductSelector(SelectorMixin, BaseEstimator):
             missing=self.missing,
         )
 
-    def _solve(
-        self, table: DecisionTable, timeout: float
-    ) -> MinimumReduct | HeuristicResult | Reducts:
-        by_subsets = isinstance(self.kind, BetaDependency)
-        if self.costs and (by_subsets or self.method == "greedy"):
-            raise InputError('`costs` apply only to `method="minimum"` with a monotone kind.')
-        if by_subsets:  # subsets come shortest first, so the first is a minimum
-            return reducts(table, self.kind, limit=1, timeout=timeout)
+    def _solve(self, table: DecisionTable, timeout: float) -> MinimumReduct | HeuristicResult:
         if self.method == "greedy":
+            if self.costs:
+                raise InputError('`costs` apply only to `method="minimum"`.')
             return greedy_reduct(table, self.kind, timeout=timeout)
-        return minimum_reduct(table, self.kind, costs=self.costs, timeout=timeout)
+        return minimum_reduct(table, self.kind, costs=self.costs, timeout=timeout, jobs=self.jobs)
 
     def _get_support_mask(self) -> Flags:
         check_is_fitted(self)

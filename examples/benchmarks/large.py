@@ -23,7 +23,7 @@ from harness import (
 from listing import distinct_rows_file
 
 import logicred as lr
-from logicred.cli.kinds import KINDS
+from logicred.kinds import KINDS
 
 PLANTED = """
 import time, numpy as np, logicred as lr
@@ -85,7 +85,7 @@ def choice():
     worst = []
     for row in known_answers():
         table = load(row["table"].partition(".")[0], missing=row["missing"])
-        kind = KINDS[row["kind"]][0](*filter(None, (row["threshold"], row["classes"])))
+        kind = KINDS[row["kind"]](*filter(None, (row["threshold"], row["classes"])))
 
         def seconds(method, timeout=None):
             try:

@@ -20,7 +20,7 @@ from harness import (
 )
 
 import logicred as lr
-from logicred.cli.kinds import KINDS
+from logicred.kinds import KINDS
 
 
 def distinct_rows_file(name, folder):
@@ -127,7 +127,7 @@ def minimum():
     for row in known_answers():
         table = load(row["table"].partition(".")[0], missing=row["missing"])
         if len(table) <= 20_000:
-            kind = KINDS[row["kind"]][0](*filter(None, (row["threshold"], row["classes"])))
+            kind = KINDS[row["kind"]](*filter(None, (row["threshold"], row["classes"])))
             _, listing = timed(lambda: lr.reducts(fresh(table), kind, jobs=1), 2)
             best, ours = timed(lambda: lr.minimum_reduct(fresh(table), kind, jobs=1), 1)
             require_equal((best.cost, best.optimal), (int(row["shortest_size"]), True))

@@ -51,7 +51,7 @@ def _ending() -> Iterator[None]:
     except KeyboardInterrupt:
         tell("Interrupted.")
         sys.exit(INTERRUPTED)
-    except Exception as error:  # only the help can meet a closed pipe here
+    except Exception as error:  # only the help and a streamed list meet a closed pipe here
         sys.exit(DONE if is_closed_pipe(error) else status_of_error(error))
 
 

@@ -13,7 +13,7 @@ from logicred.cli.kinds import chosen_kind
 from logicred.cli.messages import DONE
 from logicred.cli.output import Output, Report
 from logicred.cli.source import Source
-from logicred.discernibility.cnf import DiscernibilityFunction
+from logicred.discernibility.function import DiscernibilityFunction
 from logicred.discernibility.matrix import DiscernibilityMatrix, discernibility_matrix
 from logicred.errors import InputError
 from logicred.formats.claims import CORE_COLUMN
@@ -21,7 +21,7 @@ from logicred.formats.hypergraphs import sets_text
 from logicred.runtime import markup
 from logicred.sets import bitsets
 from logicred.solving import reduction
-from logicred.solving.question import Question
+from logicred.solving.subject import kind_of
 
 
 @options.command(
@@ -35,7 +35,7 @@ def core(source: Source, output: Output, typed_kind: dict[str, Any], engine: str
     Example:
       logicred core examples/tables/dynamic-table-1.csv --beta 0.55
     """
-    kind = Question.of(source.subject, chosen_kind(source, **typed_kind)).kind
+    kind = kind_of(source.subject, chosen_kind(source, **typed_kind))
     with source.deadline:
         found = reduction.core(source.subject, kind, engine=engine)
     rows = [[name] for name in (CORE_COLUMN, *found)]
@@ -63,7 +63,7 @@ def matrix(source: Source, output: Output, typed_kind: dict[str, Any], clauses: 
       logicred matrix examples/tables/dynamic-table-1.csv --format latex
     """
     subject = source.subject
-    kind = Question.of(subject, chosen_kind(source, **typed_kind)).kind
+    kind = kind_of(subject, chosen_kind(source, **typed_kind))
     with source.deadline:
         if isinstance(subject, DiscernibilityFunction):
             report = _clauses(source, output, subject)

@@ -1,8 +1,9 @@
 """``logicred reducts``."""
 
-from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing, nullcontext
-from typing import Any, TextIO
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import Any
 
 import click
 import numpy as np
@@ -13,19 +14,16 @@ from logicred.cli.kinds import chosen_kind
 from logicred.cli.messages import or_partial, status_of
 from logicred.cli.output import Output, Report, dumps, until_closed
 from logicred.cli.source import Source
-from logicred.engines import ENGINES
-from logicred.engines.problem import Tally
-from logicred.errors import InputError, advising
+from logicred.errors import InputError
 from logicred.formats import writing
-from logicred.runtime import deadline, markup
+from logicred.runtime import markup
 from logicred.runtime.cluster import connect
-from logicred.runtime.deadline import attempt, uninterrupted
-from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
-from logicred.sets.bitsets import Packed
-from logicred.solving.question import Question
-from logicred.solving.reduction import Listing
-from logicred.solving.results import Enumerated, ReductCount, Reducts
+from logicred.sets.bitsets import Flags
+from logicred.solving import reduction
+from logicred.solving.policy import LISTING_ENGINES
+from logicred.solving.results import Enumerated, Reducts
+from logicred.solving.subject import kind_of
 
 
 @options.command(
@@ -38,8 +36,7 @@ from logicred.solving.results import Enumerated, ReductCount, Reducts
     options.exclude,
     options.limit,
     options.timeout(),
-    options.choice("--engine", ["auto", *ENGINES], "They all give the same list."),
-    options.jobs,
+    options.choice("--engine", LISTING_ENGINES, "They all give the same list."),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
     options.path("--plot", "Draw the attributes' frequencies and the sizes."),
     options.path("--write-table", "Save the table cut down to one reduct, as .csv or .arff."),
@@ -64,20 +61,22 @@ def reducts(
     if pick and not write_table:
         raise InputError("--pick chooses the reduct for --write-table. Give that too.")
     pictures.require_drawable(plot)
-    kind = chosen_kind(source, **typed_kind)
-    question = Question.of(
-        source.subject, kind, max_size, source.names(include), source.names(exclude)
-    )
+    kind = kind_of(source.subject, chosen_kind(source, **typed_kind))
+    asked: dict[str, Any] = {
+        "engine": engine, "max_size": max_size, "limit": limit,
+        "include": source.names(include), "exclude": source.names(exclude),
+    }  # fmt: skip
+    writer = _SetWriter(output, source.subject.attributes, Heading(source, kind))
+    if unordered:
+        asked["on_batch"] = writer.write
     with connect(scheduler) if scheduler else nullcontext((None, None)) as (executor, threads):
-        if jobs is None:
-            jobs = threads or (1 if unordered or limit is not None else None)
-        listing, timeout = Listing(question, engine, limit), source.deadline.seconds_left
-        found: Enumerated
-        with Workers(jobs, executor), advising("Ask for some with `limit` or a small `max_size`."):
-            if unordered:
-                found = _stream(source, output, listing, timeout)
-            else:
-                found = or_partial(lambda: (listing.count if count else listing.collect)(timeout))
+        asked |= {"jobs": jobs or threads or (1 if unordered else None), "executor": executor}
+        solve: Callable[..., Enumerated] = (
+            reduction.count_reducts if count or unordered else reduction.reducts
+        )
+        found = or_partial(
+            lambda: solve(source.subject, kind, timeout=source.deadline.seconds_left, **asked)
+        )
     if write_table and isinstance(found, Reducts) and found.stopped in (None, "limit"):
         if (pick or 1) > len(found):
             raise InputError(
@@ -86,91 +85,88 @@ def reducts(
         writing.write_table(source.as_read, write_table, found[(pick or 1) - 1])
     if plot:
         pictures.save(pictures.plots().plot_reducts(found), plot)
-    heading = Heading(source, found.kind, found.stopped)
+    writer.heading = Heading(source, kind, found.stopped)
+    report = Report(output.text_of(found), lambda: _summary(found), _count_rows(found), found.notes)
     with until_closed():
-        if not unordered:
-            output.begin(heading)
-        if isinstance(found, Reducts) and output.format != "text":
-            _write_all(output, found.attributes, bitsets.chunks(found.packed))
-        _end(output, found, listed=unordered or not (count or output.format == "text"))
+        if isinstance(found, Reducts) and (
+            output.format != "text" or (output.most is None and len(found) > 1)
+        ):
+            writer.lead, report = (
+                [found.summary(), *Enumerated.lines(found)],
+                replace(report, text=()),
+            )
+            for chunk in bitsets.chunks(found.packed):
+                writer.write(bitsets.to_flags(chunk, len(found.attributes)))
+        elif not unordered:
+            output.emit(writer.heading, report)
+            return status_of(found.stopped)
+        writer.end(report)
     return status_of(found.stopped)
 
 
-def _stream(source: Source, output: Output, listing: Listing, timeout: float) -> ReductCount:
-    names = listing.question.attributes
-    tally = Tally.of(bitsets.no_sets(len(names)), len(names))
+class _SetWriter:
+    """Writes a list in batches. What is known only at the end comes last, so it can stream."""
 
-    def chunks() -> Generator[Packed]:
-        nonlocal tally
-        for batch in listing.batches():
-            for chunk in bitsets.chunks(batch):
-                deadline.check()
-                with uninterrupted():  # the count must be that of the sets written
-                    yield chunk
-                    tally += Tally.of(chunk, len(names))
-            output.stream.flush()
+    def __init__(self, output: Output, names: Sequence[str], heading: Heading) -> None:
+        self.output, self.names, self.heading = output, names, heading
+        self.lead: list[str] = []
+        self._begun = False
 
-    with attempt(timeout) as ending, closing(chunks()) as stream:
-        output.begin(Heading(source, listing.question.kind))
-        _write_all(output, names, stream)
-    return ReductCount(counted=tally, **listing.findings(ending.stopped))
+    def write(self, flags: Flags) -> None:
+        first = self._begin()
+        if self.output.format == "csv":
+            text = _flag_rows(flags)
+        elif self.output.format == "json":
+            text = _spelled(flags, list(map(dumps, self.names)), ",\n    [", "]")[first:]
+        else:
+            words = [markup.braces([name])[1:-1] for name in self.names]
+            text = _spelled(flags, words, "  {" if self.lead else "{", "}\n")
+        self.output.stream.write(text)
+        self.output.stream.flush()
 
-
-def _write_all(output: Output, names: Sequence[str], chunks: Iterable[Packed]) -> None:
-    stream = output.stream
-    if output.format == "csv":
-        writing.write_csv([["size", *names]], stream)
-        stream.writelines(_flag_rows(chunk, len(names)) for chunk in chunks)
-    elif output.format == "json":
-        stream.write('  "reducts": [')
-        _write_sets(chunks, list(map(dumps, names)), "\n    []", ",", stream)
-    else:
-        _write_sets(chunks, [markup.braces([name])[1:-1] for name in names], "\n{}", "", stream)
-
-
-def _end(output: Output, found: Enumerated, listed: bool) -> None:
-    """What is known only at the end comes last, so that the list can stream."""
-    if listed:
-        output.stream.write({"json": "\n  ],\n", "text": "\n\n", "csv": ""}[output.format])
-    output.end(
-        Report(
-            output.text_of(found),
-            lambda: _summary(found),
-            () if listed else _count_rows(found),
-            found.notes,
+    def end(self, report: Report) -> None:
+        self._begin()
+        self.output.stream.write(
+            {"json": "\n  ],\n", "text": "\n" * (not self.lead), "csv": ""}[self.output.format]
         )
-    )
+        self.output.end(replace(report, csv=()))
+
+    def _begin(self) -> bool:
+        if self._begun:
+            return False
+        self._begun = True
+        self.output.begin(self.heading)
+        if self.output.format == "csv":
+            writing.write_csv([["size", *self.names]], self.output.stream)
+        elif self.output.format == "json":
+            self.output.stream.write('  "reducts": [')
+        else:
+            self.output.write_lines(self.lead)
+        return True
 
 
-def _write_sets(
-    chunks: Iterable[Packed], words: list[str], empty: str, comma: str, stream: TextIO
-) -> None:
-    """Write each set as `empty` with its words before the closing bracket, a chunk at a time."""
-    opening, ending = comma + empty[:-1], empty[-1]
+def _spelled(flags: Flags, words: list[str], opening: str, ending: str) -> str:
+    """Each set as its words between the brackets."""
+    if not len(positions := np.nonzero(flags)[1]):
+        return opening + ending  # the empty set is the only reduct
     # A word comes in four forms, by whether it opens its set and whether it closes it.
     forms = [
         start + word + end for start in ("", opening) for end in (", ", ending) for word in words
     ]
-    tokens = np.array(forms, dtype=object)
-    skip = len(comma)
-    for chunk in chunks:
-        if len(positions := np.nonzero(bitsets.to_flags(chunk, len(words)))[1]):
-            ends = np.cumsum(bitsets.sizes(chunk), dtype=np.intp)
-            positions[ends - 1] += len(words)
-            positions[[0, *ends[:-1]]] += 2 * len(words)
-            stream.write("".join(tokens[positions].tolist())[skip:])
-        else:
-            stream.write(empty)  # the empty set is the only reduct
-        skip = 0
+    ends = np.cumsum(flags.sum(axis=1))
+    positions[ends - 1] += len(words)
+    positions[[0, *ends[:-1]]] += 2 * len(words)
+    return "".join(np.array(forms, dtype=object)[positions].tolist())
 
 
-def _flag_rows(chunk: Packed, width: int) -> str:
-    text = np.full((len(chunk), 2 * width + 1), ord(","), np.uint8)
-    text[:, 1::2] = bitsets.to_flags(chunk, width) + np.uint8(ord("0"))
+def _flag_rows(flags: Flags) -> str:
+    count, width = flags.shape
+    text = np.full((count, 2 * width + 1), ord(","), np.uint8)
+    text[:, 1::2] = flags + np.uint8(ord("0"))
     text[:, -1] = ord("\n")
     rows = text.view(f"S{2 * width + 1}")[:, 0].tolist()
     return b"".join(
-        map(b"%d%b".__mod__, zip(bitsets.sizes(chunk).tolist(), rows, strict=True))
+        map(b"%d%b".__mod__, zip(flags.sum(axis=1).tolist(), rows, strict=True))
     ).decode()
 
 

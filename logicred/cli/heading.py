@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from logicred.cli.kinds import typed_parameters
 from logicred.cli.source import Source
-from logicred.kinds.kind import Kind, ObjectLocal
+from logicred.kinds.kind import Kind
 from logicred.runtime import deadline
 from logicred.runtime.deadline import Stop
 from logicred.tables.approximations import dependency_degree
@@ -32,8 +33,8 @@ class Heading:
             degree = self._degree(table)
             verdicts = {1: "consistent", None: "no time to check its consistency"}
             summary += "; " + verdicts.get(degree, f"inconsistent (dependency degree {degree})")  # type: ignore[arg-type]
-        if isinstance(self.kind, ObjectLocal):
-            kind = f"{self.kind.name} (row {self.setting()['parameters']['at']})"
+        if self.kind and (row := typed_parameters(self.source, self.kind).get("at")):
+            kind = f"{self.kind.name} (row {row})"
         return [
             f"Table: {summary}",
             *[f"Kind: {kind}"] * bool(self.kind),
@@ -57,9 +58,7 @@ class Heading:
 
     def setting(self) -> dict[str, Any]:
         """What a saved answer is an answer to."""
-        parameters = self.kind.parameters if self.kind else {}
-        if isinstance(self.kind, ObjectLocal):
-            parameters = {"at": int(self.source.table.source_rows[self.kind.index]) + 1}
+        parameters = typed_parameters(self.source, self.kind) if self.kind else {}
         return {"kind": self.kind, "parameters": parameters, "missing": self.source.table.missing}
 
     def _degree(self, table: DecisionTable) -> Fraction | None:

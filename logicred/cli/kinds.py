@@ -1,37 +1,62 @@
-"""The kind that a command's options name or imply."""
+"""The options that choose a kind. Each kind declares its own."""
 
+import inspect
 from typing import Any
+
+import click
 
 from logicred.cli.source import Source
 from logicred.errors import InputError
-from logicred.kinds import kind as kinds
-from logicred.kinds.kind import Kind
+from logicred.kinds import KINDS
+from logicred.kinds.kind import Kind, options_of
 
-KINDS: dict[str, tuple[Any, tuple[str, ...]]] = {
-    "positive-region": (kinds.PositiveRegion, ()),
-    "indiscernibility": (kinds.Indiscernibility, ()),
-    "discernible-pairs": (kinds.DiscerniblePairs, ()),
-    "generalized-decision": (kinds.GeneralizedDecision, ()),
-    "distribution": (kinds.Distribution, ()),
-    "maximum-distribution": (kinds.MaximumDistribution, ()),
-    "variable-precision": (kinds.VariablePrecision, ("beta",)),
-    "upper-distribution": (kinds.UpperDistribution, ("beta",)),
-    "theta-local": (kinds.ThetaLocal, ("theta", "classes")),
-    "object-local": (kinds.ObjectLocal, ("at",)),
-    "beta-dependency": (kinds.BetaDependency, ("beta",)),
+_OPTIONS = {each.flag: each for kind in KINDS.values() for each in options_of(kind).values()}
+
+KIND_OPTIONS = {
+    "kind": click.option(
+        "--kind",
+        type=click.Choice(list(KINDS)),
+        metavar="KIND",
+        help=f"What to keep: {', '.join(KINDS)}.",
+    )
+} | {
+    flag: click.option(
+        f"--{flag.replace('_', '-')}",
+        type=int if each.takes == "row" else str,
+        multiple=each.takes == "classes",
+        metavar=each.metavar,
+        help=each.help,
+    )
+    for flag, each in _OPTIONS.items()
 }
 
 
 def chosen_kind(source: Source, kind: str | None, **values: Any) -> Kind | None:
-    """The kind that was named, or the first that takes the given parameters, if any."""
-    given = {name for name, value in values.items() if value not in (None, ())}
-    implied = (name for name, (_, takes) in KINDS.items() if given & set(takes))
+    """The kind that was named, or the first that takes one of the given options, if any."""
+    given = {flag: value for flag, value in values.items() if value not in (None, ())}
+    implied = (
+        name
+        for name, each in KINDS.items()
+        if any(own.flag in given for own in options_of(each).values())
+    )
     if (name := kind or next(implied, None)) is None:
         return None
-    build, takes = KINDS[name]
-    if lacking := [each for each in takes if each not in given]:
-        raise InputError(f"The kind {name} needs --{lacking[0]}.")
-    if spare := sorted(given - set(takes)):
-        raise InputError(f"The kind {name} takes no --{spare[0]}. Choose another `kind`.")
-    read: dict[str, Any] = {"at": source.object_at, "classes": source.classes}
-    return build(*(read.get(each, str)(values[each]) for each in takes))
+    read: dict[str, Any] = {"text": str, "classes": source.classes, "row": source.object_at}
+    declared, arguments = inspect.signature(KINDS[name]).parameters, {}
+    for parameter, own in options_of(KINDS[name]).items():
+        if own.flag in given:
+            arguments[parameter] = read[own.takes](given.pop(own.flag))
+        elif declared[parameter].default is inspect.Parameter.empty:
+            raise InputError(f"The kind {name} needs `{own.flag}`.")
+    if given:
+        raise InputError(f"The kind {name} takes no `{min(given)}`. Choose another `kind`.")
+    return KINDS[name](**arguments)
+
+
+def typed_parameters(source: Source, kind: Kind) -> dict[str, Any]:
+    """A kind's parameters as the command line takes them: an object as its data row."""
+    parameters = dict(kind.parameters)
+    for name, own in options_of(type(kind)).items():
+        if own.takes == "row":
+            parameters[own.flag] = int(source.table.source_rows[parameters.pop(name)]) + 1  # type: ignore[call-overload]
+    return parameters

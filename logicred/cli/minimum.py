@@ -10,15 +10,16 @@ import click
 from logicred.cli import options
 from logicred.cli.heading import Heading
 from logicred.cli.kinds import chosen_kind
-from logicred.cli.messages import or_partial, status_of
+from logicred.cli.messages import BAD_INPUT, or_partial, status_of
 from logicred.cli.output import Output, Report, fields_of, flags_of
 from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.formats import files, writing
 from logicred.formats.claims import MINIMUM_COLUMNS
 from logicred.runtime import markup
-from logicred.solving.minimum import MINIMUM_ENGINES, minimum_program, minimum_reduct
+from logicred.solving.minimum import minimum_program, minimum_reduct
 from logicred.solving.optimization import DEFAULT_SECONDS
+from logicred.solving.policy import MINIMUM_ENGINES
 from logicred.tables.cells import tidy
 
 
@@ -37,14 +38,13 @@ from logicred.tables.cells import tidy
     options.choice(
         "--engine", MINIMUM_ENGINES, "The binary program, the size-limited search, or both in turn."
     ),
-    options.jobs,
     options.path("--write-lp", "Save the binary program as an LP file."),
     options.path("--write-table", "Save the table cut down to the reduct, as .csv or .arff."),
 )
 def minimum(
     source: Source, output: Output, typed_kind: dict[str, Any], costs: tuple[str, ...],
     include: tuple[str, ...], exclude: tuple[str, ...], all_optima: bool, engine: str,
-    jobs: int | None, write_lp: str | None, write_table: str | None,
+    write_lp: str | None, write_table: str | None,
 ) -> int:  # fmt: skip
     """Find a shortest or cheapest reduct, and prove it.
 
@@ -57,7 +57,6 @@ def minimum(
         "costs": typed_costs(costs, subject.attributes),
         "include": source.names(include),
         "exclude": source.names(exclude),
-        "jobs": jobs,
     }
     with source.deadline:
         program = write_lp and minimum_program(subject, kind, **asked)
@@ -84,7 +83,8 @@ def minimum(
         found.notes,
     )
     output.emit(Heading(source, found.kind, found.stopped), report)
-    return status_of(found.stopped)
+    status = status_of(found.stopped)
+    return BAD_INPUT if found.stopped == "limit" else status
 
 
 def typed_costs(typed: Iterable[str], names: Sequence[str]) -> dict[str, str]:

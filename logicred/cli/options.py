@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import click
 
-from logicred.cli.kinds import KINDS
+from logicred.cli.kinds import KIND_OPTIONS
 from logicred.cli.output import opened, require_apart
 from logicred.cli.source import Source
 from logicred.errors import InputError
@@ -16,7 +16,9 @@ from logicred.formats.reading import READERS
 from logicred.formats.values import SPELLINGS
 from logicred.formats.writing import require_writable
 from logicred.runtime.deadline import Deadline
-from logicred.tables.table import LAST, READINGS_OF_MISSING, UNLABELLED
+from logicred.runtime.workers import Workers
+from logicred.tables.names import LAST
+from logicred.tables.table import READINGS_OF_MISSING, UNLABELLED
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -50,7 +52,6 @@ include = names("--include", "Only reducts with these attributes.")
 exclude = names("--exclude", "Only reducts without these attributes.")
 limit = click.option("--limit", type=int, metavar="N", help="Stop after any N.")
 max_size = click.option("--max-size", type=int, metavar="N", help="At most N attributes.")
-jobs = click.option("--jobs", type=int, metavar="N", help="Threads to use.  [default: every core]")
 
 _READING = {
     "decision": click.option(
@@ -96,20 +97,6 @@ _DISCRETIZE = click.option(
     metavar="RECIPE",
     help="Cut numbers: mdl, auto, width:N, frequency:N, fuzzy:N, round:DIGITS or exact.",
 )
-_KIND = {
-    "kind": click.option(
-        "--kind",
-        type=click.Choice(list(KINDS)),
-        metavar="KIND",
-        help=f"What to keep: {', '.join(KINDS)}.",
-    ),
-    "beta": click.option("--beta", metavar="SHARE", help="The precision, such as 0.75 or 3/4."),
-    "at": click.option(
-        "--at", type=int, metavar="ROW", help="The data row that a local answer is about."
-    ),
-    "theta": click.option("--theta", metavar="SHARE", help="The least confidence of a rule."),
-    "classes": names("--classes", "The classes that matter."),
-}
 _READ = ("add", "claims")
 _WRITTEN = ("output", "write_table", "write_lp", "plot", "dimacs", "proof")
 
@@ -129,8 +116,11 @@ def command(
             help="[default: by the suffix of --output, or text]",
         ),
         path("--output", "Write everything there, whole or not at all."),
+        click.option(
+            "--jobs", type=int, metavar="N", help="Threads to use.  [default: every core]"
+        ),
         _DISCRETIZE,
-        *(_KIND.values() if kinds else ()),
+        *(KIND_OPTIONS.values() if kinds else ()),
         *_READING.values(),
     ]
 
@@ -143,8 +133,9 @@ def command(
                 require_writable(given["write_table"])
             reading = _reading({name: given.pop(name) for name in _READING})
             if kinds:
-                given["typed_kind"] = {name: given.pop(name) for name in _KIND}
-            with opened(given.pop("output"), given.pop("format"), formats) as output:
+                given["typed_kind"] = {name: given.pop(name) for name in KIND_OPTIONS}
+            jobs = given["jobs"] if "scheduler" in given else given.pop("jobs")
+            with Workers(jobs), opened(given.pop("output"), given.pop("format"), formats) as output:
                 status = function(Source(file, reading, discretize, timeout), output, **given)
             return status  # noqa: RET504, for a pipe may close as the block ends
 

@@ -19,7 +19,7 @@ from logicred.formats.reading import read_table
 from logicred.kinds.kind import Kind
 from logicred.runtime.deadline import Deadline
 from logicred.solving.optimization import DEFAULT_SECONDS
-from logicred.solving.question import Subject
+from logicred.solving.subject import Subject
 from logicred.tables.table import DecisionTable
 
 

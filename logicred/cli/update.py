@@ -92,7 +92,7 @@ def _report(
 ) -> Report:
     changes = {"appeared": (after, before), "disappeared": (before, after)}
     sets = {
-        change: replace(these, packed=these.packed[~bitsets.contains(those.packed, these.packed)])
+        change: replace(these, packed=bitsets.without(these.packed, those.packed))
         for change, (these, those) in changes.items()
     }
     cores = {

@@ -15,12 +15,13 @@ from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.formats import files, writing
 from logicred.formats.claims import Claims, read_claims
-from logicred.kinds.kind import Kind, kind_for
+from logicred.kinds.kind import Kind
+from logicred.kinds.labels import kind_for
 from logicred.referee import auditing, verification
 from logicred.referee.verification import SEARCH_SECONDS, Timeout, Verification
 from logicred.runtime import markup
 from logicred.runtime.deadline import attempt
-from logicred.tables.table import Names
+from logicred.tables.names import Names
 
 
 @options.command(
@@ -51,7 +52,7 @@ def verify(
     """
     if not (attributes or claims or core):
         raise InputError("Say what to verify, with --attributes, --claims or --core.")
-    table, kind = source.table, chosen_kind(source, **typed_kind)
+    table, kind = source.subject, chosen_kind(source, **typed_kind)
     timeout: Timeout = "auto" if source.timeout is None else source.deadline.seconds_left
     exhaustive = exhaustive or bool(dimacs or proof)
     if not (claims or core or exhaustive):
@@ -89,7 +90,7 @@ def verify(
         with attempt(
             SEARCH_SECONDS if timeout == "auto" else source.deadline.seconds_left
         ) as ending:
-            certificate = auditing.completeness_certificate(table, sets, kind)
+            certificate = auditing.completeness_certificate(source.table, sets, kind)
         if not (stopped := ending.stopped):
             _save(certificate, dimacs, proof)
 
@@ -108,7 +109,7 @@ def verify(
 
 def _compare_settings(source: Source, kind: Kind | None, claims: Claims) -> None:
     """Claims are judged under another kind than their file records only if that was asked for."""
-    if not claims.setting:
+    if not claims.setting or source.holds_clauses:
         return
     ours = json.loads(dumps(Heading(source, kind_for(source.table, kind)).setting()))
     if any(ours[name] != value for name, value in claims.setting.items()):

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logicred.errors import LimitError
-from logicred.kinds.kind import FREE, Kind, kind_for
-from logicred.runtime import deadline, markup
+from logicred.errors import InputError, LimitError
+from logicred.kinds.kind import Kind
+from logicred.kinds.labels import kind_for
+from logicred.runtime import markup
 from logicred.sets import bitsets
-from logicred.sets.bitsets import Flags, Integers, Packed
-from logicred.tables.planes import Planes
+from logicred.sets.bitsets import Flags, Packed
+from logicred.tables.relations import Relation
 from logicred.tables.table import DecisionTable, Missing
 
 MAX_ROWS = 1000
@@ -34,18 +35,8 @@ class DiscernibilityMatrix:
     columns: tuple[int, ...]
     kind: Kind
     missing: Missing
-    _planes: Planes
+    _relation: Relation
     _required: Flags
-
-    @classmethod
-    def of(
-        cls, table: DecisionTable, kind: Kind, rows: Integers, required: Flags
-    ) -> "DiscernibilityMatrix":
-        """The entries of some objects against all, kept where the pair is `required`."""
-        planes, columns = Planes.of(table, np.arange(len(table))), tuple(range(len(table)))
-        return cls(
-            table.attributes, tuple(rows.tolist()), columns, kind, table.missing, planes, required
-        )
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -114,9 +105,8 @@ class DiscernibilityMatrix:
         return grid
 
     def _entries(self, position: int) -> Packed:
-        deadline.check()
-        own = self._planes.take(np.array([self.rows[position]]))
-        return own.differences(self._planes)[0] * self._required[position, :, None]
+        own, every = np.array([self.rows[position]]), np.arange(len(self.columns))
+        return next(self._relation.compare(own, every))[2][0] * self._required[position, :, None]
 
     def _labels(self, labels: Sequence[object] | None) -> list[str]:
         return list(map(markup.printable, self.columns if labels is None else labels))
@@ -153,13 +143,17 @@ def discernibility_matrix(table: DecisionTable, kind: Kind | None = None) -> Dis
     """
     kind = kind_for(table, kind)
     require_printable(table)
-    groups = kind.groups(table)
-    labels = groups.labels
-    if groups.apart is None:
-        apart = (labels[:, None] != labels) & (labels[:, None] != FREE) & (labels != FREE)
-    else:
-        apart = np.array([groups.apart(label)[labels] for label in labels.tolist()])
-    return DiscernibilityMatrix.of(table, kind, np.arange(len(table)), apart)
+    (criterion := kind.criterion(table)).require_monotone()
+    if (pairs := criterion.pairs) is None:
+        raise InputError(
+            f"The kind {kind.name} has no clause for each pair of objects, and so no matrix. See "
+            "its discernibility function (on the command line, matrix --clauses)."
+        )
+    every = tuple(range(len(table)))
+    required = pairs.requires(np.array(every)[:, None], slice(None))
+    return DiscernibilityMatrix(
+        table.attributes, every, every, kind, table.missing, pairs.relation, required
+    )
 
 
 def require_printable(table: DecisionTable) -> None:

@@ -7,14 +7,15 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from logicred.discernibility.cnf import Clauses
-from logicred.discernibility.separation import Separation
+from logicred.kinds.pairs import RequiredPairs
 from logicred.runtime import workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
+from logicred.sets.clauses import Clauses
 from logicred.tables.planes import codes_of
 
 _VISITS_PER_PIECE = 30_000_000
@@ -25,7 +26,7 @@ _ROWS_WORTH_SHARING = 1_000_000
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """A separation laid out for refinement.
+    """Required pairs laid out for refinement.
 
     `ranking` lists the attributes that split the rows best first, so partitions shrink early.
     Rows are sorted by the best ones, so the rows of a block lie close together in memory.
@@ -38,21 +39,21 @@ class Layout:
     values: int
 
     @classmethod
-    def of(cls, separation: Separation) -> "Layout":
-        table, objects = separation.table, separation.objects
+    def of(cls, pairs: RequiredPairs) -> "Layout":
+        columns, objects = pairs.relation.columns, pairs.objects
         sample = objects[np.random.default_rng(0).integers(len(objects), size=_SAMPLE)]
-        collisions = [(np.bincount(codes) ** 2).sum() for codes in codes_of(table, sample)]
+        collisions = [(np.bincount(codes) ** 2).sum() for codes in codes_of(columns, sample)]
         ranking = np.argsort(collisions, kind="stable")
         keys, span = np.zeros(len(objects), np.int64), 1
-        for column in (table.columns[at] for at in ranking):
+        for column in (columns[at] for at in ranking):
             if span > 1 and span * len(column.values) > 1 << 16:  # what NumPy sorts by radix
                 break
             keys = keys * len(column.values) + column.codes[objects]
             span *= len(column.values)
         order = np.argsort(keys.astype(np.min_scalar_type(span - 1)), kind="stable")
-        values = max(len(column.values) for column in table.columns)
-        labels = separation.labels[order].astype(np.int32)
-        return cls(codes_of(table, objects[order]), labels, objects[order], ranking, values)
+        values = max(len(column.values) for column in columns)
+        labels = pairs.labels[objects[order]].astype(np.int32)
+        return cls(codes_of(columns, objects[order]), labels, objects[order], ranking, values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +65,12 @@ class Outcome:
     visits: int
 
 
-def validate(layout: Layout, candidates: Packed, allowance: float) -> Outcome:
+_layouts: WeakKeyDictionary[RequiredPairs, Layout] = WeakKeyDictionary()
+
+
+def validate(pairs: RequiredPairs, candidates: Packed, allowance: float) -> Outcome:
     """Test the candidates. Those not reached within an allowance of row visits count as failed."""
+    layout = _layouts.get(pairs) or _layouts.setdefault(pairs, Layout.of(pairs))
     ranked = bitsets.from_flags(
         bitsets.to_flags(candidates, len(layout.ranking))[:, layout.ranking]
     )

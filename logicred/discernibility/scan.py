@@ -4,18 +4,21 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from logicred.discernibility.cnf import Clauses
-from logicred.discernibility.separation import Separation, Tile
+from logicred.kinds.pairs import RequiredPairs, Tile
 from logicred.runtime import deadline, workers
+from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
+from logicred.sets.clauses import Clauses
 
 Rows: TypeAlias = tuple[int, int]
+Sides: TypeAlias = tuple[Any, Any]
+"""The planes of a tile's left and right objects."""
 
-SMALL = 400_000
+_NUMPY_PAIRS = 400_000
 """Up to this many pairs, times words, NumPy is done before Numba would have loaded."""
 
 _SIEVE = 256
@@ -23,13 +26,14 @@ _PAIRS_PER_PIECE = 1 << 24
 _SURVIVORS_PER_PIECE = 1 << 15
 
 
-def scan(separation: Separation, known: Clauses) -> Clauses:
+def scan(pairs: RequiredPairs, known: Clauses) -> Clauses:
     """All absorbed clauses, given some that are already known."""
-    words = separation.words
-    if separation.pair_count * words <= SMALL * workers.wait_for("scan", words):
-        found = separation.entries()
+    words = bitsets.words_for(pairs.width)
+    small = pairs.count * words <= _NUMPY_PAIRS * workers.wait_for("scan", words)
+    if small or pairs.relation.planes(pairs.objects[:1]) is None:
+        found = pairs.entries()
     else:
-        found = _survivors(separation, lambda: known.sets[:_SIEVE])
+        found = _survivors(pairs, lambda: known.sets[:_SIEVE])
     # Absorbing only when the pile has doubled keeps its cost in step with the result.
     pile: list[Clauses] = []
     piled = 0
@@ -41,37 +45,44 @@ def scan(separation: Separation, known: Clauses) -> Clauses:
     return known.absorb(pile)
 
 
-def _survivors(separation: Separation, shortest: Callable[[], Packed]) -> Iterator[Clauses]:
+def _survivors(pairs: RequiredPairs, shortest: Callable[[], Packed]) -> Iterator[Clauses]:
     """The entries that pass a sieve of clauses. Each piece hands its sieve on to the next."""
     sieve, seeded, done = shortest(), shortest(), 0
 
-    def prepare(tile: Tile, rows: Rows) -> Callable[[], tuple[Clauses, Packed, Rows, int]]:
+    def prepare(
+        tile: Tile, planes: Sides, rows: Rows
+    ) -> Callable[[], tuple[Clauses, Packed, Rows, int]]:
         nonlocal sieve, seeded
         if not np.array_equal(seeded, shortest()):
             sieve = seeded = shortest()
-        return partial(_scan_piece, tile, rows, sieve)
+        return partial(_scan_piece, tile, planes, rows, sieve)
 
-    for tile in separation.tiles():
-        queue = deque(_pieces(tile, _PAIRS_PER_PIECE * workers.piece_scale()))
-        results = workers.spread(queue, partial(prepare, tile), ("scan", separation.words))
+    words = bitsets.words_for(pairs.width)
+    for tile in pairs.tiles():
+        left = pairs.relation.planes(tile.left)
+        planes = left, left if tile.right is tile.left else pairs.relation.planes(tile.right)
+        queue = deque(_pieces(tile, _PAIRS_PER_PIECE * workers.piece_scale() // words))
+        results = workers.spread(queue, partial(prepare, tile, planes), ("scan", words))
         for clauses, sieve, (first, end), compared in results:  # noqa: B007, read by prepare
             if first < end:
                 queue.appendleft((first, end))
             done += compared
-            deadline.check(f"comparing rows, {done / separation.pair_count:.0%}")
+            deadline.check(f"comparing rows, {done / pairs.count:.0%}")
             yield clauses
 
 
-def _pieces(tile: Tile, word_pairs: int) -> list[Rows]:
-    work = np.cumsum(len(tile.right) - tile.start) * tile.left.bits.shape[2]
-    cuts = [0, *(np.flatnonzero(np.diff(work // word_pairs)) + 1).tolist(), len(work)]
+def _pieces(tile: Tile, pairs: int) -> list[Rows]:
+    work = np.cumsum(len(tile.right) - tile.start)
+    cuts = [0, *(np.flatnonzero(np.diff(work // pairs)) + 1).tolist(), len(work)]
     return list(pairwise(cuts))
 
 
-def _scan_piece(tile: Tile, rows: Rows, sieve: Packed) -> tuple[Clauses, Packed, Rows, int]:
+def _scan_piece(
+    tile: Tile, planes: Sides, rows: Rows, sieve: Packed
+) -> tuple[Clauses, Packed, Rows, int]:
     from logicred.discernibility.scan_kernel import BLOCK, Sets, sift_pairs
 
-    words = sieve.shape[1]
+    words, (left, right) = sieve.shape[1], planes
 
     def flat(sets: Packed | None) -> Sets:
         return Sets.blank(0, words) if sets is None else Sets(sets.reshape(-1, words))
@@ -81,10 +92,10 @@ def _scan_piece(tile: Tile, rows: Rows, sieve: Packed) -> tuple[Clauses, Packed,
     found = Sets.blank(_SURVIVORS_PER_PIECE + len(tile.right), words)
     pairs = np.empty((len(found), 2), np.intp)
     count, held, reached = sift_pairs(
-        flat(tile.left.bits), flat(tile.right.bits), flat(tile.left.known), flat(tile.right.known),
+        flat(left.bits), flat(right.bits), flat(left.known), flat(right.known),
         tile.start, *rows, room, len(sieve), Sets.blank(BLOCK, words), found, pairs,
     )  # fmt: skip
-    objects = [tile.left_objects[pairs[:count, 0]], tile.right_objects[pairs[:count, 1]]]
+    objects = [tile.left[pairs[:count, 0]], tile.right[pairs[:count, 1]]]
     clauses = Clauses(found.packed[:count].copy(), np.stack(objects, axis=1))
     compared = int((len(tile.right) - tile.start[rows[0] : reached]).sum())
     return clauses, room.packed[:held], (reached, rows[1]), compared

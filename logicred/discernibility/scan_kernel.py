@@ -46,8 +46,8 @@ def sift_pairs(
                     block[at] |= ~(left_known[row] & right_known[first + at])
             for at in range(_sift(block, length, partner, sieve, held)):
                 clause = ~block[at]
-                if bool(clause) and not _absorbs(sieve, held, block[at]):
-                    found[count] = clause
+                found[count] = clause
+                if bool(found[count]) and not _absorbs(sieve, held, block[at]):
                     pairs[count, 0], pairs[count, 1] = row, first + partner[at]
                     count += 1
                     held = _admit(sieve, held, clause, count)

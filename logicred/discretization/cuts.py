@@ -17,7 +17,8 @@ from logicred.errors import InputError
 from logicred.runtime import deadline, markup
 from logicred.tables.cells import number, value_of
 from logicred.tables.column import Column
-from logicred.tables.table import DecisionTable, Names, positions_of, require_table
+from logicred.tables.names import Names, positions_of
+from logicred.tables.table import DecisionTable, require_table
 
 Floats: TypeAlias = NDArray[np.float64]
 

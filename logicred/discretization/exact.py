@@ -13,26 +13,30 @@ from typing import Any
 
 import numpy as np
 
-from logicred.discernibility.cnf import Clauses
-from logicred.discernibility.partitions import conflicts_under
-from logicred.discernibility.separation import Separation
+from logicred.discernibility.known import KnownClauses
 from logicred.discretization.cuts import (
     Cuts,
     cuttable_numbers,
     midpoint,
     numeric_columns,
 )
-from logicred.engines.problem import Query
+from logicred.engines import ilp
+from logicred.engines.problem import Problem
 from logicred.errors import InputError, LimitError, OutOfTime
-from logicred.kinds.kind import DiscerniblePairs, Kind, kind_for
-from logicred.runtime import deadline, markup
+from logicred.kinds.criterion import Criterion, Evidence
+from logicred.kinds.kind import Kind
+from logicred.kinds.labels import DiscerniblePairs, kind_for
+from logicred.runtime import markup
 from logicred.runtime.deadline import attempt
 from logicred.sets import bitsets
-from logicred.sets.bitsets import Integers, Packed
+from logicred.sets.bitsets import Integers
+from logicred.sets.clauses import Clauses
 from logicred.solving.optimization import DEFAULT_SECONDS, Optimizer
 from logicred.solving.results import Result
 from logicred.tables.column import Column
-from logicred.tables.table import DecisionTable, Names
+from logicred.tables.names import Names
+from logicred.tables.partition import Conflicts
+from logicred.tables.table import DecisionTable
 
 MAX_CANDIDATES = 20_000
 
@@ -86,10 +90,7 @@ def minimum_cuts(
     """
     columns = numeric_columns(table, attributes)
     kind = kind_for(table, kind or (DiscerniblePairs() if table.decision else None))
-    if table.blocks_overlap:
-        raise InputError(
-            'Exact cuts need disjoint blocks. Use `missing="value"` or `missing="drop"`.'
-        )
+    table.require_partition("The search for exact cuts")
     width = sum(max(0, len(column.known_values) - 1) for column in columns)
     if width > MAX_CANDIDATES:
         raise LimitError(
@@ -97,12 +98,11 @@ def minimum_cuts(
             "Round the values first, or use another discretization."
         )
     axes = [_Axis.of(column) for column in columns]
-    optimizer = Optimizer([Fraction(1)] * width, Query())
+    optimizer = Optimizer([Fraction(1)] * width, Problem.of(width))
     with attempt(timeout) as ending:
         finest = Cuts({axis.name: axis.points for axis in axes}).apply(table)
-        oracle = _CutClauses(Separation.of(finest, kind), axes, width)
-        optimizer.start(oracle)
-        optimizer.program(oracle)
+        criterion = _Cutting(kind.criterion(finest), finest, axes, width)
+        optimizer.run(KnownClauses(criterion), ilp.ENGINE.name)
     cuts = count = None
     for chosen in optimizer.best:
         count = chosen.bit_count()
@@ -116,7 +116,7 @@ def minimum_cuts(
         kind=kind,
         missing=table.missing,
         notes=table.notes,
-        stopped=None if optimizer.finished else ending.stopped,
+        stopped=optimizer.stopped(ending),
     )
     return ending.deliver(result)
 
@@ -139,20 +139,29 @@ class _Axis:
         )
 
 
-class _CutClauses:
-    """The clauses over candidate cuts, made for the pairs that a set of cuts leaves together."""
+class _Cutting(Criterion):
+    """Which sets of candidate cuts tell apart all the pairs that a table's criterion requires."""
 
-    def __init__(self, separation: Separation, axes: list[_Axis], width: int) -> None:
-        self.width, self.known, self._axes = width, Clauses.none(width), axes
+    def __init__(
+        self, whole: Criterion, table: DecisionTable, axes: list[_Axis], width: int
+    ) -> None:
+        whole.require_monotone()
+        if not (pairs := whole.pairs) or not pairs.by_partitions:
+            raise InputError("Exact cuts need a `kind` that compares cells by equality.")
+        self.width, self._axes = width, axes
         cut = {axis.name for axis in axes}
-        others = (at for at, name in enumerate(separation.table.attributes) if name not in cut)
-        self._conflicts = conflicts_under(separation, bitsets.set_of(others))
+        others = [column for column in table.columns if column.name not in cut]
+        self._conflicts = Conflicts.among(pairs.objects, pairs.labels[pairs.objects]).split_by(
+            others
+        )
 
-    def missed(self, candidate: int) -> Packed:
-        deadline.check()
+    def failure(self, attributes: int) -> Evidence | None:
+        return Evidence() if len(self.missed(attributes)) else None
+
+    def missed(self, attributes: int) -> Clauses:
         columns = []
         for axis, chosen in zip(
-            self._axes, _by_axis(self._axes, candidate, self.width), strict=True
+            self._axes, _by_axis(self._axes, attributes, self.width), strict=True
         ):
             interval = np.concatenate([[1], 1 + np.cumsum(chosen), [0]]).astype(np.int32)
             columns.append(Column(axis.name, interval[axis.ranks], ()))
@@ -163,10 +172,7 @@ class _CutClauses:
             between.append(
                 (low <= np.arange(len(axis.points))) & (np.arange(len(axis.points)) < high)
             )
-        found = Clauses(bitsets.from_flags(np.hstack(between)), pairs)
-        if len(found):
-            self.known = Clauses.joined([self.known, found])
-        return self.known.sets[~bitsets.meets(self.known.sets, candidate)]
+        return Clauses(bitsets.from_flags(np.hstack(between)), pairs)
 
 
 def _by_axis(axes: list[_Axis], chosen: int, width: int) -> list[bitsets.Flags]:

@@ -11,7 +11,8 @@ from logicred.discretization.cuts import Cuts, Floats, cuttable_numbers, midpoin
 from logicred.errors import InputError, require_count, unknown
 from logicred.runtime import deadline
 from logicred.sets.bitsets import Integers
-from logicred.tables.table import DecisionTable, Names
+from logicred.tables.names import Names
+from logicred.tables.table import DecisionTable
 
 MAX_BINS = 1000
 

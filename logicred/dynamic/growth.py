@@ -10,7 +10,8 @@ import numpy as np
 from logicred.errors import InputError
 from logicred.runtime import markup
 from logicred.tables.column import Column
-from logicred.tables.table import DecisionTable, columns_of, decision_of
+from logicred.tables.frames import columns_of, decision_of
+from logicred.tables.table import DecisionTable
 
 SPARE_CODES = 64
 

@@ -15,17 +15,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from logicred.discernibility.cnf import Clauses
-from logicred.discernibility.separation import Separation
-from logicred.discernibility.source import ClauseSource
+from logicred.discernibility.known import KnownClauses
 from logicred.dynamic.growth import SPARE_CODES
-from logicred.engines.problem import Query
-from logicred.kinds.kind import OWN_LABEL, LabelKind
+from logicred.engines.problem import Problem
+from logicred.kinds.labels import OWN_LABEL, LabelKind
+from logicred.kinds.pairs import RequiredBlocks, required_pairs
 from logicred.runtime import deadline
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
-from logicred.solving.enumeration import all_clauses, learn
-from logicred.tables.partition import class_counts_of
+from logicred.sets.clauses import Clauses
+from logicred.solving import policy
+from logicred.solving.learning import complete, learn
+from logicred.tables.partition import span_of
+from logicred.tables.profiles import class_counts_of
 from logicred.tables.table import DecisionTable
 
 FEW_ROWS = 12
@@ -53,11 +55,9 @@ def compiled(table: DecisionTable, kind: LabelKind, hints: Clauses) -> State:
     """The state from scratch, but starting from those hinted clauses whose witnesses still hold."""
     if not len(table):
         return State(table, np.zeros(0, np.int64), {}, 0, Clauses.none(len(table.columns)))
-    groups = kind.groups(table)
-    known = hints.take(_hold(hints, groups.labels))
-    source = ClauseSource(len(table.columns), Separation.of_groups(table, groups), known)
-    unused = max(int(groups.labels.max()) + 1, len(groups.numbers))
-    return State(table, groups.labels, groups.numbers, unused, all_clauses(source))
+    labels, numbers = kind.numbered_labels(table)
+    known = KnownClauses(required_pairs(table.relation, labels), hints.take(_hold(hints, labels)))
+    return State(table, labels, numbers, max(span_of(labels), len(numbers)), complete(known))
 
 
 def after_adding(state: State, grown: DecisionTable, kind: LabelKind) -> State:
@@ -104,15 +104,16 @@ def _updated(state: State, touched: DecisionTable, kind: LabelKind) -> State:
         if len(gained := _unabsorbed(state, index, clauses.sets)):
             clauses = clauses.absorb([gained])
     if not holds.all():
-        separation = Separation(state.table, np.arange(len(state.table)), state.labels)
-        source = ClauseSource(separation.width, separation, clauses)
+        every = np.arange(len(state.table))  # merging equal rows would cost more than it saves
+        known = KnownClauses(
+            RequiredBlocks(state.table.relation, state.labels, every, every >= 0), clauses
+        )
         lost = bitsets.unpack(state.clauses.sets[~holds])
-        if len(lost) > _FEW_LOST or not source.worth_testing(narrow=False):
+        if len(lost) > _FEW_LOST or not policy.allowance(known, narrow=False):
             return compiled(state.table, kind, clauses)
         for one in lost:
-            if bitsets.meets(source.known.sets, ~one).all():  # no known clause absorbs it
-                learn(source, Query(exclude=one))
-        clauses = source.known
+            if bitsets.meets(clauses.sets, ~one).all():  # no known clause absorbs it
+                clauses = learn(known, replace(Problem.of(len(state.table.columns)), exclude=one))
     return _renumbered(replace(state, clauses=clauses))
 
 
@@ -156,9 +157,8 @@ def _hold(clauses: Clauses, labels: Integers) -> Flags:
 
 def _unabsorbed(state: State, index: int, known: Packed) -> Clauses:
     """The clauses of one object that contain no known clause. Short ones absorb nearly all."""
-    agrees = [column.codes == column.codes[index] for column in state.table.columns]
     others = np.flatnonzero(state.labels != state.labels[index])
-    gaps, done = bitsets.from_columns(agrees, len(state.table)).take(others, axis=0), 0
+    gaps, done = ~state.table.relation.differences(index, slice(None)).take(others, axis=0), 0
     while done < len(known) and len(others):
         deadline.check()
         step = max(1, 20_000 // len(others))
@@ -166,4 +166,4 @@ def _unabsorbed(state: State, index: int, known: Packed) -> Clauses:
         others, gaps = others.compress(survives), gaps.compress(survives, axis=0)
         done += step
     pairs = np.stack([np.full(len(others), index), others], axis=1)
-    return Clauses(bitsets.restricted(~gaps, (1 << len(agrees)) - 1), pairs)
+    return Clauses(~gaps, pairs)

@@ -7,22 +7,26 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from logicred.discernibility.cnf import Clauses, DiscernibilityFunction
+from logicred.discernibility.function import DiscernibilityFunction
 from logicred.dynamic import maintenance
 from logicred.dynamic.growth import Codebook, as_rows_of
 from logicred.dynamic.maintenance import State
 from logicred.dynamic.report import Touched, Update
 from logicred.errors import InputError
-from logicred.kinds.kind import Kind, LabelKind, kind_for
+from logicred.kinds.kind import Kind
+from logicred.kinds.labels import LabelKind, kind_for
 from logicred.runtime.deadline import Deadline
+from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
+from logicred.sets.clauses import Clauses
 from logicred.solving.minimum import minimum_reduct
 from logicred.solving.optimization import DEFAULT_SECONDS
 from logicred.solving.reduction import reducts
 from logicred.solving.results import MinimumReduct, Reducts, Result
 from logicred.tables.cells import Exact
-from logicred.tables.table import DecisionTable, Names, listed
+from logicred.tables.names import Names, listed
+from logicred.tables.table import DecisionTable
 
 Answer = TypeVar("Answer", bound=Result)
 
@@ -53,7 +57,12 @@ class DynamicReducer:
     """
 
     def __init__(
-        self, table: DecisionTable, kind: Kind | None = None, *, timeout: float | None = None
+        self,
+        table: DecisionTable,
+        kind: Kind | None = None,
+        *,
+        timeout: float | None = None,
+        jobs: int | None = None,
     ) -> None:
         kind = kind_for(table, kind)
         if not isinstance(kind, LabelKind):
@@ -66,14 +75,14 @@ class DynamicReducer:
                 'Updates follow disjoint blocks, and under `missing="any"` they overlap. Use '
                 '`missing="value"` or `missing="drop"`.'
             )
-        self.kind = kind
+        self.kind, self._jobs = kind, jobs
         codebook = Codebook(table, table.all_columns)
         plain = [replace(column, as_written=None) for column in table.all_columns]
         decision = plain.pop() if table.decision_column else None
         table = DecisionTable(
             tuple(plain), decision, table.missing, np.arange(len(table)), table.notes
         )
-        with Deadline(timeout):
+        with Deadline(timeout), Workers(self._jobs):
             state = maintenance.compiled(table, kind, Clauses.none(len(table.columns)))
         self._now = _Version(state, np.arange(len(table)), len(table), codebook)
 
@@ -96,7 +105,7 @@ class DynamicReducer:
         """Add one row and its class, rows and their classes, or a frame or table of them."""
         now = self._now
         codebook, before = now.codebook.trimmed(now.state.table)
-        with Deadline(timeout):
+        with Deadline(timeout), Workers(self._jobs):
             grown = codebook.extended(before, as_rows_of(before, X, y))
             fresh = now.next_id + np.arange(len(grown) - len(before))
             state = maintenance.after_adding(now.state, grown, self.kind)
@@ -108,7 +117,7 @@ class DynamicReducer:
     def remove(self, ids: int | Iterable[int], *, timeout: float | None = None) -> Update:
         """Remove the objects with these ids."""
         now = self._now
-        with Deadline(timeout):
+        with Deadline(timeout), Workers(self._jobs):
             gone = self._positions(ids)
             in_batch = np.zeros(len(now.ids), np.bool_)
             in_batch[gone] = True
@@ -168,7 +177,9 @@ class DynamicReducer:
         answers = self._now.answers
         last_asked, answer = answers.get(solve.__name__, (None, None))
         if last_asked != asked or answer.stopped == "timeout":
-            answer = solve(self.discernibility_function(), timeout=timeout, **asked)
+            answer = solve(
+                self.discernibility_function(), timeout=timeout, jobs=self._jobs, **asked
+            )
         notes = self.kind.notes(
             self.table, answer.attributes or () if solve is minimum_reduct else ()
         )
@@ -199,9 +210,7 @@ class DynamicReducer:
         in_batch: Flags,
     ) -> Update:
         def only_in(these: Packed, those: Packed) -> tuple[tuple[str, ...], ...]:
-            return tuple(
-                bitsets.to_names(these[~bitsets.contains(those, these)], larger.attributes)
-            )
+            return tuple(bitsets.to_names(bitsets.without(these, those), larger.attributes))
 
         old, new = self._now.state.clauses.sets, state.clauses.sets
         same = np.array_equal(old, new)

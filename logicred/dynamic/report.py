@@ -12,7 +12,8 @@ from logicred.runtime import markup
 from logicred.sets.bitsets import Flags
 from logicred.solving.results import Result
 from logicred.tables.approximations import cut
-from logicred.tables.partition import Counts, class_counts_of, members_of, partition_of
+from logicred.tables.partition import members_of
+from logicred.tables.profiles import Counts, class_counts_of
 from logicred.tables.table import DecisionTable
 
 Majority: TypeAlias = frozenset[Hashable] | None
@@ -53,7 +54,11 @@ class RowChange:
 
 @dataclass(frozen=True, eq=False)
 class Touched:
-    """Objects that include all of every block that a batch touched, the batch flagged."""
+    """What a report needs of the table, so that it can be worked out later.
+
+    `table` has the added or removed objects, which `in_batch` flags, and all others with one of
+    their rows. `other_classes` are the batch's classes that the table had before.
+    """
 
     table: DecisionTable
     in_batch: Flags
@@ -85,7 +90,7 @@ class Update(Result):
         table, in_batch = self._touched.table, self._touched.in_batch
         classes = table.decisions if table.decision else [None] * len(table)
         found: dict[int, tuple[int, BlockChange]] = {}
-        for members in members_of(partition_of(table)):
+        for members in members_of(table.relation.identical):
             if not in_batch[members].any():
                 continue
             others = class_counts_of(table, members[~in_batch[members]])

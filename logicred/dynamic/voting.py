@@ -7,11 +7,13 @@ import numpy as np
 
 from logicred.discernibility.matrix import DiscernibilityMatrix, require_printable
 from logicred.errors import InputError
-from logicred.kinds.kind import PositiveRegion, kind_for
+from logicred.kinds.labels import PositiveRegion, kind_for
 from logicred.tables.approximations import class_counts, cut, positive_region
 from logicred.tables.cells import Exact, threshold
-from logicred.tables.partition import first_objects, partition_of, profiles_of
-from logicred.tables.table import DecisionTable, Names
+from logicred.tables.names import Names
+from logicred.tables.partition import first_objects
+from logicred.tables.profiles import profiles_of
+from logicred.tables.table import DecisionTable
 
 
 def voted_table(table: DecisionTable, beta: Exact) -> DecisionTable:
@@ -28,10 +30,9 @@ def voted_table(table: DecisionTable, beta: Exact) -> DecisionTable:
             "Voting needs `beta` above 1/2, since two classes can reach a lower share and no tie "
             "rule keeps the reducts. VariablePrecision takes any beta."
         )
-    if table.blocks_overlap:
-        raise InputError('Voting needs disjoint blocks. Use `missing="value"` or `missing="drop"`.')
+    table.require_partition("Voting")
     decision = table.require_decision()
-    profiles = profiles_of(table, partition_of(table))
+    profiles = profiles_of(table)
     code_of = {name: code for code, name in enumerate(decision.values)}
     winners = [
         min(map(code_of.__getitem__, cut(each, precision)), default=-1) for each in profiles.counts
@@ -66,6 +67,9 @@ def positive_region_matrix(table: DecisionTable) -> DiscernibilityMatrix:
     kind = kind_for(table, PositiveRegion())
     require_printable(table)
     inside = np.array(positive_region(table), np.intp)
-    rows = np.intersect1d(first_objects(partition_of(table)), inside)
+    rows = np.intersect1d(first_objects(table.relation.identical), inside)
     classes = table.require_decision().codes
-    return DiscernibilityMatrix.of(table, kind, rows, classes[rows, None] != classes)
+    return DiscernibilityMatrix(
+        table.attributes, tuple(rows.tolist()), tuple(range(len(table))), kind, table.missing,
+        table.relation, classes[rows, None] != classes,
+    )  # fmt: skip

@@ -7,7 +7,7 @@ So the clauses are taken one at a time, with absorption after each.
 from collections.abc import Iterator
 from typing import Any
 
-from logicred.engines.problem import Problem
+from logicred.engines.problem import Engine, Problem
 from logicred.errors import LimitError
 from logicred.runtime import deadline
 from logicred.sets import bitsets
@@ -43,5 +43,8 @@ def minimal_models(problem: Problem) -> Iterator[Packed]:
                     'Use `engine="sat"` or `engine="search"`, which have no such limit.'
                 )
         terms = expanded
-    wanted = [held for held in terms if not problem.query.include & ~held]
+    wanted = [held for held in terms if not problem.include & ~held]
     yield bitsets.pack(wanted, problem.width)
+
+
+ENGINE = Engine("sympy", minimal_models, learns=False)

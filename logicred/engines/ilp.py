@@ -7,7 +7,8 @@
 
 An included attribute must also alone meet some clause, or the set could hold it and be no reduct.
 So its clauses share a unit of weight, Σ y_c = 1, and each other attribute a that lies in some of
-them has x_a + Σ_{c holds a} y_c ≤ 1.
+them has x_a + Σ_{c holds a} y_c ≤ 1. That takes every clause; without them it is left to the
+caller.
 
 Only the part of PuLP that versions 3 and 4 share is used, and the status is read from HiGHS itself:
 PuLP 3 reports "Optimal" after a time-out.
@@ -24,7 +25,7 @@ from typing import Any
 import numpy as np
 
 from logicred.engines.objective import Objective
-from logicred.engines.problem import Problem
+from logicred.engines.problem import Engine, Problem
 from logicred.runtime import deadline, workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
@@ -44,7 +45,7 @@ def solve(
     objective: Objective,
     blocked: Sequence[int],
 ) -> Outcome:
-    """Solve the program that has only these of the problem's clauses."""
+    """Solve the program that has only these clauses. The problem has them all, or none."""
     import highspy
     import pulp
 
@@ -99,7 +100,6 @@ def _program(
 ) -> tuple[Any, list[Any]]:
     import pulp
 
-    query = problem.query
     program = pulp.LpProblem("minimum_reduct", pulp.LpMinimize)
     # Names go by index: solvers choke on users' names, or merge them.
     x = [program.add_variable(f"x{at + 1}", cat="Binary") for at in range(problem.width)]
@@ -121,17 +121,22 @@ def _program(
         program += total(clause) >= 1
     for known in blocked:
         program += total(known) <= known.bit_count() - 1
-    for stronger, weaker in query.implications:
+    for stronger, weaker in problem.implications:
         program += x[stronger] <= x[weaker]
-    if query.exclude:
-        program += total(query.exclude) == 0
-    for included in bitsets.members(query.include):
+    if problem.exclude:
+        program += total(problem.exclude) == 0
+    for included in bitsets.members(problem.include):
+        program += x[included] == 1
+        if not len(problem.clauses):
+            continue
         private = bitsets.restricted(problem.private_clauses(included), ~(1 << included))
         y = [program.add_variable(f"y{included + 1}_{at}", 0, 1) for at in range(len(private))]
-        program += x[included] == 1
         program += pulp.lpSum(y) == 1
         for other, holders in enumerate(bitsets.to_flags(private, problem.width).T):
             deadline.check()
             if holders.any():
                 program += x[other] + pulp.lpSum(y[at] for at in np.flatnonzero(holders)) <= 1
     return program, x
+
+
+ENGINE = Engine("ilp", optimum=solve, takes_implications=True)

@@ -1,77 +1,76 @@
-"""What an engine is asked, and the counts that it may answer with."""
+"""What an engine is asked, and what it says of itself."""
 
-from dataclasses import dataclass
-
-import numpy as np
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
 
 from logicred.sets import bitsets
-from logicred.sets.bitsets import Integers, Packed
-
-
-@dataclass(frozen=True)
-class Query:
-    """Which minimal sets are wanted.
-
-    An implication (a, b) means that a set with a has b too. Only `sat` and `ilp` take those.
-    """
-
-    max_size: int | None = None
-    include: int = 0
-    exclude: int = 0
-    implications: tuple[tuple[int, int], ...] = ()
-
-    def admits(self, attributes: int) -> bool:
-        fits = self.max_size is None or attributes.bit_count() <= self.max_size
-        return fits and attributes & (self.include | self.exclude) == self.include
+from logicred.sets.bitsets import Packed
+from logicred.sets.tally import Tally
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Clauses over `width` attributes, with the excluded ones already struck out."""
+    """The minimal sets of `width` attributes that meet the `clauses` and the side conditions.
 
-    clauses: Packed
+    An implication (a, b) means that a set with a has b too. An engine that takes no clauses asks
+    whether a set `holds`.
+    """
+
     width: int
-    query: Query
+    max_size: int
+    clauses: Packed
+    include: int = 0
+    exclude: int = 0
+    implications: tuple[tuple[int, int], ...] = ()
+    holds: Callable[[int], bool] | None = None
 
     @classmethod
-    def of(cls, clauses: Packed, width: int, query: Query) -> "Problem":
-        return cls(bitsets.restricted(clauses, ~query.exclude), width, query)
+    def of(cls, width: int) -> "Problem":
+        return cls(width, width, bitsets.no_sets(width))
+
+    def over(self, clauses: Packed) -> "Problem":
+        """The problem with these clauses, from which the excluded attributes are struck out."""
+        return replace(self, clauses=bitsets.restricted(clauses, ~self.exclude))
 
     @property
-    def max_size(self) -> int:
-        wanted = self.query.max_size
-        return self.width if wanted is None else min(int(wanted), self.width)
+    def is_narrow(self) -> bool:
+        """Whether the sets that are wanted can be told from only some of the clauses."""
+        return self.max_size < self.width or bool(self.exclude or self.implications)
 
     def private_clauses(self, attribute: int) -> Packed:
         """The clauses that could need this included attribute, being met by no other of them."""
-        others = self.query.include & ~(1 << attribute)
-        held = bitsets.meets(self.clauses, 1 << attribute)
-        return self.clauses[held & ~bitsets.meets(self.clauses, others)]
+        free = bitsets.unmet(self.clauses, self.include & ~(1 << attribute))
+        return free[bitsets.meets(free, 1 << attribute)]
 
     def is_plainly_impossible(self) -> bool:
-        include = self.query.include
         return (
             not self.clauses.any(axis=1).all()
-            or include.bit_count() > self.max_size
-            or any(not len(self.private_clauses(each)) for each in bitsets.members(include))
+            or self.include.bit_count() > self.max_size
+            or any(not len(self.private_clauses(each)) for each in bitsets.members(self.include))
         )
 
 
-@dataclass(frozen=True, eq=False)
-class Tally:
-    """How many sets have each size, and how many hold each attribute."""
+@dataclass(frozen=True)
+class Engine:
+    """An engine answers with `sets`, perhaps with `tallies` of them too, or with an `optimum`.
 
-    by_size: Integers
-    by_attribute: Integers
+    `sets` yields batches that together hold each minimal set once, in an order of the engine's own
+    that is the same on every run. An engine that `learns` is quick enough to start anew each time
+    that more clauses become known.
+    """
 
-    @classmethod
-    def of(cls, sets: Packed, width: int) -> "Tally":
-        by_size = np.bincount(bitsets.sizes(sets), minlength=width + 1)
-        return cls(by_size, bitsets.frequencies(sets, width))
+    name: str
+    sets: Callable[[Problem], Iterator[Packed]] | None = None
+    tallies: Callable[[Problem], Iterator[Tally]] | None = None
+    optimum: Callable[..., Any] | None = None
+    max_width: float = math.inf
+    takes_clauses: bool = True
+    takes_implications: bool = False
+    learns: bool = True
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(self.by_size + other.by_size, self.by_attribute + other.by_attribute)
-
-    @property
-    def total(self) -> int:
-        return int(self.by_size.sum())
+    def takes(self, problem: Problem) -> bool:
+        return problem.width <= self.max_width and (
+            self.takes_implications or not problem.implications
+        )

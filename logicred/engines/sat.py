@@ -21,7 +21,7 @@ from typing import Any
 
 import numpy as np
 
-from logicred.engines.problem import Problem
+from logicred.engines.problem import Engine, Problem
 from logicred.runtime import deadline, workers
 from logicred.sets import bitsets
 from logicred.sets.absorption import minimal
@@ -42,7 +42,7 @@ def minimal_models(problem: Problem) -> Iterator[Packed]:
         for batch in _models(part, earlier):
             yield batch
             found.append(batch)
-            if sum(map(len, found)) >= _MODELS_PER_SOLVER and not problem.query.implications:
+            if sum(map(len, found)) >= _MODELS_PER_SOLVER and not problem.implications:
                 parts += _halves(part, np.concatenate(found))
                 break
 
@@ -51,9 +51,9 @@ def _halves(problem: Problem, found: Packed) -> list[tuple[Problem, Packed]]:
     """The problem with and without the attribute that divides the sets found most evenly."""
     imbalance = abs(2 * bitsets.frequencies(found, problem.width) - len(found))
     pivot = 1 << int(imbalance.argmin())
-    query, held = problem.query, bitsets.meets(found, pivot)
-    with_it = replace(problem, query=replace(query, include=query.include | pivot))
-    without = Problem.of(problem.clauses, problem.width, replace(query, exclude=pivot))
+    held = bitsets.meets(found, pivot)
+    with_it = replace(problem, include=problem.include | pivot)
+    without = replace(problem, exclude=pivot).over(problem.clauses)
     without = replace(without, clauses=without.clauses[minimal(without.clauses)])
     return [(with_it, found[held]), (without, found[~held])]
 
@@ -74,6 +74,8 @@ def _models(problem: Problem, blocked: Packed) -> Iterator[Packed]:
             if verdict:
                 batch.append([-literal for literal in solver.get_model()[:width] if literal > 0])
                 solver.add_clause(batch[-1])
+            if verdict is None and not batch:
+                yield bitsets.no_sets(width)  # so that the caller can count the effort
             if batch and (not verdict or len(batch) >= size or not deadline.seconds_left()):
                 yield _blocked_by(batch, width)
                 batch, size = [], min(2 * size, _LARGEST_BATCH)
@@ -90,26 +92,14 @@ def _blocked_by(clauses: list[list[int]], width: int) -> Packed:
     return bitsets.from_flags(flags)
 
 
-def core_by_assumptions(problem: Problem) -> int:
+def core_by_assumptions(clauses: Packed) -> int:
     """The attributes without which the clauses have no model."""
     from pysat.solvers import MinisatGH
 
     with MinisatGH() as solver:
-        large = _load(solver, literals(problem.clauses))
-        used = bitsets.members(bitsets.union(problem.clauses))
+        large = _load(solver, literals(clauses))
+        used = bitsets.members(bitsets.union(clauses))
         return bitsets.set_of(each for each in used if not _solve(solver, large, [-each - 1]))
-
-
-def model_outside(clauses: Packed, blocked: Packed) -> int | None:
-    """A minimal hitting set that contains none of the blocked sets, if there is one."""
-    from pysat.solvers import MinisatGH
-
-    with MinisatGH() as solver:
-        large = _load(solver, chain(literals(clauses), literals(blocked, sign=-1)))
-        solver.set_phases([-variable for variable in range(1, solver.nof_vars() + 1)])
-        if not _solve(solver, large):
-            return None
-        return bitsets.set_of(literal - 1 for literal in solver.get_model() if literal > 0)
 
 
 def refutation(clauses: Packed, blocked: Packed) -> list[str] | None:
@@ -134,11 +124,11 @@ def literals(family: Packed, sign: int = 1) -> Iterator[list[int]]:
 
 
 def _encoding(problem: Problem) -> Iterator[list[int]]:
-    yield from literals(problem.clauses[~bitsets.meets(problem.clauses, problem.query.include)])
-    for stronger, weaker in problem.query.implications:
+    yield from literals(bitsets.unmet(problem.clauses, problem.include))
+    for stronger, weaker in problem.implications:
         yield [-stronger - 1, weaker + 1]
     top = problem.width
-    for attribute in bitsets.members(problem.query.include):
+    for attribute in bitsets.members(problem.include):
         private = problem.private_clauses(attribute)
         yield [attribute + 1]
         yield list(range(top + 1, top + len(private) + 1))
@@ -192,3 +182,6 @@ def _step(solver: Any, large: bool, assumptions: Sequence[int] = ()) -> bool | N
         return solver.solve_limited(assumptions, expect_interrupt=True)
     solve = partial(solver.solve_limited, assumptions, expect_interrupt=True)
     return workers.in_background(solve, solver.interrupt, wait=True)  # it is deleted next
+
+
+ENGINE = Engine("sat", minimal_models, takes_implications=True)

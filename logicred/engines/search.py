@@ -12,26 +12,18 @@ from typing import TypeVar
 
 import numpy as np
 
-from logicred.discernibility.cnf import core_of
-from logicred.engines.problem import Problem, Tally
-from logicred.errors import LimitError
+from logicred.engines.problem import Engine, Problem
 from logicred.runtime import workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
+from logicred.sets.clauses import core_of
+from logicred.sets.tally import Tally
 
 T = TypeVar("T")
 
 _FIRST_BATCH = 64
 _LARGEST_BATCH = 1 << 17
 _WORK_PER_PIECE = 20_000_000
-
-
-def takes(width: int) -> bool:
-    return bitsets.words_for(width) <= workers.MAX_COMPILED_WORDS
-
-
-def is_warm(width: int) -> bool:
-    return workers.is_warm("search", bitsets.words_for(width))
 
 
 def minimal_models(problem: Problem) -> Iterator[Packed]:
@@ -44,11 +36,6 @@ def tallies(problem: Problem) -> Iterator[Tally]:
 
 
 def _explore(problem: Problem, digest: Callable[[Packed], T]) -> Iterator[T]:
-    if not takes(problem.width):
-        raise LimitError(
-            f"The compiled search takes up to {64 * workers.MAX_COMPILED_WORDS:,} attributes. "
-            'Use `engine="sat"`, which takes any number.'
-        )
     if problem.is_plainly_impossible():
         return
     if not len(problem.clauses):
@@ -63,7 +50,7 @@ def _explore(problem: Problem, digest: Callable[[Packed], T]) -> Iterator[T]:
         return partial(_explore_piece, problem, rarity, frames, batch, work, digest)
 
     queue = deque(_root(problem))
-    for result, frames in workers.spread(queue, prepare, ("search", words)):
+    for result, frames in workers.spread(queue, prepare, (ENGINE.name, words)):
         # The shallowest frame holds most of what is left. Small jobs are not worth sharing.
         if (
             len(frames) > 1
@@ -80,7 +67,7 @@ def _explore(problem: Problem, digest: Callable[[Packed], T]) -> Iterator[T]:
 
 def _root(problem: Problem) -> list[Packed]:
     """The first piece. The core and the included attributes are chosen from the start."""
-    forced = problem.query.include | core_of(problem.clauses)
+    forced = problem.include | core_of(problem.clauses)
     if forced.bit_count() > problem.max_size or problem.max_size == 0:
         return []
     met = bitsets.restricted(problem.clauses, forced)
@@ -121,3 +108,6 @@ def _explore_piece(
         np.empty((LEVELS, width + 4), np.intp),
     )  # fmt: skip
     return digest(found.packed[:count]), pending.packed[: 3 * left].reshape(left, 3, words).copy()
+
+
+ENGINE = Engine("search", minimal_models, tallies, max_width=64 * workers.MAX_COMPILED_WORDS)

@@ -1,22 +1,23 @@
 """Minimal sets of any predicate, monotone or not, by trying subsets in order of size."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import combinations
 from math import comb
 
+from logicred.engines.problem import Engine, Problem
 from logicred.errors import TooMany
 from logicred.runtime import deadline
 from logicred.sets import bitsets
+from logicred.sets.bitsets import Packed
 
 MAX_SUBSETS = 1 << 20
 
 
-def minimal_subsets(
-    holds: Callable[[int], bool], attributes: int, max_size: int | None
-) -> Iterator[int]:
-    """The subsets that satisfy the predicate while no proper subset does, in the usual order."""
-    singles = [1 << attribute for attribute in bitsets.members(attributes)]
-    sizes = range(1 + (len(singles) if max_size is None else min(max_size, len(singles))))
+def minimal_models(problem: Problem) -> Iterator[Packed]:
+    """The sets that hold while no proper subset does, in the usual order."""
+    assert problem.holds is not None
+    singles = [1 << at for at in range(problem.width) if not problem.exclude >> at & 1]
+    sizes = range(1 + min(problem.max_size, len(singles)))
     if sum(comb(len(singles), size) for size in sizes) > MAX_SUBSETS:
         raise TooMany(
             f"A search over subsets is limited to {MAX_SUBSETS:,} of them, which is all subsets of "
@@ -30,8 +31,12 @@ def minimal_subsets(
             subset = sum(chosen)
             if any(subset ^ single in smaller for single in chosen):
                 covered.add(subset)
-            elif holds(subset):
+            elif problem.holds(subset):
                 covered.add(subset)
-                yield subset
+                if not problem.include & ~subset:
+                    yield bitsets.pack([subset], problem.width)
         if len(covered) == comb(len(singles), size):
             return
+
+
+ENGINE = Engine("subsets", minimal_models, takes_clauses=False)

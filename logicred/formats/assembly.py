@@ -13,15 +13,8 @@ from logicred.formats.values import as_declared, interpreted, shows_decimal_comm
 from logicred.runtime.markup import counted
 from logicred.tables.cells import tidy
 from logicred.tables.column import Column
-from logicred.tables.table import (
-    LAST,
-    DecisionTable,
-    Missing,
-    Names,
-    listed,
-    position_of,
-    split_columns,
-)
+from logicred.tables.names import LAST, Names, listed, position_of, split_columns
+from logicred.tables.table import DecisionTable, Missing
 
 
 def table_of(

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from logicred.discernibility.cnf import DiscernibilityFunction
+from logicred.discernibility.function import DiscernibilityFunction
 from logicred.errors import InputError, LimitError
 from logicred.formats import files, grid
 from logicred.formats.files import FilePath

@@ -12,7 +12,8 @@ from logicred.formats.grid import Grid, Layout
 from logicred.formats.odd_rows import ODD_ROWS
 from logicred.formats.values import SPELLINGS
 from logicred.tables.cells import tidy
-from logicred.tables.table import LAST, DecisionTable, Missing, Names
+from logicred.tables.names import LAST, Names
+from logicred.tables.table import DecisionTable, Missing
 
 
 def _read_dat(data: bytes, layout: Layout) -> Grid:

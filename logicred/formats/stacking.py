@@ -10,7 +10,8 @@ from logicred.formats.grid import Grid, Layout
 from logicred.formats.writing import as_text
 from logicred.tables.cells import number
 from logicred.tables.column import Column
-from logicred.tables.table import LAST, DecisionTable
+from logicred.tables.names import LAST
+from logicred.tables.table import DecisionTable
 
 
 def stacked(base: DecisionTable, more: DecisionTable, spellings: str) -> DecisionTable:

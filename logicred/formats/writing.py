@@ -13,7 +13,8 @@ from logicred.formats.delimited import guarded
 from logicred.formats.files import FilePath
 from logicred.tables.cells import tidy
 from logicred.tables.column import Column
-from logicred.tables.table import DecisionTable, Names
+from logicred.tables.names import Names
+from logicred.tables.table import DecisionTable
 
 
 def write_table(table: DecisionTable, path: FilePath, attributes: Names | None = None) -> None:

@@ -16,28 +16,26 @@ from typing import Literal
 
 import numpy as np
 
-from logicred.discernibility.cnf import Clauses
-from logicred.discernibility.partitions import Pair, unseparated_pair
-from logicred.discernibility.separation import Separation
-from logicred.discernibility.source import ClauseSource
-from logicred.engines.problem import Query
+from logicred.discernibility.known import KnownClauses
+from logicred.engines.problem import Problem
 from logicred.errors import InputError, LimitError, OutOfTime, require_count
+from logicred.kinds.criterion import Pair
 from logicred.kinds.kind import Kind
-from logicred.multiscale.criteria import Criterion, criterion_for
-from logicred.multiscale.greedy import coarsenings, described, top_score, with_level
+from logicred.multiscale.greedy import coarsenings, described, with_level
+from logicred.multiscale.requirements import Requirement, requirement_for
 from logicred.multiscale.results import Scale, ScaleCheck, Scales
-from logicred.multiscale.scores import blind_score
+from logicred.multiscale.scores import coarsest_score
 from logicred.multiscale.table import Levels, MultiScaleTable
-from logicred.referee.verification import telling_pair
-from logicred.runtime import deadline
 from logicred.runtime.deadline import Deadline, attempt
+from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
+from logicred.sets.clauses import Clauses
 from logicred.solving.enumeration import Enumeration
 from logicred.solving.minimum import price
 from logicred.solving.optimization import DEFAULT_SECONDS, Optimizer, plain
 from logicred.tables.cells import Exact
-from logicred.tables.table import position_of
+from logicred.tables.names import position_of
 
 MAX_COMBINATIONS = 1_000_000
 
@@ -49,6 +47,7 @@ def optimal_scales(
     at: int | None = None,
     limit: int | None = None,
     timeout: float | None = None,
+    jobs: int | None = None,
 ) -> Scales:
     """All optimal combinations, globally or `at` an object. There can be exponentially many.
 
@@ -57,10 +56,10 @@ def optimal_scales(
     [(1, 2), (2, 1)]
     """
     require_count("limit", limit)
-    criterion = criterion_for(scaled, kind, at)
+    requirement = requirement_for(scaled, kind, at)
     found: list[Levels] = []
-    enumeration = Enumeration(_source(scaled, criterion), _chains(scaled), "sat", limit)
-    with attempt(timeout) as ending:
+    enumeration = Enumeration(_known(scaled, requirement), _chains(scaled), limit=limit)
+    with attempt(timeout) as ending, Workers(jobs):
         for batch in enumeration.batches():
             found += _levels(scaled, batch)
             if len(found) > MAX_COMBINATIONS:
@@ -69,7 +68,7 @@ def optimal_scales(
                     "limit. Ask for some with `limit`, or for the best one."
                 )
     stopped = ending.stopped or (None if enumeration.complete else "limit")
-    result = Scales(levels=tuple(sorted(found)), stopped=stopped, **described(scaled, criterion))
+    result = Scales(levels=tuple(sorted(found)), stopped=stopped, **described(scaled, requirement))
     return ending.deliver(result)
 
 
@@ -80,6 +79,7 @@ def best_scale(
     at: int | None = None,
     costs: Mapping[str, Exact | Sequence[Exact]] | None = None,
     timeout: float | None = DEFAULT_SECONDS,
+    jobs: int | None = None,
 ) -> Scale:
     """The optimal combination of least cost, which by default has the highest total level.
 
@@ -87,11 +87,11 @@ def best_scale(
     list with the cost of each level, finest first. When time runs out, the result is the best
     combination found, with a lower bound on the cost; if none was found, the call raises.
     """
-    criterion = criterion_for(scaled, kind, at)
+    requirement = requirement_for(scaled, kind, at)
     prices = _prices(scaled, costs or {})
     optimizer = Optimizer(prices, _chains(scaled))
-    with attempt(timeout) as ending:
-        optimizer.run(_source(scaled, criterion), "ilp")
+    with attempt(timeout) as ending, Workers(jobs):
+        optimizer.run(_known(scaled, requirement), "auto")
     if not optimizer.best:
         ending.deliver(None)
         raise OutOfTime("Time ran out before any combination was found. Raise `timeout`.")
@@ -101,8 +101,8 @@ def best_scale(
         optimal=optimizer.optimal,
         cost=plain(optimizer.cost),
         lower_bound=plain(optimizer.bound),
-        stopped=None if optimizer.finished else ending.stopped,
-        **described(scaled, criterion),
+        stopped=optimizer.stopped(ending),
+        **described(scaled, requirement),
     )
     return ending.deliver(result)
 
@@ -117,24 +117,25 @@ def check_scale(
 ) -> ScaleCheck:
     """Judge a claimed optimal combination, with a pair of objects or a coarser one as evidence."""
     with Deadline(timeout):
-        return _checked(scaled, criterion_for(scaled, kind, at), scaled.checked(levels))
+        return _checked(scaled, requirement_for(scaled, kind, at), scaled.checked(levels))
 
 
-def _checked(scaled: MultiScaleTable, criterion: Criterion, claimed: Levels) -> ScaleCheck:
-    separation = Separation.of_groups(scaled.finest, criterion.groups)
+def _checked(scaled: MultiScaleTable, requirement: Requirement, claimed: Levels) -> ScaleCheck:
+    criterion = requirement.criterion(scaled)
 
     def together(combination: Levels) -> Pair | None:
-        deadline.check("checking")
-        coarse = replace(separation, table=scaled.at(combination))
-        pair = unseparated_pair(coarse, (1 << len(combination)) - 1)
-        if pair is None or criterion.at is not None or criterion.kind is None:
-            return pair
-        return telling_pair(scaled.finest, criterion.kind, pair)
+        columns = (
+            start + level - 1 for (start, _), level in zip(_spans(scaled), combination, strict=True)
+        )
+        failure = criterion.failure(bitsets.set_of(columns))
+        if failure and failure.pair and requirement.kind and requirement.at is None:
+            return requirement.kind.witness(scaled.finest, failure.pair)
+        return failure.pair if failure else None
 
     verdict: Literal["too coarse", "too fine", "optimal"] = "too coarse"
     coarser, witnesses = None, {}
     if (witness := together(claimed)) is None:
-        top = top_score(scaled, blind_score(scaled, criterion, "auto"))
+        top = coarsest_score(scaled, requirement)
         steps = coarsenings(scaled, top, claimed)
         verdict, coarser = ("too fine", steps[-1].levels) if steps else ("optimal", None)
         for index, (name, level) in enumerate(zip(scaled.attributes, claimed, strict=True)):
@@ -148,7 +149,7 @@ def _checked(scaled: MultiScaleTable, criterion: Criterion, claimed: Levels) -> 
         witness=witness,
         coarser=coarser,
         witnesses=witnesses,
-        **described(scaled, criterion),
+        **described(scaled, requirement),
     )
 
 
@@ -157,17 +158,14 @@ def _spans(scaled: MultiScaleTable) -> list[tuple[int, int]]:
     return list(pairwise(accumulate(scaled.coarsest, initial=0)))
 
 
-def _source(scaled: MultiScaleTable, criterion: Criterion) -> ClauseSource:
-    separation = Separation.of_groups(scaled.flat(), criterion.groups)
-    units = bitsets.pack((1 << end - 1 for _, end in _spans(scaled)), separation.width)
-    return ClauseSource(
-        separation.width, separation, Clauses(units, np.zeros((len(units), 2), np.int64))
-    )
+def _known(scaled: MultiScaleTable, requirement: Requirement) -> KnownClauses:
+    units = bitsets.pack((1 << end - 1 for _, end in _spans(scaled)), sum(scaled.coarsest))
+    return KnownClauses(requirement.criterion(scaled), Clauses.of(units))
 
 
-def _chains(scaled: MultiScaleTable) -> Query:
+def _chains(scaled: MultiScaleTable) -> Problem:
     links = (link for start, end in _spans(scaled) for link in pairwise(range(start, end)))
-    return Query(implications=tuple(links))
+    return replace(Problem.of(sum(scaled.coarsest)), implications=tuple(links))
 
 
 def _levels(scaled: MultiScaleTable, models: Packed) -> list[Levels]:

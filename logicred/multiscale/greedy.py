@@ -12,9 +12,9 @@ from typing import Any, Literal, TypeAlias
 
 from logicred.errors import InputError, require_count, unknown
 from logicred.kinds.kind import Kind
-from logicred.multiscale.criteria import Criterion, consistency, criterion_for
+from logicred.multiscale.requirements import Requirement, consistency, requirement_for
 from logicred.multiscale.results import Scale, Step
-from logicred.multiscale.scores import Method, Score, blind_score
+from logicred.multiscale.scores import Method, Score, coarsest_score
 from logicred.multiscale.table import Levels, MultiScaleTable
 from logicred.runtime import deadline
 from logicred.runtime.deadline import Deadline
@@ -41,8 +41,8 @@ def optimal_scale(
     ((1, 1), (1, 2))
     """
     with Deadline(timeout):
-        criterion = criterion_for(scaled, kind, at)
-        top = top_score(scaled, blind_score(scaled, criterion, method))
+        requirement = requirement_for(scaled, kind, at)
+        top = coarsest_score(scaled, requirement, method)
         trace = _refinements(scaled, top, ties)
         trace += coarsenings(scaled, top, trace[-1].levels)
     return Scale(
@@ -50,7 +50,7 @@ def optimal_scale(
         acceptable=True,
         optimal=True,
         trace=tuple(trace),
-        **described(scaled, criterion),
+        **described(scaled, requirement),
     )
 
 
@@ -65,8 +65,10 @@ def algorithm_1(
 
     Among equal scores the pseudocode takes the "last" attribute, but the first that scores 0.
     """
-    criterion = consistency(scaled, None)
-    return _as_published(scaled, criterion, blind_score(scaled, criterion, method), ties, timeout)
+    requirement = consistency(scaled, None)
+    return _as_published(
+        scaled, requirement, coarsest_score(scaled, requirement, method), ties, timeout
+    )
 
 
 def algorithm_2(
@@ -78,8 +80,10 @@ def algorithm_2(
     timeout: float | None = None,
 ) -> Scale:
     """The search at one object as published, scored by the objects in conflict with it."""
-    criterion = consistency(scaled, at)
-    return _as_published(scaled, criterion, blind_score(scaled, criterion, method), ties, timeout)
+    requirement = consistency(scaled, at)
+    return _as_published(
+        scaled, requirement, coarsest_score(scaled, requirement, method), ties, timeout
+    )
 
 
 def algorithm_3(
@@ -91,9 +95,9 @@ def algorithm_3(
     timeout: float | None = None,
 ) -> Scale:
     """The generalized search at one object as published, scored by the classes that it gains."""
-    criterion = criterion_for(scaled, None, at)
-    blind = blind_score(scaled, criterion, method, by_class=True)
-    return _as_published(scaled, criterion, blind, ties, timeout)
+    requirement = requirement_for(scaled, None, at)
+    top = coarsest_score(scaled, requirement, method, by_class=True)
+    return _as_published(scaled, requirement, top, ties, timeout)
 
 
 def meet_of_local_optima(
@@ -109,7 +113,7 @@ def meet_of_local_optima(
     The paper offers this as a cheap stand-in for the global optimum. The result is `acceptable`
     only if it is globally consistent. `as_published` takes each object's levels from Algorithm 2.
     """
-    criterion = consistency(scaled, None)
+    requirement = consistency(scaled, None)
     if not isinstance(sample, Iterable):
         require_count("sample", sample, least=1)
         sample = sorted(random.Random(seed).sample(range(len(scaled)), min(sample, len(scaled))))
@@ -122,9 +126,9 @@ def meet_of_local_optima(
         for done, at in enumerate(objects):
             deadline.check(f"{done:,} of {len(objects):,} objects")
             levels = tuple(map(min, levels, search(scaled, at=at).levels))
-        top = top_score(scaled, blind_score(scaled, criterion, "auto"))
+        top = coarsest_score(scaled, requirement)
         judged = _judged(scaled, top, levels)
-    return Scale(sample=objects, **judged, **described(scaled, criterion))
+    return Scale(sample=objects, **judged, **described(scaled, requirement))
 
 
 def coarsenings(scaled: MultiScaleTable, top: Score, levels: Levels) -> list[Step]:
@@ -148,26 +152,25 @@ def with_level(levels: Levels, attribute: int, level: int) -> Levels:
     return (*levels[:attribute], level, *levels[attribute + 1 :])
 
 
-def described(scaled: MultiScaleTable, criterion: Criterion) -> dict[str, Any]:
+def described(scaled: MultiScaleTable, requirement: Requirement) -> dict[str, Any]:
     """The fields that every scale result has."""
     return {
         "attributes": scaled.attributes,
-        "keeps": criterion.keeps,
-        "at": criterion.at,
-        "kind": criterion.kind,
+        "keeps": requirement.keeps,
+        "at": requirement.at,
+        "kind": requirement.kind,
         "missing": scaled.finest.missing,
         "notes": scaled.finest.notes,
     }
 
 
 def _as_published(
-    scaled: MultiScaleTable, criterion: Criterion, blind: Score, ties: Ties, timeout: float | None
+    scaled: MultiScaleTable, requirement: Requirement, top: Score, ties: Ties, timeout: float | None
 ) -> Scale:
     with Deadline(timeout):
-        top = top_score(scaled, blind)
         trace = tuple(_refinements(scaled, top, ties))
         judged = _judged(scaled, top, trace[-1].levels)
-    return Scale(trace=trace, **judged, **described(scaled, criterion))
+    return Scale(trace=trace, **judged, **described(scaled, requirement))
 
 
 def _refinements(scaled: MultiScaleTable, score: Score, ties: Ties) -> list[Step]:
@@ -192,10 +195,6 @@ def _refinements(scaled: MultiScaleTable, score: Score, ties: Ties) -> list[Step
         value, levels, score = best
         steps.append(Step("refine", levels, value, tuple(tried)))
     return steps
-
-
-def top_score(scaled: MultiScaleTable, blind: Score) -> Score:
-    return blind.split_by(scale[-1] for scale in scaled.scales)
 
 
 def score_at(scaled: MultiScaleTable, top: Score, levels: Levels) -> Score:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from itertools import product
 
 from logicred.errors import LimitError
-from logicred.kinds.kind import Kind, ObjectLocal
-from logicred.multiscale.criteria import consistency, criterion_for
-from logicred.multiscale.greedy import score_at, top_score, with_level
+from logicred.kinds.kind import Kind
+from logicred.kinds.local import ObjectLocal
+from logicred.multiscale.greedy import score_at, with_level
+from logicred.multiscale.requirements import consistency, requirement_for
 from logicred.multiscale.results import ScaleResult
-from logicred.multiscale.scores import blind_score
+from logicred.multiscale.scores import coarsest_score
 from logicred.multiscale.table import Levels, MultiScaleTable
 
 MAX_NODES = 256
@@ -36,17 +37,17 @@ def lattice_of(
     at: int | None = None,
     like: ScaleResult | None = None,
 ) -> Lattice:
-    """The lattice under a kind and an object, or under the criterion of the result it is `like`."""
+    """The lattice under a kind and an object, or `like` that of a result."""
     if like is not None:
         kind, at = None if isinstance(like.kind, ObjectLocal) else like.kind, like.at
     plain = like is not None and like.kind is None
-    criterion = consistency(scaled, at) if plain else criterion_for(scaled, kind, at)
+    requirement = consistency(scaled, at) if plain else requirement_for(scaled, kind, at)
     if math.prod(scaled.coarsest) > MAX_NODES:
         raise LimitError(
             f"A lattice is drawn up to {MAX_NODES} combinations, and this table has "
             f"{math.prod(scaled.coarsest):,}. List the optimal ones instead."
         )
-    top = top_score(scaled, blind_score(scaled, criterion, "auto"))
+    top = coarsest_score(scaled, requirement)
     nodes = list(product(*(range(1, levels + 1) for levels in scaled.coarsest)))
     edges = tuple(
         (node, with_level(node, index, level + 1))
@@ -57,5 +58,5 @@ def lattice_of(
     return Lattice(
         {node: not score_at(scaled, top, node).value() for node in nodes},
         edges,
-        (like or criterion).keeps,
+        (like or requirement).keeps,
     )

@@ -10,8 +10,8 @@ from logicred.errors import InputError, LimitError
 from logicred.runtime import markup
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
-from logicred.tables.partition import partition_of
-from logicred.tables.table import DecisionTable, Names
+from logicred.tables.names import Names
+from logicred.tables.table import DecisionTable
 
 MAX_OBJECTS = 40_000
 
@@ -106,9 +106,8 @@ class BooleanMatrix:
 
 def relation_matrix(table: DecisionTable, attributes: Names | None = None) -> BooleanMatrix:
     """M_B: which objects agree on the attributes. For a combination, pass ``scaled.at(levels)``."""
-    if table.blocks_overlap:
-        raise InputError('A relation matrix needs disjoint blocks. Use `missing="value"`.')
-    return BooleanMatrix.of_equality(partition_of(table.select(attributes)))
+    table.require_partition("A relation matrix")
+    return BooleanMatrix.of_equality(table.select(attributes).relation.identical)
 
 
 def decision_matrix(table: DecisionTable) -> BooleanMatrix:
@@ -145,5 +144,5 @@ def generalized_decision(table: DecisionTable, at: int) -> frozenset[Hashable]:
 
     They are selected, not multiplied by the row as the paper does, which would add a class 0.
     """
-    block = BooleanMatrix.of_equality(partition_of(table), table.objects([at])).flags()[0]
+    block = BooleanMatrix.of_equality(table.relation.identical, table.objects([at])).flags()[0]
     return frozenset(table.require_decision().take(block).present_values())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, overload
 
-from logicred.discernibility.partitions import Pair
+from logicred.kinds.criterion import Pair
 from logicred.multiscale.table import Levels
 from logicred.runtime import markup
 from logicred.solving.results import Result

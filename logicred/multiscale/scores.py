@@ -11,14 +11,13 @@ from typing import Literal, Protocol, Self, TypeAlias
 
 import numpy as np
 
-from logicred.discernibility.partitions import Conflicts
 from logicred.errors import unknown
-from logicred.kinds.kind import FREE
-from logicred.multiscale.criteria import Criterion, consistency, criterion_for
 from logicred.multiscale.matrices import BooleanMatrix
+from logicred.multiscale.requirements import Requirement, consistency, requirement_for
 from logicred.multiscale.table import MultiScaleTable
 from logicred.sets.bitsets import Integers
 from logicred.tables.column import Column
+from logicred.tables.partition import Conflicts
 
 Method: TypeAlias = Literal["auto", "matrices", "partitions"]
 
@@ -80,26 +79,32 @@ class _ByBlock:
         return len(self.rivals if self.classes is None else np.unique(self.classes[self.rivals]))
 
 
-def blind_score(
-    scaled: MultiScaleTable, criterion: Criterion, method: Method, *, by_class: bool = False
+def coarsest_score(
+    scaled: MultiScaleTable,
+    requirement: Requirement,
+    method: Method = "auto",
+    *,
+    by_class: bool = False,
 ) -> Score:
-    """The conflicts before any column is looked at.
+    """The conflicts at the coarsest combination.
 
     They count as ordered pairs or, at an object, as other objects or `by_class` as their classes.
     """
     if method not in METHODS:
         raise unknown("method", method, METHODS)
-    labels, at = criterion.groups.labels, criterion.at
+    labels, at = requirement.labels, requirement.at
     matrices = method == "matrices" or (method == "auto" and len(scaled) <= _MATRIX_OBJECTS)
-    if at is None:
-        if matrices:
-            return _ByMatrix(~BooleanMatrix.of_equality(labels), _relations(slice(None)), None)
-        return _ByPartition(Conflicts.among(np.arange(len(labels)), labels))
-    rivals = (labels != labels[at]) & (labels != FREE)
     classes = scaled.finest.require_decision().codes if by_class else None
-    if matrices:
-        return _ByMatrix(BooleanMatrix.of(rivals), _relations(np.array([at])), classes)
-    return _ByBlock(at, np.flatnonzero(rivals), classes)
+    score: Score
+    if at is None and matrices:
+        score = _ByMatrix(~BooleanMatrix.of_equality(labels), _relations(slice(None)), None)
+    elif at is None:
+        score = _ByPartition(Conflicts.among(np.arange(len(labels)), labels))
+    elif matrices:
+        score = _ByMatrix(BooleanMatrix.of(requirement.rivals), _relations(np.array([at])), classes)
+    else:
+        score = _ByBlock(at, np.flatnonzero(requirement.rivals), classes)
+    return score.split_by(scale[-1] for scale in scaled.scales)
 
 
 def _relations(rows: Integers | slice) -> Callable[[Column], BooleanMatrix]:
@@ -109,21 +114,21 @@ def _relations(rows: Integers | slice) -> Callable[[Column], BooleanMatrix]:
 
 def significance(scaled: MultiScaleTable, levels: Iterable[int], *, method: Method = "auto") -> int:
     """sig(K): the ordered pairs of different classes that the combination leaves together."""
-    blind = blind_score(scaled, consistency(scaled, None), method)
-    return blind.split_by(scaled.at(levels).columns).value()
+    top = coarsest_score(scaled, consistency(scaled, None), method)
+    return top.split_by(scaled.at(levels).columns).value()
 
 
 def local_significance(
     scaled: MultiScaleTable, levels: Iterable[int], at: int, *, method: Method = "auto"
 ) -> int:
     """sig(x, K): the objects of other classes in an object's block."""
-    blind = blind_score(scaled, consistency(scaled, at), method)
-    return blind.split_by(scaled.at(levels).columns).value()
+    top = coarsest_score(scaled, consistency(scaled, at), method)
+    return top.split_by(scaled.at(levels).columns).value()
 
 
 def generalized_significance(
     scaled: MultiScaleTable, levels: Iterable[int], at: int, *, method: Method = "auto"
 ) -> int:
     """SIG(x, K): the classes in an object's block that it does not have at the finest levels."""
-    blind = blind_score(scaled, criterion_for(scaled, None, at), method, by_class=True)
-    return blind.split_by(scaled.at(levels).columns).value()
+    top = coarsest_score(scaled, requirement_for(scaled, None, at), method, by_class=True)
+    return top.split_by(scaled.at(levels).columns).value()

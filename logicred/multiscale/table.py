@@ -12,7 +12,9 @@ from logicred.discretization.cuts import binned, numbers_of
 from logicred.errors import InputError
 from logicred.runtime import deadline, markup
 from logicred.tables.column import Column
-from logicred.tables.table import DecisionTable, Missing, decision_of, position_of, require_table
+from logicred.tables.frames import decision_of
+from logicred.tables.names import position_of
+from logicred.tables.table import DecisionTable, Missing, require_table
 
 Levels: TypeAlias = tuple[int, ...]
 
@@ -31,10 +33,7 @@ class MultiScaleTable:
 
     def __post_init__(self) -> None:
         self.finest.require_decision()
-        if self.finest.missing == "any":
-            raise InputError(
-                'Scales need disjoint blocks. Use `missing="value"` or `missing="drop"`.'
-            )
+        self.flat().require_partition("Scale selection")
         for name, columns in zip(self.attributes, self.scales, strict=True):
             for level, (fine, coarse) in enumerate(pairwise(columns), 1):
                 self._require_nested(name, level, fine, coarse)

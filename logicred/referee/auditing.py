@@ -5,26 +5,30 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from logicred.discernibility import cnf
-from logicred.discernibility.cnf import DiscernibilityFunction
+from logicred.discernibility.function import DiscernibilityFunction, dimacs_clause, dimacs_names
 from logicred.engines import sat
-from logicred.errors import InputError
-from logicred.kinds.kind import BetaDependency, Kind, kind_for
+from logicred.errors import InputError, advising
+from logicred.kinds.kind import Kind
+from logicred.kinds.labels import kind_for
 from logicred.referee.verification import (
     SEARCH_SECONDS,
     Timeout,
     Verification,
-    judge_for,
+    judge,
     minimum_bounds,
     shortest_sentence,
 )
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline, attempt
+from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
+from logicred.sets.clauses import core_of
 from logicred.solving.reduction import core as true_core
 from logicred.solving.reduction import discernibility_function, reducts
 from logicred.solving.results import Result
-from logicred.tables.table import DecisionTable, Names, attribute_set
+from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
+from logicred.tables.names import Names, attribute_set
+from logicred.tables.table import DecisionTable
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -116,7 +120,7 @@ class Certificate:
 
 
 def audit(
-    table: DecisionTable,
+    table: Subject,
     claims: Iterable[Names],
     kind: Kind | None = None,
     *,
@@ -124,6 +128,7 @@ def audit(
     exhaustive: bool = False,
     minimum: bool = True,
     timeout: Timeout = "auto",
+    jobs: int | None = None,
 ) -> Audit:
     """Verify each claimed reduct and, on request, a `core` and that the claims are `exhaustive`.
 
@@ -134,24 +139,18 @@ def audit(
     >>> [each.verdict for each in report.verifications], report.missing_reduct
     (['reduct', 'superreduct'], ('a2',))
     """
-    kind = kind_for(table, kind)
-    sets = _claimed_sets(table, claims)
-    claimed = None if core is None else table.select(core).attributes
-    result = Audit(
-        verifications=(),
-        claimed_core=claimed,
-        kind=kind,
-        missing=table.missing,
-        notes=kind.notes(table),
-    )
+    kind, names = kind_of(table, kind), table.attributes
+    sets = _claimed_sets(names, claims)
+    claimed = None if core is None else bitsets.names_of(attribute_set(core, names), names)
+    result = Audit(verifications=(), claimed_core=claimed, **setting_of(table, kind))
     judged: list[Verification] = []
     end = Deadline(None if timeout == "auto" else timeout)
-    with attempt(None) as ending:
+    with attempt(None) as ending, Workers(jobs):
         with end:
-            judge = judge_for(table, kind)
+            criterion = criterion_of(table, kind)
             for chosen in sets:
                 deadline.check(f"{len(judged):,} of {len(sets):,} claims judged")
-                judged.append(judge(chosen))
+                judged.append(judge(table, kind, criterion, chosen))
             if claimed is not None:
                 result = replace(result, core=true_core(table, kind))
         if minimum and judged:
@@ -159,7 +158,7 @@ def audit(
             result = replace(result, minimum_bounds=minimum_bounds(table, kind, judged, seconds))
         if exhaustive:
             with Deadline(SEARCH_SECONDS) if timeout == "auto" else end:
-                absent = _missing_reduct(table, kind, _true_reducts(sets, judged))
+                absent = _missing_reduct(table, kind, judged)
             result = replace(result, exhaustive=absent is None, missing_reduct=absent)
     bounded = tuple(replace(each, minimum_bounds=result.minimum_bounds) for each in judged)
     return ending.deliver(replace(result, verifications=bounded, stopped=ending.stopped))
@@ -171,6 +170,7 @@ def completeness_certificate(
     kind: Kind | None = None,
     *,
     timeout: float | None = None,
+    jobs: int | None = None,
 ) -> Certificate:
     """Evidence for an outside checker that no reduct is missing. A time-out raises.
 
@@ -178,8 +178,8 @@ def completeness_certificate(
     reduct. A comment before each table clause names its two data rows, counted from 1.
     """
     kind = kind_for(table, kind)
-    sets = _claimed_sets(table, claims)
-    with Deadline(timeout):
+    sets = _claimed_sets(table.attributes, claims)
+    with Deadline(timeout), Workers(jobs):
         function = discernibility_function(table, kind)
         listed = [each for each in dict.fromkeys(sets) if _is_minimal_model(function, each)]
         steps = sat.refutation(function.packed, bitsets.pack(listed, len(table.columns)))
@@ -187,41 +187,37 @@ def completeness_certificate(
     return Certificate(_formula(table, function, listed), proof)
 
 
-def _claimed_sets(table: DecisionTable, claims: Iterable[Names]) -> list[int]:
+def _claimed_sets(names: Sequence[str], claims: Iterable[Names]) -> list[int]:
     claims = list(claims) if isinstance(claims, Iterable) else [""]
     if any(isinstance(claim, str | int) for claim in claims):
         raise InputError('Each claim must be a list of attributes, as in [["a", "b"], ["c"]].')
-    return [attribute_set(claim, table.attributes) for claim in claims]
-
-
-def _true_reducts(sets: Sequence[int], judged: Iterable[Verification]) -> list[int]:
-    """Only these may be blocked: a set that is too small would hide the reducts above it."""
-    pairs = zip(sets, judged, strict=True)
-    return list(dict.fromkeys(chosen for chosen, each in pairs if each.verdict == "reduct"))
+    return [attribute_set(claim, names) for claim in claims]
 
 
 def _is_minimal_model(function: DiscernibilityFunction, chosen: int) -> bool:
     deadline.check()
     met = bitsets.restricted(function.packed, chosen)
-    return bool(bitsets.non_empty(met).all()) and cnf.core_of(met) == chosen
+    return bool(bitsets.non_empty(met).all()) and core_of(met) == chosen
 
 
-def _missing_reduct(table: DecisionTable, kind: Kind, listed: list[int]) -> tuple[str, ...] | None:
-    if isinstance(kind, BetaDependency):
-        found = reducts(table, kind, limit=len(listed) + 1)
-        absent = next((each for each in bitsets.unpack(found.packed) if each not in listed), None)
-    else:
-        clauses = discernibility_function(table, kind).packed
-        absent = sat.model_outside(clauses, bitsets.pack(listed, len(table.columns)))
-    return None if absent is None else bitsets.names_of(absent, table.attributes)
+def _missing_reduct(
+    subject: Subject, kind: Kind | None, judged: list[Verification]
+) -> tuple[str, ...] | None:
+    """Of one reduct more than were rightly claimed, one is missing."""
+    listed = {each.attributes for each in judged if each.verdict == "reduct"}
+    with advising("Use fewer attributes."):
+        found = reducts(subject, kind, limit=len(listed) + 1)
+    return next((each for each in found if each not in listed), None)
 
 
 def _formula(table: DecisionTable, function: DiscernibilityFunction, listed: list[int]) -> str:
-    lines = cnf.dimacs_names(table.attributes)
+    lines = dimacs_names(table.attributes)
     lines.append(f"p cnf {len(table.attributes)} {len(function) + len(listed)}")
-    assert function.witnesses is not None
-    rows = (table.source_rows[function.witnesses] + 1).tolist()
-    for clause, pair in zip(bitsets.unpack(function.packed), rows, strict=True):
-        lines += [f"c rows {min(pair)} {max(pair)}", cnf.dimacs_clause(clause)]
-    lines += ["c listed reducts", *(cnf.dimacs_clause(each, sign=-1) for each in listed)]
+    for at, clause in enumerate(bitsets.unpack(function.packed)):
+        if function.witnesses is not None:
+            lines.append(
+                "c rows {} {}".format(*sorted(table.source_rows[function.witnesses[at]] + 1))
+            )
+        lines.append(dimacs_clause(clause))
+    lines += ["c listed reducts", *(dimacs_clause(each, sign=-1) for each in listed)]
     return "\n".join(lines) + "\n"

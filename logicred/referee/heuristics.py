@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from logicred.discernibility import partitions
-from logicred.discernibility.separation import Separation
-from logicred.kinds.kind import Kind, PositiveRegion, kind_for
+from logicred.kinds.kind import Kind
+from logicred.kinds.labels import PositiveRegion, kind_for
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline
 from logicred.sets import bitsets
 from logicred.solving.results import Result
+from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
 from logicred.tables.approximations import dependency_degree
 from logicred.tables.table import DecisionTable
 
@@ -32,7 +32,7 @@ class HeuristicResult(Result):
 
 
 def greedy_reduct(
-    table: DecisionTable, kind: Kind | None = None, *, timeout: float | None = None
+    table: Subject, kind: Kind | None = None, *, timeout: float | None = None
 ) -> HeuristicResult:
     """One reduct, by Algorithm 4.1 of Chen, Yang and Zhang (2012). A time-out raises.
 
@@ -42,21 +42,20 @@ def greedy_reduct(
     >>> greedy_reduct(DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1])).attributes
     ('a1',)
     """
-    kind = kind_for(table, kind)
+    kind = kind_of(table, kind)
     with Deadline(timeout):
-        separation = Separation.of(table, kind)
-        added = list(partitions.private_pairs(separation, (1 << separation.width) - 1))
+        (criterion := criterion_of(table, kind)).require_monotone()
+        added = list(criterion.needed((1 << criterion.width) - 1))
         core_size = len(added)
-        while (counts := partitions.unmet_frequencies(separation, bitsets.set_of(added))).any():
-            added.append(int(counts.argmax()))
-        chosen = partitions.prune(separation, bitsets.set_of(added), added[core_size:])
+        while (gains := criterion.gains(bitsets.set_of(added))).any():
+            deadline.check(f"{len(added)} attributes chosen")
+            added.append(int(gains.argmax()))
+        chosen = bitsets.names_of(
+            criterion.pruned(bitsets.set_of(added), added[core_size:]), table.attributes
+        )
+    order = tuple(table.attributes[at] for at in added)
     return HeuristicResult(
-        attributes=bitsets.names_of(chosen, table.attributes),
-        added=tuple(table.attributes[at] for at in added),
-        minimal=True,
-        notes=kind.notes(table, bitsets.names_of(chosen, table.attributes)),
-        kind=kind,
-        missing=table.missing,
+        attributes=chosen, added=order, minimal=True, **setting_of(table, kind, chosen)
     )
 
 
@@ -82,11 +81,7 @@ def quick_reduct(table: DecisionTable, *, timeout: float | None = None) -> Heuri
                     degrees[name] = dependency_degree(table, [*added, name])
             added.append(max(degrees, key=degrees.__getitem__))
             reached = degrees[added[-1]]
+    chosen = table.select(added).attributes
     return HeuristicResult(
-        attributes=table.select(added).attributes,
-        added=tuple(added),
-        minimal=False,
-        notes=kind.notes(table, added),
-        kind=kind,
-        missing=table.missing,
+        attributes=chosen, added=tuple(added), minimal=False, **setting_of(table, kind, chosen)
     )

@@ -1,31 +1,29 @@
 """Is this set a reduct? A verdict, with evidence that a person can check in the table.
 
-The verdict comes from partitions of the rows. It uses no clause and no engine; only the minimum
-size beside it does.
+The verdict comes from the criterion alone. For a table it uses no clause and no engine; only the
+minimum size beside it does.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from typing import Literal, TypeAlias
 
-import numpy as np
-
-from logicred.discernibility import partitions
-from logicred.discernibility.partitions import Pair
-from logicred.discernibility.separation import Separation
-from logicred.engines.subsets import minimal_subsets
-from logicred.errors import LimitError
-from logicred.kinds.kind import BetaDependency, Kind, LabelKind, kind_for
+from logicred.discernibility.known import KnownClauses
+from logicred.engines.problem import Problem
+from logicred.kinds.criterion import Criterion, Pair
+from logicred.kinds.kind import Kind
 from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline, attempt
+from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
+from logicred.solving.enumeration import Enumeration
 from logicred.solving.minimum import minimum_reduct
-from logicred.solving.reduction import dependency_test
 from logicred.solving.results import Result
-from logicred.tables.approximations import dependency_degree
-from logicred.tables.planes import differences
-from logicred.tables.table import DecisionTable, Names, attribute_set
+from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
+from logicred.tables.names import Names, attribute_set
+from logicred.tables.table import DecisionTable
 
 Verdict: TypeAlias = Literal["insufficient", "superreduct", "reduct"]
 
@@ -58,6 +56,7 @@ class Verification(Result):
     removable: tuple[str, ...] = ()
     reduct: tuple[str, ...] | None = None
     witnesses: dict[str, Pair] = field(default_factory=dict)
+    clauses: dict[str, tuple[str, ...]] = field(default_factory=dict)
     degrees: dict[tuple[str, ...], Fraction] = field(default_factory=dict)
     minimum_bounds: tuple[int, int] | None = None
 
@@ -102,12 +101,16 @@ class Verification(Result):
         if self.witness:
             lines.append(f"It does not tell {rows(self.witness)} apart, and must.")
             lines.append(f"Any of {markup.braces(self.separating)} would.")
+        elif self.separating:
+            lines.append(f"It misses the clause {markup.braces(self.separating)}.")
         if self.removable:
             lines.append(f"Each of {markup.braces(self.removable)} can be dropped on its own.")
         if self.verdict == "superreduct":
             lines.append(f"A reduct inside it: {markup.braces(self.reduct or ())}")
         for name, pair in self.witnesses.items():
             lines.append(f"Only {markup.printable(name)} tells {rows(pair)} apart.")
+        for name, clause in self.clauses.items():
+            lines.append(f"Only {markup.printable(name)} meets the clause {markup.braces(clause)}.")
         for names, degree in self.degrees.items():
             lines.append(f"Dependency degree {degree}: {markup.braces(names)}")
         if self.minimum_bounds:
@@ -124,12 +127,13 @@ def shortest_sentence(bounds: tuple[int, int]) -> str:
 
 
 def verify(
-    table: DecisionTable,
+    table: Subject,
     attributes: Names,
     kind: Kind | None = None,
     *,
     minimum: bool = True,
     timeout: Timeout = "auto",
+    jobs: int | None = None,
 ) -> Verification:
     """Judge a claimed reduct. A `timeout` covers the verdict and the search for the `minimum`.
 
@@ -140,109 +144,65 @@ def verify(
     Any of {a1} would.
     The shortest reduct has 1 attribute.
     """
-    kind = kind_for(table, kind)
+    kind, pool = kind_of(table, kind), Workers(jobs)
     chosen = attribute_set(attributes, table.attributes)
     end = Deadline(None if timeout == "auto" else timeout)
     with end:
-        judged = judge_for(table, kind)(chosen)
-    with attempt(None) as ending:
+        judged = judge(table, kind, criterion_of(table, kind), chosen)
+    with attempt(None) as ending, pool:
         if minimum:
             seconds = SEARCH_SECONDS if timeout == "auto" else end.seconds_left
             judged = replace(judged, minimum_bounds=minimum_bounds(table, kind, [judged], seconds))
-    notes = kind.notes(table, judged.attributes)
-    return ending.deliver(replace(judged, stopped=ending.stopped, notes=notes))
-
-
-def judge_for(table: DecisionTable, kind: Kind) -> Callable[[int], Verification]:
-    """A function that judges sets on this table, so that many claims share the set-up."""
-    if isinstance(kind, BetaDependency):
-        keeps = dependency_test(table, kind)
-        return lambda chosen: _judge_by_degree(table, kind, keeps, chosen)
-    separation = Separation.of(table, kind)
-    return lambda chosen: _judge_by_pairs(separation, kind, chosen)
+    setting = setting_of(table, kind, judged.attributes)
+    return ending.deliver(replace(judged, stopped=ending.stopped, **setting))
 
 
 def minimum_bounds(
-    table: DecisionTable, kind: Kind, judged: list[Verification], timeout: float | None
+    subject: Subject, kind: Kind | None, judged: list[Verification], timeout: float | None
 ) -> tuple[int, int]:
     """Bounds on the size of the shortest reduct, equal if the search finishes."""
-    known = [len(each.reduct) for each in judged if each.reduct is not None]
-    high = min(known, default=len(table.attributes))
-    if not isinstance(kind, BetaDependency):
-        best = minimum_reduct(table, kind, timeout=timeout)
-        return int(best.lower_bound or 0), high if best.cost is None else min(high, int(best.cost))
-    low, everything = 0, (1 << len(table.attributes)) - 1
-    with attempt(timeout) as ending:
-        keeps = dependency_test(table, kind)
-        try:
-            while low < high and next(minimal_subsets(keeps, everything, low), None) is None:
-                low += 1
-            high = low
-        except LimitError:
-            pass  # the bounds stand as they are
-    return ending.deliver((low, high))
+    best = minimum_reduct(subject, kind, timeout=timeout)
+    found = [best.attributes, subject.attributes, *(each.reduct for each in judged)]
+    return int(best.lower_bound or 0), min(len(each) for each in found if each is not None)
 
 
-def _judge_by_pairs(separation: Separation, kind: Kind, chosen: int) -> Verification:
-    table = separation.table
-    names = table.attributes
-    result = Verification(
-        attributes=bitsets.names_of(chosen, names),
-        verdict="reduct",
-        kind=kind,
-        missing=table.missing,
-    )
-    if pair := partitions.unseparated_pair(separation, chosen):
-        separating = bitsets.to_names(differences(table, np.array([pair])), names)[0]
-        pair = telling_pair(table, kind, pair)
-        return replace(result, verdict="insufficient", witness=pair, separating=separating)
-    private = partitions.private_pairs(separation, chosen)
-    removable = chosen & ~bitsets.set_of(private)
-    order = reversed(list(bitsets.members(removable)))
-    return replace(
-        result,
-        verdict="superreduct" if removable else "reduct",
-        removable=bitsets.names_of(removable, names),
-        reduct=bitsets.names_of(partitions.prune(separation, chosen, order), names),
-        witnesses={names[at]: telling_pair(table, kind, pair) for at, pair in private.items()},
-    )
+def judge(subject: Subject, kind: Kind | None, criterion: Criterion, chosen: int) -> Verification:
+    """The verdict on one set, with whatever evidence the criterion gives."""
 
-
-def telling_pair(table: DecisionTable, kind: Kind, pair: Pair) -> Pair:
-    """The same two rows, as objects of different classes if there are such: easier to check."""
-    decision = table.decision_column
-    if decision is None or table.blocks_overlap or not isinstance(kind, LabelKind):
-        return pair
-    for kept, other in (pair, pair[::-1]):
-        if decision.codes[kept] != decision.codes[other]:
-            break
-        twins = np.flatnonzero(decision.codes != decision.codes[kept])
-        for column in table.columns:
-            twins = twins[column.codes[twins] == column.codes[other]]
-        if len(twins):
-            return min(kept, int(twins[0])), max(kept, int(twins[0]))
-    return pair
-
-
-def _judge_by_degree(
-    table: DecisionTable,
-    kind: BetaDependency,
-    keeps: Callable[[int], bool],
-    chosen: int,
-) -> Verification:
     def names(attributes: int) -> tuple[str, ...]:
-        return bitsets.names_of(attributes, table.attributes)
+        return bitsets.names_of(attributes, subject.attributes)
 
-    result = Verification(
-        attributes=names(chosen), verdict="insufficient", kind=kind, missing=table.missing
+    def shown(pair: Pair) -> Pair:
+        return kind.witness(subject, pair) if kind and isinstance(subject, DecisionTable) else pair
+
+    def degrees(*sets: int) -> dict[tuple[str, ...], Fraction]:
+        found = (
+            (each, criterion.degree(each)) for each in ((1 << criterion.width) - 1, chosen, *sets)
+        )
+        return {names(each): degree for each, degree in found if degree is not None}
+
+    result = partial(Verification, attributes=names(chosen), kind=kind, missing=subject.missing)
+    if failure := criterion.failure(chosen):
+        witness = failure.pair and shown(failure.pair)
+        return result(
+            verdict="insufficient",
+            witness=witness,
+            separating=names(failure.clause),
+            degrees=degrees(),
+        )
+    needed = criterion.needed(chosen)
+    removable = chosen & ~bitsets.set_of(needed)
+    if criterion.monotone:
+        inside = criterion.pruned(chosen, reversed(list(bitsets.members(removable))))
+    else:  # dropping one attribute at a time proves nothing, so every subset is tried
+        problem = replace(Problem.of(criterion.width), exclude=~chosen, max_size=chosen.bit_count())
+        inside = bitsets.unpack(next(Enumeration(KnownClauses(criterion), problem).batches()))[0]
+    reasons = {subject.attributes[at]: evidence for at, evidence in needed.items()}
+    return result(
+        verdict="reduct" if inside == chosen else "superreduct",
+        removable=names(removable),
+        reduct=names(inside),
+        witnesses={name: shown(each.pair) for name, each in reasons.items() if each.pair},
+        clauses={name: names(each.clause) for name, each in reasons.items() if each.clause},
+        degrees=degrees(inside, *(chosen ^ 1 << at for at in bitsets.members(chosen))),
     )
-    shown = [(1 << len(table.attributes)) - 1, chosen]
-    if keeps(chosen):
-        # Without monotony, dropping one attribute at a time proves nothing: every subset is tried.
-        inside = next(minimal_subsets(keeps, chosen, None))
-        removable = bitsets.set_of(at for at in bitsets.members(chosen) if keeps(chosen ^ 1 << at))
-        verdict: Verdict = "reduct" if inside == chosen else "superreduct"
-        result = replace(result, verdict=verdict, removable=names(removable), reduct=names(inside))
-        shown += [inside, *(chosen ^ 1 << at for at in bitsets.members(chosen))]
-    degrees = {names(each): dependency_degree(table, names(each), beta=kind.beta) for each in shown}
-    return replace(result, degrees=degrees)

@@ -13,20 +13,23 @@ from typing import Any, TypeAlias, overload
 
 import numpy as np
 
+from logicred.discernibility.known import KnownClauses
 from logicred.errors import TooMany, advising, require_count
-from logicred.kinds.kind import Classes, ObjectLocal, PositiveRegion, class_list, kind_for
+from logicred.kinds.labels import PositiveRegion, kind_for
+from logicred.kinds.local import Classes, ObjectLocal, class_list
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import attempt
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags
-from logicred.solving.question import Question
-from logicred.solving.reduction import Listing
-from logicred.solving.results import Result
+from logicred.solving.enumeration import Enumeration
+from logicred.solving.results import Filters, Result
 from logicred.tables.approximations import cut
 from logicred.tables.cells import Exact, threshold
-from logicred.tables.partition import Counts, first_objects, partition_of, profiles_of
-from logicred.tables.table import DecisionTable, Names, require_table
+from logicred.tables.names import Names
+from logicred.tables.partition import first_objects
+from logicred.tables.profiles import Counts, profiles_of
+from logicred.tables.table import DecisionTable, require_table
 
 Placed: TypeAlias = tuple[list[int], "Rule"]
 """A rule, after the positions of its attributes."""
@@ -131,6 +134,7 @@ def minimal_rules(
     max_size: int | None = None,
     limit: int | None = None,
     timeout: float | None = None,
+    jobs: int | None = None,
 ) -> Rules:
     """Every certain rule that holds for some object and has no needless condition.
 
@@ -145,7 +149,7 @@ def minimal_rules(
     require_table(table)
     require_count("limit", limit)
     part = table.select(attributes)
-    with Workers(jobs=1), advising("Ask for some rules with `max_size`, `classes` or `limit`."):
+    with Workers(jobs), advising("Ask for some rules with `max_size`, `classes` or `limit`."):
         return _ranked(part, _minimal_rules(part, classes, max_size), Fraction(1), limit, timeout)
 
 
@@ -164,16 +168,20 @@ def _minimal_rules(
     table: DecisionTable, classes: Classes | None, max_size: int | None
 ) -> Iterator[Placed]:
     @lru_cache(_KEPT_CONDITIONS)
-    def matching(attribute: int, code: int) -> int:
-        column = table.columns[attribute]
-        return _objects((column.codes == code) | (column.is_missing & table.blocks_overlap))
+    def matching(attribute: int, first: int) -> int:
+        return _objects(~table.relation.tells_apart(table.columns[attribute], first, slice(None)))
+
+    problem = Filters.of(table.attributes, max_size, (), ()).problem(table.attributes)
+    firsts = [first_objects(column.codes) for column in table.columns]  # one object for each value
 
     seen: set[tuple[tuple[int, int], ...]] = set()
     for index, _, name in _conclusions(table, Fraction(1), classes):
-        question = Question.of(table, ObjectLocal(index), max_size)
+        known = KnownClauses(ObjectLocal(index).criterion(table))
         cells = list(zip(table.attributes, table.row(index), strict=True))
-        codes = [(at, int(column.codes[index])) for at, column in enumerate(table.columns)]
-        for batch in Listing(question, "auto", None).batches():
+        codes = [
+            (at, int(firsts[at][column.codes[index]])) for at, column in enumerate(table.columns)
+        ]
+        for batch in Enumeration(known, problem).batches():
             for used in bitsets.to_lists(batch, np.arange(len(codes))):
                 deadline.check(f"{len(seen):,} rules found")
                 if (key := tuple(codes[at] for at in used)) in seen:
@@ -193,8 +201,8 @@ def _conclusions(
 ) -> Iterator[tuple[int, Counts, Hashable]]:
     """Each block's first object and class counts, with each wanted class that reaches θ."""
     wanted = set(table.classes if classes is None else map(table.class_named, class_list(classes)))
-    blocks = partition_of(table)
-    profiles = profiles_of(table, blocks)
+    blocks = table.relation.identical
+    profiles = profiles_of(table)
     reached = cache(lambda profile: cut(profiles.counts[profile], theta) & wanted)
     for index in np.sort(first_objects(blocks)).tolist():
         deadline.check()

@@ -1,5 +1,6 @@
 """A Dask cluster as an executor for the pieces of a job. It needs the extra ``dask``."""
 
+import logging
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ def connect(address: str) -> Iterator[tuple[Executor, int]]:
     Dask runs a piece again if its worker dies. Pieces are pure, and each result is taken once.
     """
     distributed = import_extra("distributed", "dask")
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures come as exceptions too
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

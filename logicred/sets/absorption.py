@@ -36,7 +36,7 @@ def minimal(sets: Packed) -> Integers:
 
 def _absorbed(sets: Packed) -> Flags:
     signatures = _signatures(sets)
-    order = np.argsort(signatures)
+    order = np.argsort(signatures, kind="stable")  # the first of equal sets stays, as above
     sets, signatures = sets[order], signatures[order]
     tree = _intersections(signatures)
 

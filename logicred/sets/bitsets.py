@@ -139,12 +139,21 @@ def order(family: Packed) -> Integers:
     return np.lexsort((*(~family).T[::-1], sizes(family)))
 
 
-def contains(family: Packed, sets: Packed) -> Flags:
-    """Which of `sets` occur in `family`."""
+def ordered(family: Packed) -> Packed:
+    return family[order(family)]
+
+
+def unmet(family: Packed, attributes: int) -> Packed:
+    """The sets that hold none of the given attributes."""
+    return family[~meets(family, attributes)]
+
+
+def without(sets: Packed, family: Packed) -> Packed:
+    """Those of `sets` that do not occur in `family`."""
     if not len(family):
-        return np.zeros(len(sets), np.bool_)
+        return sets
     known, asked = np.sort(_keys(family)), _keys(sets)
-    return known[np.searchsorted(known, asked) % len(known)] == asked
+    return sets[known[np.searchsorted(known, asked) % len(known)] != asked]
 
 
 def _keys(family: Packed) -> NDArray[Any]:

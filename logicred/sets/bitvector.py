@@ -3,9 +3,11 @@
 A kernel takes a packed family as `Sets` and works on its items with ``& | ^ ~``, as if they were
 integers. The number of words is part of the Numba type, so one source compiles to plain registers
 for up to 64 attributes and to vector registers beyond. The Python bodies below say what each
-operation means, and run when NUMBA_DISABLE_JIT is set.
+operation means. They run when NUMBA_DISABLE_JIT is set, and only then is each index checked. There
+a complement has endless members, so a kernel must meet it with another set before it tests or
+counts it.
 
-Items are not bounds-checked. Importing this module imports Numba: only ``*_kernel`` modules do.
+Importing this module imports Numba: only ``*_kernel`` modules do.
 """
 
 import operator
@@ -47,11 +49,14 @@ class Sets:
         return self.length
 
     def __getitem__(self, index: int) -> Set:
-        return int.from_bytes(self.packed[index].tobytes(), "little", signed=True)
+        return int.from_bytes(self.packed[self._checked(index)].tobytes(), "little")
 
     def __setitem__(self, index: int, item: Set) -> None:
         octets = (item % (1 << 64 * self.words)).to_bytes(8 * self.words, "little")
-        self.packed[index] = np.frombuffer(octets, np.uint64)
+        self.packed[self._checked(index)] = np.frombuffer(octets, np.uint64)
+
+    def _checked(self, index: int) -> int:
+        return index if index >= 0 else self.length  # compiled code does not count from the end
 
 
 def size(item: Set) -> int:

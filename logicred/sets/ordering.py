@@ -12,12 +12,12 @@ MAX_BYTES = 512 << 20
 _ALWAYS_SORTED = 1_000_000
 
 
-class Shelves:
+class SetsBySize:
     """Sets filed by size as they arrive, which is when they are still in the cache."""
 
     def __init__(self, width: int) -> None:
         self._words = bitsets.words_for(width)
-        self._shelves: defaultdict[int, list[Packed]] = defaultdict(list)
+        self._parts: defaultdict[int, list[Packed]] = defaultdict(list)
         self._count = 0
 
     def add(self, batch: Packed) -> None:
@@ -29,26 +29,22 @@ class Shelves:
             )
         sizes = bitsets.sizes(batch)
         for size in np.flatnonzero(np.bincount(sizes)).tolist():
-            self._shelves[size].append(batch.compress(sizes == size, axis=0))
+            self._parts[size].append(batch.compress(sizes == size, axis=0))
 
     def ordered(self, *, hurry: bool) -> Packed:
         """All the sets. In a hurry, a long list is ordered by size alone."""
-        count = sum(len(part) for parts in self._shelves.values() for part in parts)
+        count = sum(len(part) for parts in self._parts.values() for part in parts)
         result = np.empty((count, self._words), np.uint64)
         start = 0
-        for _, parts in sorted(self._shelves.items()):
-            shelf = result[start : start + sum(map(len, parts))]
-            np.concatenate(parts, out=shelf)
-            start += len(shelf)
-            if not hurry or len(result) <= _ALWAYS_SORTED:
-                _sort_descending(shelf)
+        for _, parts in sorted(self._parts.items()):
+            sets = result[start : start + sum(map(len, parts))]
+            np.concatenate(parts, out=sets)
+            start += len(sets)
+            if hurry and len(result) > _ALWAYS_SORTED:
+                continue
+            if self._words == 1:  # within one size, column order is descending order
+                np.invert(sets, out=sets)[:, 0].sort()
+                np.invert(sets, out=sets)
+            else:
+                sets[:] = bitsets.ordered(sets)
         return result
-
-
-def _sort_descending(sets: Packed) -> None:
-    np.invert(sets, out=sets)
-    if sets.shape[1] == 1:
-        sets[:, 0].sort()
-    else:
-        sets[:] = sets[np.lexsort(sets.T[::-1])]
-    np.invert(sets, out=sets)

@@ -1,174 +1,119 @@
-"""The choice of engine, and the loop between an engine and clauses that are fetched lazily.
+"""One pass over the reducts of a criterion, by the route that the policy picks."""
 
-A minimal hitting set of *some* clauses is a reduct as soon as it preserves, since each proper
-subset misses a true clause. So the loop lists the minimal hitting sets of the known clauses and
-tests them against the table. A failure teaches clauses and starts a new round. A round without a
-failure has listed everything.
-"""
-
-from collections.abc import Generator, Iterator
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
 
-import numpy as np
-
-from logicred.discernibility.cnf import Clauses
-from logicred.discernibility.source import ClauseSource
-from logicred.engines import ENGINES, search
-from logicred.engines.problem import Problem, Query, Tally
-from logicred.errors import unknown
+from logicred.discernibility.known import KnownClauses
+from logicred.engines.problem import Problem
 from logicred.runtime import deadline
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
-
-# What PySAT may spend under "auto": less than loading Numba would.
-_SAT_MODELS = 4000
-_SAT_CLAUSES = 3000
-_SAT_SECONDS = 0.3
-
-_FIRST_QUOTA = 16
-_LARGEST_QUOTA = 1 << 14
-_VISITS_PER_CANDIDATE = 20
-
-
-def require_engine(name: str) -> None:
-    if name != "auto" and name not in ENGINES:
-        raise unknown("engine", name, ["auto", *ENGINES])
+from logicred.sets.clauses import core_of
+from logicred.sets.tally import Tally
+from logicred.solving import policy
+from logicred.solving.learning import complete, learned_sets
 
 
 class Enumeration:
-    """One pass over the reducts that a query asks for.
+    """`engine` names the engine at work, and `complete` turns true when nothing is left to find."""
 
-    `engine` names the engine at work. `complete` turns true when nothing is left to find.
-    """
-
-    def __init__(self, source: ClauseSource, query: Query, engine: str, limit: int | None) -> None:
-        self.source, self.query, self.limit = source, query, limit
-        self.engine = engine
-        self.complete = False
-        self.count = 0
+    def __init__(
+        self, known: KnownClauses, problem: Problem, engine: str = "auto", limit: int | None = None
+    ) -> None:
+        self.known, self.problem, self.limit = known, problem, limit
+        self.engine, self.complete = engine, False
+        self._asked, self._chosen = engine, policy.listing_engine(engine, known.criterion, problem)
+        self._narrow = limit is not None or problem.is_narrow
 
     @property
-    def narrow(self) -> bool:
-        """Whether only some reducts are wanted, so that only some clauses will be learned."""
-        return self.limit is not None or replace(self.query, include=0) != Query()
+    def allowance(self) -> float:
+        return policy.listing_allowance(self.known, self.problem, self._chosen, narrow=self._narrow)
+
+    @property
+    def learns_only_some(self) -> bool:
+        """Whether the pass may end without all clauses being known."""
+        return self._chosen.takes_clauses and self._narrow and self.allowance > 0
 
     def batches(self) -> Iterator[Packed]:
         """The reducts, up to the limit. One more is sought, to know whether the list is whole."""
-        for batch in self._all_batches():
-            wanted = batch if self.limit is None else batch[: self.limit - self.count]
-            self.count += len(wanted)
-            if len(wanted):
+        count, limit = 0, math.inf if self.limit is None else self.limit
+        seeks_more = self._chosen.takes_clauses or self.problem.width <= policy.SMALL_SEARCH_WIDTH
+        for batch in self._every_batch():
+            if len(wanted := batch[: None if self.limit is None else self.limit - count]):
                 yield wanted
-            if len(wanted) < len(batch):
+            count += len(batch)
+            if count > limit or (count == limit and not seeks_more):
                 return
-            deadline.check(f"{self.count:,} found")
+            deadline.check(f"{count:,} found")
         self.complete = True
 
     def tallies(self) -> Iterator[Tally]:
-        """The same reducts, counted."""
-        if self.limit is None and not self._worth_testing():
-            self._fetch_all()
-            if self._choose_engine() is None and self.engine == "search":
-                for tally in search.tallies(self._problem()):
-                    self.count += tally.total
-                    yield tally
-                    deadline.check(f"{self.count:,} found")
-                self.complete = True
-                return
-        for batch in self.batches():
-            yield Tally.of(batch, self.source.width)
+        """The same reducts, counted, if possible where they are found."""
+        if self.limit is not None or self._chosen.tallies is None:
+            yield from (Tally.of(batch, self.problem.width) for batch in self.batches())
+            return
+        if (batches := self._early_route()) is None:
+            yield from self._chosen.tallies(self.problem.over(self.known.clauses.sets))
+        yield from (Tally.of(batch, self.problem.width) for batch in batches or ())
+        self.complete = True
 
-    def _all_batches(self) -> Iterator[Packed]:
-        confirmed = bitsets.no_sets(self.source.width)
-        if self._worth_testing():
-            left_off = yield from self.rounds()
-            if left_off is None:
-                return
-            confirmed = left_off
-        self._fetch_all()
-        found = self._choose_engine()
-        for batch in ENGINES[self.engine](self._problem()) if found is None else found:
-            yield batch[~bitsets.contains(confirmed, batch)] if len(confirmed) else batch
+    def _every_batch(self) -> Iterable[Packed]:
+        assert self._chosen.sets is not None
+        if not self._chosen.takes_clauses:
+            self.engine = self._chosen.name
+            return self._chosen.sets(replace(self.problem, holds=self.known.criterion.preserves))
+        batches = self._early_route()
+        return (
+            self._chosen.sets(self.problem.over(self.known.clauses.sets))
+            if batches is None
+            else batches
+        )
 
-    def _worth_testing(self) -> bool:
-        # An included attribute needs a clause of its own, which may be any clause of the CNF.
-        possible = not self.query.include and self.engine != "sympy"
-        return possible and self.source.worth_testing(narrow=self.narrow)
+    def _early_route(self) -> Iterable[Packed] | None:
+        """The reducts by learning or by a trial, or None once all clauses await the engine."""
+        if not self.allowance:
+            complete(self.known, if_possible=self._narrow and self._chosen.learns)
+        if self.known.whole and (tried := self._by_trial()) is not None:
+            return tried
+        self.engine = self._chosen.name
+        if self.known.whole:
+            return None
+        return learned_sets(
+            self.known, self.problem, self._chosen, self.allowance, few=self.limit is not None
+        )
 
-    def _fetch_all(self) -> None:
-        if self.query.include or self.engine == "sympy":
-            all_clauses(self.source)
-        self.source.scan()
-
-    def rounds(self) -> Generator[Packed, None, Packed | None]:
-        """Yield reducts as they are confirmed. If the scan takes over, return those so far."""
-        source = self.source
-        if self.engine == "auto":
-            self.engine = "search" if search.takes(source.width) else "sat"
-        confirmed = bitsets.no_sets(source.width)
-        quota = _FIRST_QUOTA
-        if self.narrow:
-            source.expect_narrow()
-        while True:
-            tested = failed = 0
-            for batch in ENGINES[self.engine](self._problem()):
-                source.allowance -= _VISITS_PER_CANDIDATE * len(batch)
-                batch = batch[~bitsets.contains(confirmed, batch)]
-                if len(batch):
-                    passed = source.test(batch)
-                    confirmed = np.concatenate([confirmed, batch[passed]])
-                    tested, failed = tested + len(batch), failed + int((~passed).sum())
-                    yield batch[passed]
-                if source.allowance <= 0:
-                    (source.try_scan if self.narrow else source.scan)()
-                    if source.exact:
-                        return confirmed
-                if failed and (tested >= quota or not len(batch)):
+    def _by_trial(self) -> list[Packed] | None:
+        """The answer of an engine that starts at once, or None if the job proves large."""
+        problem = self.problem.over(self.known.clauses.sets)
+        if (trial := policy.trial_engine(self._asked, problem, self.limit)) and trial.sets:
+            self.engine, found, count, effort = trial.name, [], 0, 0
+            for batch in trial.sets(problem):
+                found.append(batch)
+                count, effort = (
+                    count + len(batch),
+                    effort + (len(batch) or policy.SETS_PER_FRUITLESS_STEP),
+                )
+                if self.limit is not None and count > self.limit:
+                    return found
+                if effort > policy.TRIAL_SETS:
                     break
-            if not failed:
-                if not self.narrow:
-                    source.declare_exact()
-                return None
-            quota = min(2 * quota, _LARGEST_QUOTA if self.limit is None else _FIRST_QUOTA)
-
-    def _choose_engine(self) -> list[Packed] | None:
-        """Settle "auto". Size cannot be foreseen, so PySAT tries first; its answer is returned."""
-        if self.engine != "auto":
-            return None
-        problem = self._problem()
-        self.engine = "sat"
-        if not search.takes(problem.width):
-            return None
-        if not search.is_warm(problem.width) and len(problem.clauses) <= _SAT_CLAUSES:
-            found: list[Packed] = []
-            count = 0
-            with deadline.at_most(_SAT_SECONDS):
-                for batch in chain(ENGINES["sat"](problem), [None]):
-                    if batch is None or (self.limit is not None and count > self.limit):
-                        return found
-                    found.append(batch)
-                    count += len(batch)
-                    if count > _SAT_MODELS:
-                        break
-        self.engine = "search"
+            else:
+                return found
         return None
 
-    def _problem(self) -> Problem:
-        return Problem.of(self.source.known.sets, self.source.width, self.query)
 
-
-def learn(source: ClauseSource, query: Query) -> None:
-    """Fetch clauses until every minimal hitting set that the query asks for is a reduct."""
-    if source.worth_testing(narrow=query != Query()):
-        for _ in Enumeration(source, query, "auto", None).rounds():
-            deadline.check(f"{len(source.known):,} clauses known")
-        source.tidy()
-    else:
-        source.scan()
-
-
-def all_clauses(source: ClauseSource) -> Clauses:
-    """The whole absorbed CNF, by whichever method suits the table."""
-    learn(source, Query())
-    return source.known
+def core_of_criterion(known: KnownClauses) -> int:
+    """The attributes that every reduct holds."""
+    criterion = known.criterion
+    shared = everything = (1 << criterion.width) - 1
+    if not criterion.monotone:
+        for batch in Enumeration(known, Problem.of(criterion.width)).batches():
+            if not (shared := shared & bitsets.unpack(batch)[0]):
+                break
+        return shared
+    if criterion.pairs and not criterion.pairs.by_partitions and not known.overflows:
+        complete(known, if_possible=True)  # the scan is compiled, and testing each pair is not
+    return (
+        core_of(known.clauses.sets) if known.whole else bitsets.set_of(criterion.needed(everything))
+    )

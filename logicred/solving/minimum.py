@@ -2,22 +2,24 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
+from logicred.discernibility.known import KnownClauses
 from logicred.engines import ilp
-from logicred.engines.problem import Problem
-from logicred.errors import InputError, unknown
+from logicred.errors import InputError
 from logicred.kinds.kind import Kind
 from logicred.runtime.deadline import Deadline, attempt
 from logicred.runtime.workers import Workers
-from logicred.solving.enumeration import Enumeration, all_clauses
+from logicred.sets import bitsets
+from logicred.solving import policy
+from logicred.solving.enumeration import Enumeration
+from logicred.solving.learning import complete
 from logicred.solving.optimization import DEFAULT_SECONDS, Optimizer, plain
-from logicred.solving.question import Question, Subject
-from logicred.solving.results import MinimumReduct
+from logicred.solving.results import Filters, MinimumReduct
+from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
 from logicred.tables.cells import Exact, exact
-from logicred.tables.table import Names, positions_of
-
-MINIMUM_ENGINES = ("auto", "ilp", "search")
+from logicred.tables.names import Names, positions_of
 
 
 def minimum_reduct(
@@ -44,26 +46,23 @@ def minimum_reduct(
     >>> best.attributes, best.cost, best.optimal
     (('a2', 'a3'), 2, True)
     """
-    question = Question.of(table, kind, None, include, exclude)
-    if engine not in MINIMUM_ENGINES:
-        raise unknown("engine", engine, MINIMUM_ENGINES)
-    prices = _prices(costs, question.attributes)
-    optimizer = Optimizer(prices, question.query, all_optima=all_optima)
+    kind, names = kind_of(table, kind), table.attributes
+    filters = Filters.of(names, None, include, exclude)
+    policy.require_engine(engine, policy.MINIMUM_ENGINES)
+    optimizer = Optimizer(_prices(costs, names), filters.problem(names), all_optima=all_optima)
     with attempt(timeout) as ending, Workers(jobs):
-        optimizer.run(question.source(), engine)
-    best = tuple(map(question.names, optimizer.ordered_best()))
+        optimizer.run(KnownClauses(criterion_of(table, kind)), engine)
+    best = tuple(bitsets.to_names(bitsets.ordered(bitsets.pack(optimizer.best, len(names))), names))
     result = MinimumReduct(
         attributes=best[0] if best else None,
         cost=plain(optimizer.cost),
         lower_bound=plain(optimizer.bound),
         optimal=optimizer.optimal,
         optima=(best if optimizer.optimal else ()) if all_optima else None,
-        filters=question.filters,
-        engine=optimizer.engine,
-        kind=question.kind,
-        missing=question.missing,
-        notes=question.notes(best[0] if best else ()),
-        stopped=None if optimizer.finished else ending.stopped,
+        filters=filters,
+        engine=optimizer.engine or engine,
+        stopped=optimizer.stopped(ending),
+        **setting_of(table, kind, best[0] if best else ()),
     )
     return ending.deliver(result)
 
@@ -79,17 +78,15 @@ def minimum_program(
     jobs: int | None = None,
 ) -> str:
     """The binary program behind `minimum_reduct`, with every clause, as the text of an LP file."""
-    question = Question.of(table, kind, None, include, exclude)
-    prices = _prices(costs, question.attributes)
+    kind, names = kind_of(table, kind), table.attributes
+    filters, prices = Filters.of(names, None, include, exclude), _prices(costs, names)
     with Deadline(timeout), Workers(jobs):
-        source = question.source()
-        problem = Problem(all_clauses(source).sets, len(prices), question.query)
-        if next(Enumeration(source, question.query, "auto", 1).batches(), None) is None:
-            raise InputError(
-                f"There is no reduct{question.filters}, so there is no program to write."
-            )
+        known = KnownClauses(criterion_of(table, kind))
+        problem = replace(filters.problem(names), clauses=complete(known).sets)
+        if next(Enumeration(known, problem, limit=1).batches(), None) is None:
+            raise InputError(f"There is no reduct{filters}, so there is no program to write.")
         program = ilp.lp_text(problem, list(map(float, prices)))
-    legend = (f"\\ x{at} is {json.dumps(name)}\n" for at, name in enumerate(question.attributes, 1))
+    legend = (f"\\ x{at} is {json.dumps(name)}\n" for at, name in enumerate(names, 1))
     return "".join(legend) + program
 
 

@@ -1,4 +1,4 @@
-"""The cheapest minimal hitting set of clauses that are fetched as they are needed.
+"""The cheapest reduct of a criterion, with clauses that are learned as they are needed.
 
 Two methods raise one lower bound and lower one best set, until those meet:
 
@@ -13,24 +13,26 @@ refined.
 """
 
 import math
+from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, count
-from typing import Protocol
 
 import numpy as np
 
-from logicred.discernibility.cnf import Clauses
-from logicred.discernibility.source import ClauseSource
-from logicred.engines import ilp, search
+from logicred.discernibility.known import KnownClauses
 from logicred.engines.objective import Objective
-from logicred.engines.problem import Problem, Query
-from logicred.errors import LimitError
+from logicred.engines.problem import Engine, Problem
+from logicred.errors import LimitError, TooMany
 from logicred.runtime import deadline
+from logicred.runtime.deadline import Ending, Stop
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers, Packed
+from logicred.solving import policy
 from logicred.solving.enumeration import Enumeration
+from logicred.solving.learning import complete
 
 MAX_OPTIMA = 1_000_000
 DEFAULT_SECONDS = 60.0
@@ -39,25 +41,16 @@ _FIRST_TURN_SECONDS = 0.5
 _CLAUSES_PER_ROUND = 40
 
 
-class Oracle(Protocol):
-    """What the binary program needs of a source of clauses."""
-
-    width: int
-    known: Clauses
-
-    def missed(self, candidate: int) -> Packed: ...
-
-
 class Optimizer:
-    """`best` holds the cheapest sets found, at `cost`. No set costs less than `bound`."""
+    """`best` holds the cheapest reducts found, at `cost`. None costs less than `bound`."""
 
     def __init__(
-        self, costs: Sequence[Fraction], query: Query, *, all_optima: bool = False
+        self, costs: Sequence[Fraction], problem: Problem, *, all_optima: bool = False
     ) -> None:
-        self.costs, self.query, self.all_optima = costs, query, all_optima
+        self.costs, self.problem, self.all_optima = costs, problem, all_optima
         self.best: set[int] = set()
         self.cost: Fraction | float = math.inf
-        self.engine = "ilp"
+        self.engine = ""
         self._unseen: Fraction | float = Fraction(0)  # the least that a set not yet offered costs
         self._active = bitsets.no_sets(len(costs))
         self._blocked: list[int] = []
@@ -77,70 +70,76 @@ class Optimizer:
             return self._unseen > self.cost
         return self._unseen >= self.cost
 
-    def ordered_best(self) -> list[int]:
-        packed = bitsets.pack(self.best, len(self.costs))
-        return bitsets.unpack(packed[bitsets.order(packed)])
+    def stopped(self, ending: Ending) -> Stop | None:
+        return None if self.finished else ending.stopped or "limit"
 
-    def run(self, source: ClauseSource, engine: str) -> None:
-        """Under "auto" the two methods take turns, which double in length."""
-        if self.query.include:
-            first = next(Enumeration(source, self.query, "auto", 1).batches(), None)
-            self._begin_with(None if first is None else bitsets.unpack(first)[0])
-        else:
-            if not source.worth_testing(narrow=True):
-                source.scan()
-            self.start(source)
-        methods: list[Callable[[ClauseSource], None]] = [self.program, self.deepen]
-        if engine != "auto" or not search.takes(source.width):
-            methods = [self.deepen if engine == "search" else self.program]
-        with deadline.at_most(_FIRST_TURN_SECONDS):
-            methods[0](source)
-        if not self.finished and not source.exact:
-            # A sample of the clauses is a poor guide, so a hard job pays for counting them all.
-            self._offer(self._completed(source, 0, source.frequencies))
-        for turn in count(1):
-            if self.finished:
+    def run(self, known: KnownClauses, engine: str) -> None:
+        """The engines take turns, which double in length. One that meets a limit drops out."""
+        engines = deque(policy.minimum_engines(engine, known.criterion, self.problem))
+        self.engine = engines[0].name
+        with suppress(TooMany):
+            self._start(known)
+        for turn in count():
+            if self.finished or not engines:
                 return
-            seconds = _FIRST_TURN_SECONDS * 2 ** (turn // 2 + 1)
-            with deadline.at_most(seconds if len(methods) > 1 else math.inf):
-                methods[turn % len(methods)](source)
+            seconds = _FIRST_TURN_SECONDS * 2 ** (turn // 2 + bool(turn))
+            self.engine = engines[0].name
+            try:
+                if turn == 1 and known.criterion.pairs and not known.whole:
+                    # A sample of the clauses is a poor guide, so a hard job pays for counting all.
+                    self._offer(self._completed(known, 0, known.criterion.gains))
+                with deadline.at_most(seconds if len(engines) > 1 or not turn else math.inf):
+                    (self._program if engines[0].optimum else self._deepen)(known, engines[0])
+                engines.rotate(-1)
+            except TooMany:
+                engines.popleft()
 
-    def start(self, oracle: Oracle) -> None:
-        """Find a first set, or that there is none."""
-        self._begin_with(self._completed(oracle, 0))
+    def _start(self, known: KnownClauses) -> None:
+        """Find a first reduct, or that there is none."""
+        if not known.criterion.monotone:
+            return
+        if self.problem.include:
+            first = next(Enumeration(known, self.problem, limit=1).batches(), None)
+            self._begin_with(None if first is None else bitsets.unpack(first)[0])
+            return
+        if not policy.allowance(known, narrow=True):
+            complete(known, if_possible=True)
+        self._begin_with(self._completed(known, 0))
 
-    def program(self, oracle: Oracle) -> None:
+    def _program(self, known: KnownClauses, engine: Engine) -> None:
+        assert engine.optimum is not None
         if not len(self._active):
-            self._activate(oracle.known.sets)
+            self._activate(known.clauses.sets)
         while not self.finished:
-            self.engine = "ilp"
             self._report()
-            problem = self._problem(oracle)
-            outcome = ilp.solve(problem, self._active, self._objective, self._blocked)
+            problem = self.problem.over(known.clauses.sets) if known.whole else self.problem
+            outcome = engine.optimum(problem, self._active, self._objective, self._blocked)
             self._unseen = max(self._unseen, self._objective.least_cost(outcome.bound))
             if outcome.chosen is None or self.finished:
                 continue
-            missed = oracle.missed(outcome.chosen)
+            missed = known.missed(outcome.chosen)
             self._activate(missed)
-            found = self._completed(oracle, outcome.chosen)
-            self._offer(found)
-            if found is not None and not len(missed):
+            if (found := self._completed(known, outcome.chosen)) is None:
+                continue
+            if all(len(known.missed(found ^ 1 << at)) for at in bitsets.members(problem.include)):
+                self._offer(found)
+            if not len(missed):
                 self._blocked.append(found)
                 if len(self._blocked) > 1:
                     self._objective = self._objective.refined(int(outcome.bound))
 
-    def deepen(self, source: ClauseSource) -> None:
-        usable = [cost for at, cost in enumerate(self.costs) if not self.query.exclude >> at & 1]
+    def _deepen(self, known: KnownClauses, engine: Engine) -> None:
+        usable = [cost for at, cost in enumerate(self.costs) if not self.problem.exclude >> at & 1]
         floors: list[Fraction | float] = [*accumulate(sorted(usable)), math.inf]
-        approximate = np.array([float(cost / (max(self.costs) or 1)) for cost in self.costs])
+        dearest = max(self.costs, default=0) or 1
+        approximate = np.array([float(cost / dearest) for cost in self.costs])
         for size, next_floor in enumerate(floors):
             if self.finished or next_floor <= self._unseen:
                 continue
-            self.engine = "search"
             self._report()
-            query = replace(self.query, max_size=size)
-            for batch in Enumeration(source, query, "search", None).batches():
-                totals = bitsets.to_flags(batch, source.width) @ approximate
+            problem = replace(self.problem, max_size=size)
+            for batch in Enumeration(known, problem, engine.name).batches():
+                totals = bitsets.to_flags(batch, problem.width) @ approximate
                 for found in bitsets.unpack(batch[totals <= totals.min() * (1 + 1e-9)]):
                     self._offer(found)
                     if self.finished:
@@ -168,31 +167,28 @@ class Optimizer:
                 )
 
     def _completed(
-        self, oracle: Oracle, chosen: int, guide: Callable[[int], Integers] | None = None
+        self, known: KnownClauses, chosen: int, guide: Callable[[int], Integers] | None = None
     ) -> int | None:
-        """A minimal set that meets every clause, by adding greedily and then dropping."""
+        """A preserving set, by adding greedily and then dropping what is not needed or included."""
         prices = np.array(list(map(float, self.costs))) + 1e-200
-        while len(missed := oracle.missed(chosen)):
+        while len(missed := known.missed(chosen)):
             deadline.check()
-            missed = bitsets.restricted(missed, ~self.query.exclude)
+            missed = bitsets.restricted(missed, ~self.problem.exclude)
             if not bitsets.non_empty(missed).all():
                 return None
-            counts = bitsets.frequencies(missed, oracle.width)
+            counts = bitsets.frequencies(missed, self.problem.width)
             if guide is not None:
                 counts = guide(chosen) * (counts > 0)
             chosen |= 1 << int((counts / prices).argmax())
-            for stronger, weaker in self.query.implications:  # chains come from the strong end
+            for stronger, weaker in self.problem.implications:  # chains come from the strong end
                 chosen |= (chosen >> stronger & 1) << weaker
-        implied_by = {weaker: stronger for stronger, weaker in self.query.implications}
-        spare = list(bitsets.members(chosen & ~self.query.include))
+        implied_by = {weaker: stronger for stronger, weaker in self.problem.implications}
+        spare = list(bitsets.members(chosen & ~self.problem.include))
         for at in spare if implied_by else sorted(spare, key=lambda at: -self.costs[at]):
             deadline.check()
             implied = at in implied_by and chosen >> implied_by[at] & 1
-            if not implied and not len(oracle.missed(chosen ^ 1 << at)):
+            if not implied and not len(known.missed(chosen ^ 1 << at)):
                 chosen ^= 1 << at
-        for at in bitsets.members(self.query.include):
-            if not len(oracle.missed(chosen ^ 1 << at)):
-                return None
         return chosen
 
     def _activate(self, clauses: Packed) -> None:
@@ -200,9 +196,6 @@ class Optimizer:
         most = max(_CLAUSES_PER_ROUND, len(self._active) // 4)
         shortest = np.argsort(bitsets.sizes(clauses), kind="stable")[:most]
         self._active = np.concatenate([self._active, clauses[shortest]])
-
-    def _problem(self, oracle: Oracle) -> Problem:
-        return Problem.of(oracle.known.sets, oracle.width, self.query)
 
     def _report(self) -> None:
         deadline.check(f"best cost {float(self.cost):g}, lower bound {float(self.bound):g}")

@@ -1,20 +1,23 @@
 """Results: frozen records that say what was asked and what was proved."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, overload
 
 import numpy as np
 
-from logicred.discernibility import cnf
-from logicred.engines.problem import Tally
-from logicred.errors import InputError
+from logicred.discernibility.function import latex_form, sympy_form
+from logicred.engines.problem import Problem
+from logicred.errors import InputError, require_count
 from logicred.kinds.kind import Kind
 from logicred.runtime import markup
 from logicred.runtime.deadline import Stop
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
+from logicred.sets.tally import Tally
+from logicred.tables.names import Names, attribute_set
 from logicred.tables.table import Missing
 
 _REASONS = {
@@ -86,6 +89,24 @@ class Filters:
     max_size: int | None = None
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls, names: Sequence[str], max_size: int | None, include: Names, exclude: Names
+    ) -> "Filters":
+        """A caller's filters, checked against the attributes."""
+        require_count("max_size", max_size)
+        wanted, unwanted = attribute_set(include, names), attribute_set(exclude, names)
+        if both := bitsets.names_of(wanted & unwanted, names):
+            raise InputError(f"{markup.braces(both)} cannot be in both `include` and `exclude`.")
+        return cls(max_size, bitsets.names_of(wanted, names), bitsets.names_of(unwanted, names))
+
+    def problem(self, names: Sequence[str]) -> Problem:
+        """The same in the engines' terms."""
+        width = len(names)
+        size = width if self.max_size is None else min(int(self.max_size), width)
+        include, exclude = (attribute_set(each, names) for each in (self.include, self.exclude))
+        return Problem(width, size, bitsets.no_sets(width), include, exclude)
 
     def __str__(self) -> str:
         size = "" if self.max_size is None else f" of size at most {self.max_size}"
@@ -195,27 +216,24 @@ class Reducts(Enumerated, Sequence[tuple[str, ...]]):
     def total(self) -> int:
         return len(self)
 
-    @property
+    @cached_property
     def tally(self) -> Tally:
         width = len(self.attributes)
         tallies = (Tally.of(chunk, width) for chunk in bitsets.chunks(self.packed))
-        return sum(tallies, Tally.of(self.packed[:0], width))
+        return sum(tallies, Tally.none(width))
 
     def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
         yield from super().lines()
-        spelled = replace(
-            self, attributes=tuple(markup.braces([each])[1:-1] for each in self.attributes)
-        )
         yield from markup.listing(
-            spelled, most, lambda one: "{" + ", ".join(one) + "}" if one else "{} (the empty set)"
+            self, most, lambda one: markup.braces(one) if one else "{} (the empty set)"
         )
 
     def to_sympy(self) -> Any:
         """The reducts as a DNF. Without filters, it equals the discernibility function."""
-        return cnf.sympy_form(self._whole(), self.attributes, conjunctive=False)
+        return sympy_form(self._whole(), self.attributes, conjunctive=False)
 
     def to_latex(self) -> str:
-        return cnf.latex_form(self._whole(), self.attributes, conjunctive=False)
+        return latex_form(self._whole(), self.attributes, conjunctive=False)
 
     def _columns(self) -> dict[str, Any]:
         """One row for each reduct and one Boolean column for each attribute."""

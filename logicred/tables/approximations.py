@@ -12,16 +12,10 @@ import numpy as np
 
 from logicred.tables.cells import Exact, threshold
 from logicred.tables.column import Column
-from logicred.tables.partition import (
-    Counts,
-    Profiles,
-    first_objects,
-    members_of,
-    partition_of,
-    profiles_of,
-    tolerance,
-)
-from logicred.tables.table import DecisionTable, Names, position_of
+from logicred.tables.names import Names, position_of
+from logicred.tables.partition import first_objects, members_of
+from logicred.tables.profiles import Counts, Profiles, profiles_of
+from logicred.tables.table import DecisionTable
 
 
 def cut(counts: Counts, beta: Fraction) -> frozenset[Hashable]:
@@ -49,10 +43,10 @@ def blocks(table: DecisionTable, attributes: Names | None = None) -> list[tuple[
     [(0, 1), (2,)]
     """
     table = table.select(attributes)
-    identical = partition_of(table)
-    if not table.blocks_overlap:
+    identical = table.relation.identical
+    if table.relation.partitions:
         return [tuple(members.tolist()) for members in members_of(identical)]
-    matches = tolerance(table, np.sort(first_objects(identical)))
+    matches = table.relation.blocks(np.sort(first_objects(identical)))
     return list(dict.fromkeys(tuple(np.flatnonzero(row).tolist()) for row in matches))
 
 
@@ -147,7 +141,7 @@ def _profiles(
         inside = np.zeros(len(table), np.int32)
         inside[table.objects(target)] = 1
         membership = Column("in the target", inside, (False, True))
-    return profiles_of(table, partition_of(table), membership)
+    return profiles_of(table, membership)
 
 
 def _objects_where(profiles: Profiles, test: Callable[[Counts], bool]) -> tuple[int, ...]:

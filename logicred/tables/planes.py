@@ -4,12 +4,13 @@ Plane k of a row is the set of attributes whose code has bit k. Two rows differ 
 union of their planes' symmetric differences.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from logicred.sets.bitsets import Integers, Packed, from_flags
-from logicred.tables.table import DecisionTable
+from logicred.tables.column import Column
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,20 +21,13 @@ class Planes:
     """
 
     bits: Packed
-    known: Packed | None
+    known: Packed | None = None
 
     @classmethod
-    def of(cls, table: DecisionTable, objects: Integers) -> "Planes":
-        codes = codes_of(table, objects).T.copy()
-        depth = max(1, int(codes.max(initial=0)).bit_length())
-        bits = np.stack([from_flags(codes & (1 << plane) != 0) for plane in range(depth)])
-        if not table.blocks_overlap:
-            return cls(bits, None)
-        known = np.stack([~column.is_missing[objects] for column in table.columns], axis=1)
-        return cls(bits, from_flags(known))
-
-    def __len__(self) -> int:
-        return int(self.bits.shape[1])
+    def of(cls, columns: Sequence[Column], objects: Integers) -> "Planes":
+        codes = codes_of(columns, objects).T.copy()
+        depth = (max((len(column.values) for column in columns), default=0) - 1 | 1).bit_length()
+        return cls(np.stack([from_flags(codes & (1 << plane) != 0) for plane in range(depth)]))
 
     def take(self, rows: Integers | slice) -> "Planes":
         return Planes(self.bits[:, rows], None if self.known is None else self.known[rows])
@@ -47,23 +41,10 @@ class Planes:
             result &= self.known[:, None] & other.known
         return result
 
-    def rows_per_step(self, partners: int) -> int:
-        """How many rows to compare with so many partners at once, for the result to fit a cache."""
-        return max(1, (1 << 17) // max(1, partners * int(self.bits.shape[2])))
 
-
-def codes_of(table: DecisionTable, objects: Integers) -> Integers:
+def codes_of(columns: Sequence[Column], objects: Integers) -> Integers:
     """The codes of these objects, indexed by attribute and then by object."""
-    codes = np.empty((len(table.columns), len(objects)), np.int32)
-    for column, row in zip(table.columns, codes, strict=True):
+    codes = np.empty((len(columns), len(objects)), np.int32)
+    for column, row in zip(columns, codes, strict=True):
         np.take(column.codes, objects, out=row, mode="wrap")  # the default mode buffers `out`
     return codes
-
-
-def differences(table: DecisionTable, pairs: Integers) -> Packed:
-    """For each pair of objects, the attributes that tell them apart."""
-    flags = codes_of(table, pairs[:, 0]) != codes_of(table, pairs[:, 1])
-    if table.blocks_overlap:
-        for column, row in zip(table.columns, flags, strict=True):
-            row &= ~column.is_missing[pairs].any(axis=1)
-    return from_flags(flags.T)

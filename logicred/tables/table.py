@@ -1,6 +1,5 @@
 """The decision table: objects, condition attributes and, usually, a decision."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,15 +9,24 @@ import numpy as np
 
 from logicred.errors import InputError, unknown
 from logicred.runtime import markup
-from logicred.sets.bitsets import Flags, Integers, members, set_of
+from logicred.sets.bitsets import Flags, Integers, members
 from logicred.tables.column import Column
+from logicred.tables.frames import column_of_series, columns_of, decision_of, series_of
+from logicred.tables.names import (
+    LAST,
+    Names,
+    attribute_set,
+    listed,
+    positions_of,
+    require_distinct,
+    split_columns,
+)
+from logicred.tables.relations import Equality, Wildcards
 
 Missing: TypeAlias = Literal["value", "any", "drop"]
-Names: TypeAlias = str | int | Iterable[str | int]
 
 READINGS_OF_MISSING = ("value", "any", "drop")
 UNLABELLED = ("stop", "drop")
-LAST = -1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,7 +85,7 @@ class DecisionTable:
                     'Every row has a missing cell. Use `missing="value"` instead, with '
                     '`unlabelled="drop"` if decisions are missing.'
                 )
-        elif missing == "any" and not table.blocks_overlap:
+        elif missing == "any" and table.relation.partitions:
             table = table.with_notes(
                 '`missing="any"` found no missing cell. If a file has a mark of its own for them, '
                 "name it with `na`."
@@ -117,15 +125,15 @@ class DecisionTable:
         nominal: Names = (),
     ) -> "DecisionTable":
         """A table from a pandas, polars or Arrow frame. The decision is a name or a position."""
-        series = _series_of(frame)
+        series = series_of(frame)
         if series is None:
             raise InputError("from_frame takes a pandas, polars or Arrow table. Try from_arrays.")
         names = [str(each.name) for each in series]
         if decision in [each.name for each in series]:  # pandas allows numbers as names
             decision = str(decision)
         kept, decided = split_columns(names, decision, ignore)
-        columns = [_column_of(series[position]) for position in kept]
-        last = None if decided is None else _column_of(series[decided])
+        columns = [column_of_series(series[position]) for position in kept]
+        last = None if decided is None else column_of_series(series[decided])
         named = set(positions_of(listed(nominal), names, "column"))
         return cls.from_columns(
             columns, last, missing=missing, unlabelled=unlabelled,
@@ -163,9 +171,10 @@ class DecisionTable:
         return self.decision_column.present_values() if self.decision_column else ()
 
     @cached_property
-    def blocks_overlap(self) -> bool:
-        """Whether some cell matches anything, so that indiscernibility is not transitive."""
-        return self.missing == "any" and any(column.is_missing.any() for column in self.columns)
+    def relation(self) -> Equality:
+        """How the rows compare: by equality, with wildcards if some cell matches anything."""
+        wild = self.missing == "any" and any(column.is_missing.any() for column in self.columns)
+        return Wildcards(self) if wild else Equality(self)
 
     def row(self, index: int) -> tuple[Hashable, ...]:
         return tuple(column.values[column.codes[index]] for column in self.columns)
@@ -208,6 +217,14 @@ class DecisionTable:
         if self.decision_column is None:
             raise InputError("This needs a decision, and the table has none. Name a `decision`.")
         return self.decision_column
+
+    def require_partition(self, purpose: str) -> None:
+        """Refuse the reading of missing cells under which blocks overlap."""
+        if not self.relation.partitions:
+            raise InputError(
+                f'{purpose} needs disjoint blocks, and under `missing="any"` they overlap. Use '
+                '`missing="value"` or `missing="drop"`.'
+            )
 
     def class_named(self, name: Hashable) -> Hashable:
         decision = self.require_decision()
@@ -267,135 +284,3 @@ def require_table(table: object) -> None:
             f"This needs a DecisionTable, not a {type(table).__name__}. Build one with "
             "read_table, DecisionTable.from_frame or DecisionTable.from_arrays."
         )
-
-
-def require_distinct(names: Sequence[str]) -> None:
-    for name, count in Counter(names).items():
-        if count > 1:
-            raise InputError(f"{count} columns are named {name!r}. Give each its own name.")
-
-
-def position_of(key: str | int, names: Sequence[str], what: str = "attribute") -> int:
-    """Where a name stands. A number is a position from 0, or from the end if negative."""
-    if isinstance(key, int | np.integer):
-        if not -len(names) <= key < len(names):
-            raise InputError(f"There is no {what} at position {key}: there are {len(names)}.")
-        return int(key) % len(names)
-    if key not in names:
-        raise unknown(what, key, names)
-    return names.index(key)
-
-
-def positions_of(
-    keys: Iterable[str | int], names: Sequence[str], what: str = "attribute"
-) -> list[int]:
-    """As `position_of`, without a search through thousands of names for each."""
-    index = {name: at for at, name in reversed(list(enumerate(names)))}
-    return [
-        index[key] if isinstance(key, str) and key in index else position_of(key, names, what)
-        for key in keys
-    ]
-
-
-def listed(keys: Names) -> list[str | int]:
-    """One name, several, or those of a result that stands for one set, such as a heuristic's."""
-    if isinstance(keys, str | int | np.integer):
-        return [keys]
-    names = getattr(keys, "attributes", None) if getattr(keys, "is_one_set", False) else keys
-    if not isinstance(names, Iterable) or hasattr(names, "attributes"):
-        raise InputError(
-            f"Attributes must be given as one list of names, which a {type(keys).__name__} is not."
-        )
-    return list(names)
-
-
-def attribute_set(keys: Names, names: Sequence[str]) -> int:
-    """The set of some names or positions, or of a Boolean mask over all attributes."""
-    given = listed(keys)
-    if any(isinstance(key, bool | np.bool_) for key in given):
-        if len(given) != len(names):
-            raise InputError(f"A mask needs one True or False for each of {len(names)} attributes.")
-        return set_of(np.flatnonzero(given))
-    positions = [key for key in given if not isinstance(key, str)]
-    if len(set(positions)) < len(positions):
-        raise InputError("A position is given twice. For a mask, use True and False, not 1 and 0.")
-    return set_of(positions_of(given, names))
-
-
-def split_columns(
-    names: Sequence[str], decision: str | int | None, ignore: Names
-) -> tuple[list[int], int | None]:
-    """The positions of the attributes and of the decision. `LAST` skips ignored columns."""
-    ignored = set(positions_of(listed(ignore), names, "column"))
-    kept = [position for position in range(len(names)) if position not in ignored]
-    if not kept:
-        raise InputError("The table has no column that is not ignored.")
-    if decision is None:
-        return kept, None
-    decided = kept[-1] if decision == LAST else position_of(decision, names, "column")
-    if decided in ignored:
-        raise InputError(f"{names[decided]!r} is the `decision`, so it cannot be in `ignore` too.")
-    return [position for position in kept if position != decided], decided
-
-
-def columns_of(X: Any, names: Sequence[str] | None) -> list[Column]:
-    """The columns of a list of rows, an array or a frame."""
-    if not isinstance(X, np.ndarray | list | tuple) and (series := _series_of(X)) is not None:
-        columns = [_column_of(each) for each in series]
-    else:
-        columns = [Column.of(f"a{at + 1}", cells) for at, cells in enumerate(_transposed(X))]
-    if names is None:
-        return columns
-    if len(names) != len(columns):
-        raise InputError(f"The rows have {len(columns)} values, for {len(names)} attributes.")
-    named = zip(names, columns, strict=True)
-    return [Column(str(name), column.codes, column.values) for name, column in named]
-
-
-def _transposed(rows: Any) -> Iterable[Any]:
-    if hasattr(rows, "toarray"):  # a sparse matrix
-        rows = rows.toarray()
-    elif isinstance(rows, np.ma.MaskedArray):
-        rows = rows.tolist()  # masked cells become None
-    elif not isinstance(rows, np.ndarray):
-        rows = list(rows)
-    if not len(rows):
-        raise InputError("The table has no rows. It needs at least one.")
-    if isinstance(rows, np.ndarray) and rows.ndim == 2:
-        return np.asarray(rows).T
-    for index, row in enumerate(rows):
-        if isinstance(row, str | dict | set) or not hasattr(row, "__len__"):
-            raise InputError(f"Each row must be a list of values, but row {index} is {row!r}.")
-        if len(row) != len(rows[0]):
-            raise InputError(
-                f"Row {index} has {len(row)} values and row 0 has {len(rows[0])}. "
-                "Mark a missing value with None."
-            )
-    return zip(*rows, strict=True)
-
-
-def decision_of(name: str, y: Any) -> Column:
-    """The column of a list, an array or a series of classes."""
-    shape = getattr(y, "shape", (0,))
-    if not isinstance(y, Iterable) or shape[1:] not in ((), (1,)):
-        raise InputError("The decisions must be a list with one class for each row.")
-    if len(shape) == 2 or isinstance(y, np.ma.MaskedArray):
-        y = np.ma.asarray(y).ravel().tolist()
-    return Column.of(name, y.to_pylist() if hasattr(y, "to_pylist") else y)
-
-
-def _series_of(frame: Any) -> list[Any] | None:
-    import narwhals
-
-    try:
-        wrapped = narwhals.from_native(frame, eager_only=True, pass_through=True)
-    except narwhals.exceptions.DuplicateError:
-        require_distinct([str(name) for name in getattr(frame, "column_names", frame.columns)])
-        raise
-    return list(wrapped.iter_columns()) if isinstance(wrapped, narwhals.DataFrame) else None
-
-
-def _column_of(series: Any) -> Column:
-    # An integer column with a null would reach NumPy as floats, which merge long integers.
-    plain = (series.dtype.is_integer() or series.dtype.is_float()) and not series.null_count()
-    return Column.of(str(series.name), series.to_numpy() if plain else series.to_list())

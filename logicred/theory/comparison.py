@@ -7,13 +7,16 @@ from itertools import pairwise
 from typing import Literal
 
 from logicred.errors import advising
-from logicred.kinds.kind import Kind, VariablePrecision, kind_for
+from logicred.kinds.kind import Kind
+from logicred.kinds.labels import kind_for
+from logicred.kinds.precision import VariablePrecision
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline
+from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.solving.reduction import count_reducts, reducts
 from logicred.solving.results import Reducts, Result
-from logicred.tables.partition import partition_of, profiles_of
+from logicred.tables.profiles import profiles_of
 from logicred.tables.table import DecisionTable
 
 
@@ -56,10 +59,15 @@ class BetaRange:
 
 
 def compare_kinds(
-    table: DecisionTable, first: Kind, second: Kind, *, timeout: float | None = None
+    table: DecisionTable,
+    first: Kind,
+    second: Kind,
+    *,
+    timeout: float | None = None,
+    jobs: int | None = None,
 ) -> Comparison:
     """Compare the reducts of two kinds. A time-out raises."""
-    with Deadline(timeout):
+    with Deadline(timeout), Workers(jobs):
         with advising("Use fewer attributes."):
             one, other = reducts(table, first), reducts(table, second)
         outside = _outside(one, other), _outside(other, one)
@@ -74,7 +82,9 @@ def compare_kinds(
     )
 
 
-def beta_ranges(table: DecisionTable, *, timeout: float | None = None) -> list[BetaRange]:
+def beta_ranges(
+    table: DecisionTable, *, timeout: float | None = None, jobs: int | None = None
+) -> list[BetaRange]:
     """The variable-precision reducts for all β in (0, 1]. A time-out raises.
 
     A label changes only where β passes a class's share of a block, so those shares end the ranges.
@@ -85,8 +95,8 @@ def beta_ranges(table: DecisionTable, *, timeout: float | None = None) -> list[B
     """
     kind_for(table, VariablePrecision(1))
     ranges = []
-    with Deadline(timeout):
-        counts = profiles_of(table, partition_of(table)).counts
+    with Deadline(timeout), Workers(jobs):
+        counts = profiles_of(table).counts
         shares = {Fraction(count, sum(each.values())) for each in counts for count in each.values()}
         for low, high in pairwise(sorted(shares | {Fraction(0), Fraction(1)})):
             with advising("Use fewer attributes."):
@@ -97,7 +107,7 @@ def beta_ranges(table: DecisionTable, *, timeout: float | None = None) -> list[B
 
 def _outside(these: Reducts, those: Reducts) -> tuple[str, ...] | None:
     gaps = ~those.packed
-    for reduct in these.packed[~bitsets.contains(those.packed, these.packed)][::-1]:
+    for reduct in bitsets.without(these.packed, those.packed)[::-1]:
         deadline.check("comparing reducts")
         if bitsets.non_empty(gaps & reduct).all():
             return bitsets.to_names(reduct[None], these.attributes)[0]

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
-from logicred.discernibility.cnf import DiscernibilityFunction, number_sets
+from logicred.discernibility.function import DiscernibilityFunction, number_sets
 from logicred.errors import InputError, require_count
 from logicred.sets import bitsets
 from logicred.solving.reduction import reducts

@@ -1,19 +1,21 @@
 """Reducts of the user's own definitions: by a label of class counts, or by any predicate."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 
-from logicred.discernibility.cnf import DiscernibilityFunction
 from logicred.errors import InputError, LimitError, advising, require_count
-from logicred.kinds.kind import OWN_LABEL, LabelKind, class_list
+from logicred.kinds.criterion import Criterion, Predicate
+from logicred.kinds.kind import Kind
+from logicred.kinds.labels import OWN_LABEL, LabelKind
+from logicred.kinds.local import class_list
 from logicred.runtime import deadline
 from logicred.runtime.deadline import attempt
 from logicred.runtime.markup import braces
-from logicred.solving.question import Question
-from logicred.solving.reduction import Listing
+from logicred.sets import bitsets
+from logicred.solving.reduction import reducts
 from logicred.solving.results import Reducts
-from logicred.tables.partition import Counts
+from logicred.tables.profiles import Counts
 from logicred.tables.table import DecisionTable
 from logicred.theory.counterexamples import Coverage, Search
 
@@ -115,15 +117,21 @@ def reducts_of(
     [('c',), ('a', 'b')]
     """
     names = attributes.attributes if isinstance(attributes, DecisionTable) else attributes
-    question = Question.of(
-        DiscernibilityFunction.from_clauses([], attributes=names), None, max_size
-    )
-
-    def holds(chosen: int) -> bool:
-        return bool(predicate(question.names(chosen)))
-
+    table = DecisionTable.from_arrays([[0] * len(names)], [0], names=names)
     with advising("Use fewer, or set a small `max_size`."):
-        return Listing(question, "auto", limit, holds).collect(timeout)
+        found = reducts(
+            table, _DefinedBy(predicate), max_size=max_size, limit=limit, timeout=timeout
+        )
+    return replace(found, kind=None, missing=None)
+
+
+@dataclass(frozen=True)
+class _DefinedBy(Kind):
+    predicate: Callable[[tuple[str, ...]], bool] = field(repr=False)
+
+    def criterion(self, table: DecisionTable) -> Criterion:
+        names = table.attributes
+        return Predicate(len(names), lambda chosen: self.predicate(bitsets.names_of(chosen, names)))
 
 
 def _two_blocks(names: Sequence[Hashable], *blocks: tuple[int, ...]) -> DecisionTable:

@@ -70,7 +70,7 @@ def test_the_heading_does_not_outstay_the_time_limit(ticking):
 
 @pytest.mark.parametrize(
     "limit",
-    ["discernibility.cnf.MAX_CLAUSES", "sets.ordering.MAX_BYTES", "engines.subsets.MAX_SUBSETS"],
+    ["sets.clauses.MAX_CLAUSES", "sets.ordering.MAX_BYTES", "engines.subsets.MAX_SUBSETS"],
 )
 @pytest.mark.parametrize(
     "arguments",

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import logicred as lr
-from logicred.discernibility import refinement, scan, source
+from logicred.discernibility import refinement, scan
 from logicred.runtime import workers
+from logicred.solving import policy
 from tests import oracle
 from tests.samples import READINGS, numbered, random_problem, table_of
 
@@ -14,7 +15,7 @@ from tests.samples import READINGS, numbered, random_problem, table_of
 def compiled(monkeypatch):
     """Send even tiny tables through the kernels, in many pieces."""
     for name, value in {
-        "SMALL": 0,
+        "_NUMPY_PAIRS": 0,
         "_PAIRS_PER_PIECE": 3000,
         "_SURVIVORS_PER_PIECE": 64,
         "_SIEVE": 16,
@@ -72,12 +73,12 @@ def test_lazy_runs_list_each_reduct_once_even_if_the_scan_takes_over(
     ]
     truths = [lr.reducts(lr.discernibility_function(table, method="scan")) for table in tables]
     for name, value in {
-        "SMALL": 0,
+        "_PAIRS_WORTH_AVOIDING_IF_NARROW": 0,
         "_PAIRS_WORTH_AVOIDING": 0,
         "_LEAST_NARROW_ALLOWANCE": 0,
         "_PAIRS_PER_VISIT": pairs_per_visit / 20,
     }.items():
-        monkeypatch.setattr(source, name, value)
+        monkeypatch.setattr(policy, name, value)
     for table, truth in zip(tables, truths, strict=True):
         size, name = len(truth[0]) + 1, rng.choice(table.attributes)
         for asked, expected in [
@@ -97,7 +98,7 @@ def test_lazy_runs_list_each_reduct_once_even_if_the_scan_takes_over(
 def test_a_tall_table_is_never_scanned(monkeypatch):
     rows = np.random.default_rng(0).integers(3, size=(60_000, 14))
     table = table_of(rows, (rows[:, 1] + rows[:, 4] * rows[:, 9]) % 3)
-    monkeypatch.setattr(source, "scan", None)
+    monkeypatch.setattr("logicred.solving.learning.scan", None)
     assert numbered(lr.reducts(table)) == [(1, 4, 9)]
 
 
@@ -110,5 +111,5 @@ def test_small_jobs_use_numpy_until_a_kernel_has_run(monkeypatch):
 
 def test_one_warm_kernel_does_not_make_a_hurried_job_compile_another(monkeypatch):
     monkeypatch.setattr(workers, "_warm", {("refine", 1)})
-    assert lr.reducts(lr.theory.random_table(300, 8), timeout=10).engine == "sat"
+    assert lr.reducts(lr.theory.random_table(300, 8), timeout=10).complete
     assert workers._warm == {("refine", 1)}

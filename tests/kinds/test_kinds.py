@@ -63,6 +63,7 @@ def test_beta_dependency_matches_its_definition(rng, missing):
         rows, decisions, kind, table, ours = random_problem(rng, "BetaDependency", missing)
         expected = oracle.reducts(rows, decisions, *kind, wild=missing == "any")
         assert numbered(lr.reducts(table, ours)) == expected
+        assert indices(lr.minimum_reduct(table, ours).attributes) == expected[0]
         short = lr.reducts(table, ours, max_size=1)
         assert numbered(short) == [one for one in expected if len(one) <= 1]
         assert indices(short.core) == indices(lr.core(table, ours)) == oracle.core(expected)
@@ -170,7 +171,7 @@ TWINS = table_of([[0], [0], [1]], ["yes", "no", "no"])
         ),
         (lambda: lr.reducts(table_of([[0]], None), lr.PositiveRegion()), "needs a decision"),
         (lambda: lr.reducts(table_of([[None]], [0], missing="any"), lr.Distribution()), "overlap"),
-        (lambda: lr.minimum_reduct(TWINS, lr.BetaDependency(0.6)), "no discernibility matrix"),
+        (lambda: lr.greedy_reduct(TWINS, lr.BetaDependency(0.6)), "no discernibility matrix"),
         (lambda: lr.reducts(TWINS, lr.BetaDependency(0.6), engine="sat"), "not monotone"),
     ],
 )

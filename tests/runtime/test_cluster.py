@@ -4,6 +4,7 @@ import os
 import signal
 from concurrent.futures import Executor
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
 
@@ -42,7 +43,7 @@ class Saboteur(Executor):
 
 
 def test_the_scan_the_validation_and_the_search_run_on_workers(client, monkeypatch):
-    monkeypatch.setattr(scan, "SMALL", 0)
+    monkeypatch.setattr(scan, "_NUMPY_PAIRS", 0)
     table, executor = lr.theory.random_table(300, 18), client.get_executor()
     for method in ("scan", "lazy"):
         assert lr.discernibility_function(
@@ -81,9 +82,13 @@ def test_a_killed_worker_loses_nothing_and_counts_nothing_twice(client):
 
 def test_a_scheduler_that_goes_away_leaves_the_partial_result(tmp_path, monkeypatch):
     lr.write_clauses(pairs_function(60), tmp_path / "f.sets")
-    with LocalCluster(
-        n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
-    ) as doomed:
+    monkeypatch.setattr("logicred.runtime.cluster._CONNECT_SECONDS", 2)
+    with (
+        dask.config.set({"distributed.comm.timeouts.connect": "2s"}),
+        LocalCluster(
+            n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+        ) as doomed,
+    ):
         answered, result = itertools.count(), workers._result
 
         def then_close(*arguments):

@@ -4,7 +4,7 @@ import highspy
 import pytest
 
 import logicred as lr
-from logicred.discernibility import source
+from logicred.solving import policy
 from tests import oracle
 from tests.samples import (
     MONOTONE_KINDS,
@@ -69,7 +69,7 @@ def test_optima_match_brute_force(rng, engine, prices):
 
 @pytest.mark.parametrize("engine", ["ilp", "search"])
 def test_clauses_that_are_fetched_lazily_give_the_same_optimum(rng, monkeypatch, engine):
-    monkeypatch.setattr(source, "SMALL", 0)
+    monkeypatch.setattr(policy, "_PAIRS_WORTH_AVOIDING_IF_NARROW", 0)
     for name in MONOTONE_KINDS * 4:
         rows, decisions, kind, table, ours = random_problem(rng, name)
         expected = oracle.reducts(rows, decisions, *kind)

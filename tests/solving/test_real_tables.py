@@ -3,7 +3,7 @@ import json
 import pytest
 
 import logicred as lr
-from logicred.cli.kinds import KINDS
+from logicred.kinds import KINDS
 from tests.samples import data_path, known_answers, real_table
 
 
@@ -13,7 +13,7 @@ from tests.samples import data_path, known_answers, real_table
 def test_known_answers(row):
     data_path("known-answers.csv")
     table = real_table(row["table"], missing=row["missing"])
-    kind = KINDS[row["kind"]][0](*filter(None, (row["threshold"], row["classes"])))
+    kind = KINDS[row["kind"]](*filter(None, (row["threshold"], row["classes"])))
     count = lr.count_reducts(table, kind)
     shortest = min(count.by_size)
     ours = {
@@ -23,7 +23,8 @@ def test_known_answers(row):
         "shortest_count": count.by_size[shortest],
         "core_size": len(count.core),
     }
-    assert {name: int(row[name] or value) for name, value in ours.items()} == ours
+    known = {name: int(row[name]) for name in ours if row[name]}
+    assert {name: ours[name] for name in known} == known
     assert lr.core(table, kind) == count.core
     best = lr.minimum_reduct(table, kind)
     assert (best.cost, best.optimal) == (shortest, True)

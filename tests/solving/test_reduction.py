@@ -7,8 +7,6 @@ import pytest
 import sympy
 
 import logicred as lr
-from logicred.discernibility import cnf
-from logicred.runtime import workers
 from logicred.sets import ordering
 from tests import oracle
 from tests.samples import function_of, indices, numbered, pairs_function, random_clauses, table_of
@@ -95,9 +93,7 @@ def test_formulas_keep_names_as_text():
         lr.reducts(function, limit=1).to_sympy()
 
 
-def test_a_small_job_stays_on_pysat_and_a_large_one_moves_on(monkeypatch):
-    monkeypatch.setattr(workers, "_warm", set())
-    monkeypatch.setattr("logicred.solving.enumeration._SAT_SECONDS", 1000)
+def test_a_small_job_stays_on_pysat_and_a_large_one_moves_on():
     assert lr.reducts(pairs_function(5)).engine == "sat"
     large = lr.reducts(pairs_function(14))
     assert (large.engine, len(large)) == ("search", 2**14)
@@ -155,7 +151,7 @@ def test_a_stream_starts_before_an_endless_search_ends():
 
 def test_limits_name_the_ways_out(monkeypatch):
     monkeypatch.setattr(ordering, "MAX_BYTES", 1 << 16)
-    monkeypatch.setattr(cnf, "MAX_CLAUSES", 20)
+    monkeypatch.setattr("logicred.sets.clauses.MAX_CLAUSES", 20)
     with pytest.raises(lr.LimitError, match="`limit` or a small `max_size`"):
         lr.reducts(pairs_function(40))
     with pytest.raises(lr.LimitError, match='engine="sat"'):

@@ -5,60 +5,17 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from logicred.errors import InputError, LimitError, TooMany, unknown
+from logicred.errors import InputError, LimitError, unknown
 from logicred.kinds.kind import Kind
 from logicred.runtime import markup
 from logicred.sets import bitsets
 from logicred.sets.absorption import minimal
 from logicred.sets.bitsets import Integers, Packed
-from logicred.tables.table import Missing, require_distinct
+from logicred.sets.clauses import core_of
+from logicred.tables.names import require_distinct
+from logicred.tables.table import Missing
 
-MAX_CLAUSES = 250_000
 MAX_FORMULA_TERMS = 20_000
-
-
-class TooManyClauses(TooMany):
-    """The absorbed CNF is past `MAX_CLAUSES`."""
-
-
-@dataclass(frozen=True, eq=False)
-class Clauses:
-    """Packed clauses, each with a pair of objects that differ on exactly its attributes."""
-
-    sets: Packed
-    pairs: Integers
-
-    @classmethod
-    def none(cls, width: int) -> "Clauses":
-        return cls(bitsets.no_sets(width), np.zeros((0, 2), np.int64))
-
-    @classmethod
-    def joined(cls, parts: Sequence["Clauses"]) -> "Clauses":
-        sets = np.concatenate([part.sets for part in parts])
-        return cls(sets, np.concatenate([part.pairs for part in parts]))
-
-    def __len__(self) -> int:
-        return len(self.sets)
-
-    def take(self, which: Any) -> "Clauses":
-        return Clauses(self.sets[which], self.pairs[which])
-
-    def absorb(self, more: Iterable["Clauses"]) -> "Clauses":
-        """These and more clauses, absorbed, in order of size and then of columns."""
-        together = Clauses.joined([self, *more])
-        kept = minimal(together.sets)
-        if len(kept) > MAX_CLAUSES:
-            raise TooManyClauses(
-                f"The discernibility function passed the limit of {MAX_CLAUSES:,} clauses."
-            )
-        return together.take(kept[bitsets.order(together.sets[kept])])
-
-
-def core_of(clauses: Packed) -> int:
-    """The attributes that form a clause on their own."""
-    return bitsets.union(clauses[bitsets.sizes(clauses) == 1])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -92,8 +49,7 @@ class DiscernibilityFunction:
                 f"Clause {sets.index(0) + 1} is empty, so no set can meet it. Remove it."
             )
         packed = bitsets.pack(sets, len(names))
-        packed = packed[minimal(packed)]
-        return cls(names, packed[bitsets.order(packed)])
+        return cls(names, bitsets.ordered(packed[minimal(packed)]))
 
     @property
     def clauses(self) -> tuple[tuple[str, ...], ...]:

@@ -1,0 +1,188 @@
+"""Kinds that give each block a label, read from its class counts, and tell different labels apart.
+
+That is exact because a merged block's class shares are a weighted mean of its parts' shares, and
+the shares with a given label form a convex set: merging equal labels keeps the label, and merging
+different ones changes it for at least one part.
+"""
+
+import math
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Hashable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from logicred.errors import InputError
+from logicred.kinds.criterion import Criterion, Pair
+from logicred.kinds.kind import Kind
+from logicred.kinds.pairs import required_pairs
+from logicred.sets.bitsets import Flags, Integers
+from logicred.tables.partition import first_objects, refine, span_of
+from logicred.tables.profiles import Counts, profiles_of
+from logicred.tables.table import DecisionTable, require_table
+
+OWN_LABEL = object()
+"""The label of a block that must be told apart from every other block."""
+
+
+class LabelKind(Kind):
+    """A kind that keeps each object's label. A subclass need only say what the label is."""
+
+    @abstractmethod
+    def label(self, counts: Counts) -> Hashable:
+        """The label of a block that holds so many objects of each class."""
+
+    def numbered_labels(self, table: DecisionTable) -> tuple[Integers, dict[Hashable, int]]:
+        """A number for each object's label, and the number of each label that blocks can share."""
+        profiles = profiles_of(table)
+        numbers: dict[Hashable, int] = {OWN_LABEL: 0}
+        numbered = [numbers.setdefault(self.label(each), len(numbers)) for each in profiles.counts]
+        labels = np.array(numbered, np.int64)[profiles.index]
+        return np.where(labels, labels, len(numbers) + table.relation.identical), numbers
+
+    def criterion(self, table: DecisionTable) -> Criterion:
+        if table.relation.partitions:
+            return required_pairs(table.relation, self.numbered_labels(table)[0])
+        return self._where_blocks_overlap(table)
+
+    def witness(self, table: DecisionTable, pair: Pair) -> Pair:
+        """The same two rows, as objects of different classes if there are such: easier to check."""
+        if table.decision_column is None or not table.relation.partitions:
+            return pair
+        classes, blocks = table.decision_column.codes, table.relation.identical
+        for kept, other in (pair, pair[::-1]) if classes[pair[0]] == classes[pair[1]] else ():
+            for twin in np.flatnonzero(
+                (blocks == blocks[other]) & (classes != classes[kept])
+            ).tolist():
+                return min(kept, twin), max(kept, twin)
+        return pair
+
+    def _where_blocks_overlap(self, table: DecisionTable) -> Criterion:
+        raise shares_need_a_partition(self)
+
+
+@dataclass(frozen=True)
+class Indiscernibility(LabelKind):
+    """Keep every block. The reducts are the table's keys; the decision plays no part."""
+
+    def label(self, counts: Counts) -> Hashable:
+        return OWN_LABEL
+
+    def numbered_labels(self, table: DecisionTable) -> tuple[Integers, dict[Hashable, int]]:
+        return table.relation.identical, {}
+
+    def checked(self, table: DecisionTable) -> Self:
+        return self
+
+    def notes(self, table: DecisionTable, chosen: Collection[str] = ()) -> tuple[str, ...]:
+        notes = list(super().notes(table, chosen))
+        if table.decision is not None:
+            notes.append(
+                f"Keys leave the decision {table.decision!r} out. To count it as an attribute, "
+                "read the table with `decision=None`."
+            )
+        if repeats := len(table) - span_of(table.relation.identical):
+            notes.append(
+                f"Keys ignore duplicate rows, and the table has {repeats:,}. A key tells apart "
+                "only the rows that differ."
+            )
+        return tuple(notes)
+
+    def _where_blocks_overlap(self, table: DecisionTable) -> Criterion:
+        return required_pairs(table.relation, table.relation.identical)
+
+
+@dataclass(frozen=True)
+class PositiveRegion(LabelKind):
+    """Keep the objects whose block holds one class: Pawlak's relative reduct."""
+
+    def label(self, counts: Counts) -> Hashable:
+        return frozenset(counts) if len(counts) == 1 else frozenset()
+
+    def _where_blocks_overlap(self, table: DecisionTable) -> Criterion:
+        return _gaining_no_class(table, lambda counts: len(counts) == 1)
+
+
+@dataclass(frozen=True)
+class GeneralizedDecision(LabelKind):
+    """Keep the set of classes in each object's block."""
+
+    def label(self, counts: Counts) -> Hashable:
+        return frozenset(counts)
+
+    def _where_blocks_overlap(self, table: DecisionTable) -> Criterion:
+        return _gaining_no_class(table, lambda counts: True)
+
+
+@dataclass(frozen=True)
+class DiscerniblePairs(LabelKind):
+    """Keep every pair of objects of different classes told apart, if it was."""
+
+    def label(self, counts: Counts) -> Hashable:
+        return frozenset(counts) if len(counts) == 1 else OWN_LABEL
+
+    def _where_blocks_overlap(self, table: DecisionTable) -> Criterion:
+        return required_pairs(table.relation, table.require_decision().codes)
+
+
+@dataclass(frozen=True)
+class Distribution(LabelKind):
+    """Keep the exact share of every class in each object's block."""
+
+    def label(self, counts: Counts) -> Hashable:
+        divisor = math.gcd(*counts.values())
+        return frozenset((name, count // divisor) for name, count in counts.items())
+
+
+@dataclass(frozen=True)
+class MaximumDistribution(LabelKind):
+    """Keep the most frequent classes in each object's block, ties included."""
+
+    def label(self, counts: Counts) -> Hashable:
+        most = max(counts.values())
+        return frozenset(name for name, count in counts.items() if count == most)
+
+
+def kind_for(table: DecisionTable, kind: Kind | None) -> Kind:
+    """The kind, checked against the table. The default depends on whether there is a decision."""
+    require_table(table)
+    if kind is None:
+        return PositiveRegion() if table.decision_column else Indiscernibility()
+    if not isinstance(kind, Kind):
+        raise InputError(f"`kind` must be a kind such as PositiveRegion(), not {kind!r}.")
+    return kind.checked(table)
+
+
+def shares_need_a_partition(kind: Kind) -> InputError:
+    return InputError(
+        f"The kind {kind.name} reads class shares, which have no discernibility matrix once blocks "
+        'overlap, as they do under `missing="any"`. Use `missing="value"` or `missing="drop"`, or '
+        "the kind generalized-decision."
+    )
+
+
+def _gaining_no_class(table: DecisionTable, matters: Callable[[Counts], bool]) -> Criterion:
+    """Blocks that matter must gain no class. Objects group by their block's classes and own."""
+    decision, profiles = table.require_decision(), profiles_of(table)
+    code_of = {name: code for code, name in enumerate(decision.values)}
+    numbers: dict[frozenset[Hashable], int] = {frozenset(): 0}  # for the blocks that do not
+    numbered = [
+        numbers.setdefault(frozenset(counts if matters(counts) else ()), len(numbers))
+        for counts in profiles.counts
+    ]
+    held = np.array(
+        [
+            number * len(code_of) + code_of[name]
+            for names, number in numbers.items()
+            for name in names
+        ]
+    )
+    classes = np.array(numbered)[profiles.index]
+    groups = refine(classes, [decision.codes])
+    classes, own = classes[first_objects(groups)], decision.codes[first_objects(groups)]
+
+    def would_gain(g: Integers, h: Integers) -> Flags:
+        return (classes[g] > 0) & ~np.isin(classes[g] * len(code_of) + own[h], held)
+
+    return required_pairs(table.relation, groups, apart=would_gain)

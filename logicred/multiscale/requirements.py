@@ -1,0 +1,78 @@
+"""When a combination is acceptable: which objects it must tell apart."""
+
+from dataclasses import dataclass
+
+from logicred.errors import InputError
+from logicred.kinds.criterion import Criterion
+from logicred.kinds.kind import Kind
+from logicred.kinds.labels import GeneralizedDecision, LabelKind, kind_for
+from logicred.kinds.local import ObjectLocal, around
+from logicred.kinds.pairs import required_pairs
+from logicred.multiscale.table import MultiScaleTable
+from logicred.sets.bitsets import Flags, Integers
+from logicred.tables.approximations import is_consistent
+
+
+@dataclass(frozen=True, eq=False)
+class Requirement:
+    """Objects with different labels must be told apart: all, or only from the object `at`."""
+
+    labels: Integers
+    keeps: str
+    kind: Kind | None
+    at: int | None
+
+    @property
+    def rivals(self) -> Flags:
+        return self.labels != self.labels[self.at]
+
+    def criterion(self, scaled: MultiScaleTable) -> Criterion:
+        """Which sets of levels, as columns of the flat table, meet it."""
+        relation = scaled.flat().relation
+        if self.at is None:
+            return required_pairs(relation, self.labels)
+        return around(relation, self.at, self.rivals)
+
+
+def requirement_for(scaled: MultiScaleTable, kind: Kind | None, at: int | None) -> Requirement:
+    """Keep what the finest levels have: by default the generalized decisions.
+
+    On a consistent table, and at an object whose block is pure, that is the paper's consistency.
+    With a kind and an object, only that object's own label may occur in its block.
+    """
+    require_scaled(scaled)
+    table = scaled.finest
+    if kind is None and at is not None:
+        local = ObjectLocal(at).checked(table)
+        return Requirement(
+            local.rivals(table).astype(int), "the object's generalized decision", local, at
+        )
+    chosen = kind_for(table, kind or GeneralizedDecision())
+    if not isinstance(chosen, LabelKind):
+        raise InputError(f"Scales need a kind that labels blocks, which {chosen.name} does not.")
+    if at is not None:
+        table.objects([at])
+        keeps = f"the object's block free of other labels of {chosen}"
+    elif kind is not None:
+        keeps = f"the labels of {chosen}"
+    elif is_consistent(table):
+        keeps = "consistency"
+    else:
+        keeps = "the generalized decisions, since even the finest levels are inconsistent"
+    return Requirement(chosen.numbered_labels(table)[0], keeps, chosen, at)
+
+
+def consistency(scaled: MultiScaleTable, at: int | None) -> Requirement:
+    """The paper's own requirement: different classes apart, which even level 1 may fail."""
+    require_scaled(scaled)
+    scaled.finest.objects([] if at is None else [at])
+    keeps = "consistency" if at is None else "the object's consistency"
+    return Requirement(scaled.finest.require_decision().codes, keeps, None, at)
+
+
+def require_scaled(scaled: object) -> None:
+    if not isinstance(scaled, MultiScaleTable):
+        raise InputError(
+            f"This needs a MultiScaleTable, not a {type(scaled).__name__}. Build one with "
+            "MultiScaleTable.from_table, from_levels, from_hierarchies, from_cuts or from_numeric."
+        )

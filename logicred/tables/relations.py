@@ -1,0 +1,107 @@
+"""On which attributes one row is told apart from another. Nothing else knows how cells compare."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from logicred.runtime import deadline
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Flags, Integers, Packed
+from logicred.tables.column import Column
+from logicred.tables.partition import refine
+from logicred.tables.planes import Planes
+
+if TYPE_CHECKING:
+    from logicred.tables.table import DecisionTable
+
+Objects: TypeAlias = int | Integers | slice
+
+_WORDS_PER_STEP = 1 << 17  # what fits a cache
+
+
+class Relation(ABC):
+    """How the rows of a table compare. A subclass need only say how two cells do."""
+
+    symmetric = True
+    partitions = False
+
+    def __init__(self, table: "DecisionTable") -> None:
+        self.columns, self.size = table.columns, len(table)
+
+    @abstractmethod
+    def tells_apart(self, column: Column, x: Objects, y: Objects) -> Flags:
+        """Whether this attribute tells x from y."""
+
+    @cached_property
+    def identical(self) -> Integers:
+        """The blocks of identical rows, which no relation tells apart."""
+        return refine(np.zeros(self.size, np.int64), (column.codes for column in self.columns))
+
+    def differences(self, x: Objects, y: Objects) -> Packed:
+        """The attributes that tell x from y, for each pair."""
+        flags = [np.ravel(self.tells_apart(column, x, y)) for column in self.columns]
+        every = np.broadcast_to(0, self.size)
+        return bitsets.from_columns(flags, flags[0].size if flags else (every[x] + every[y]).size)
+
+    def planes(self, objects: Integers) -> Planes | None:
+        """These rows for the compiled scan, if the relation has that form."""
+        return None
+
+    def compare(
+        self, left: Integers, right: Integers, start: Integers | None = None
+    ) -> Iterator[tuple[slice, slice, Packed]]:
+        """The differences of all `left` with all `right`, a few rows at a time."""
+        mine, theirs = self.planes(left), self.planes(right)
+        words = bitsets.words_for(len(self.columns))
+        step = max(1, _WORDS_PER_STEP // max(1, len(right) * words))
+        for first in range(0, len(left), step):
+            deadline.check(f"comparing rows, {first / len(left):.0%}")
+            rows, partners = (
+                slice(first, first + step),
+                slice(0 if start is None else start[first], None),
+            )
+            if mine and theirs:
+                yield rows, partners, mine.take(rows).differences(theirs.take(partners))
+            else:
+                x, y = np.broadcast_arrays(left[rows, None], right[partners])
+                yield rows, partners, self.differences(x, y).reshape(*x.shape, words)
+
+    def blocks(self, objects: Integers) -> Iterator[Flags]:
+        """For each of these objects in turn, which objects it is not told apart from."""
+        for _, _, differences in self.compare(objects, np.arange(self.size)):
+            yield from ~bitsets.non_empty(differences)
+
+
+class Equality(Relation):
+    """Cells are told apart when they differ. A missing cell is one more value."""
+
+    partitions = True
+
+    def tells_apart(self, column: Column, x: Objects, y: Objects) -> Flags:
+        return column.codes[x] != column.codes[y]
+
+    def planes(self, objects: Integers) -> Planes:
+        if self.partitions and 4 * len(objects) < self.size and "_planes" not in vars(self):
+            return Planes.of(self.columns, objects)
+        return self._planes.take(objects)
+
+    @cached_property
+    def _planes(self) -> Planes:
+        return Planes.of(self.columns, np.arange(self.size))
+
+
+class Wildcards(Equality):
+    """A missing cell matches anything. That is not transitive, so blocks overlap."""
+
+    partitions = False
+
+    def tells_apart(self, column: Column, x: Objects, y: Objects) -> Flags:
+        return super().tells_apart(column, x, y) & ~(column.is_missing[x] | column.is_missing[y])
+
+    @cached_property
+    def _planes(self) -> Planes:
+        known = bitsets.from_columns([~column.is_missing for column in self.columns], self.size)
+        return Planes(Planes.of(self.columns, np.arange(self.size)).bits, known)

@@ -1,0 +1,58 @@
+"""What each release wrote must keep opening. The files are in tests/data/stored."""
+
+import json
+
+import pytest
+
+import logicred as lr
+from tests.cli.running import answer
+from tests.samples import EXAMPLES, ROOT
+
+STORED = ROOT / "tests" / "data" / "stored" / "0.1.0"
+CLINIC = STORED / "clinic.arff"
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "claims"),
+    [
+        ("reducts.json", [], 2), ("reducts.csv", [], 2), ("optima.csv", [], 2),
+        ("minimum.json", [], 1),
+        ("reducts-any.json", ["--kind", "generalized-decision", "--missing", "any"], 2),
+    ],
+)  # fmt: skip
+def test_saved_results_are_true_claims(name, options, claims):
+    found = answer("verify", CLINIC, "--claims", STORED / name, *options)
+    assert [each["verdict"] for each in found["verifications"]] == ["reduct"] * claims
+
+
+def test_clause_files():
+    function = lr.discernibility_function(lr.read_table(CLINIC))
+    assert lr.read_clauses(STORED / "clauses.cnf") == function
+    assert lr.read_clauses(STORED / "clauses.sets").packed.tolist() == function.packed.tolist()
+
+
+@pytest.mark.parametrize("name", ["marks-reduced.csv", "marks-reduced.arff"])
+def test_written_tables(name):
+    table, original = lr.read_table(STORED / name), lr.read_table(STORED / "marks.csv")
+    assert (
+        table.rows
+        == original.select("note, free").rows
+        == [("=SUM(A1)",), ("-x",), (None,), ("płeć",)]
+    )
+    assert (table.attributes, table.decisions) == (("note, free",), list("+--+"))
+
+
+@pytest.mark.parametrize(
+    ("name", "command"),
+    [
+        ("reducts.json", ["reducts", CLINIC]),
+        ("rules.json", ["rules", CLINIC, "--minimal"]),
+        (
+            "rules-iris.json",
+            ["rules", EXAMPLES / "iris.csv", "--discretize", "width:3", "--theta", "0.8"],
+        ),
+    ],
+)
+def test_json_keeps_every_member_that_it_had(name, command):
+    stored, now = json.loads((STORED / name).read_text("utf-8")), answer(*command)
+    assert {member: now[member] for member in stored} == stored
