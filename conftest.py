@@ -3,12 +3,26 @@
 import os
 import random
 import signal
+from collections import Counter
 
 import pytest
+
+import logicred
 
 os.environ["MPLBACKEND"] = "agg"
 # A run in the background inherits an ignored Ctrl-C, and the tests that send one would never end.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The quick pass takes only the second case of each property test. The first is often plain."""
+    cases = Counter()
+    for item in items:
+        if "rng" in getattr(item, "fixturenames", ()) and hasattr(item, "callspec"):
+            cases[item.function] += 1
+            if cases[item.function] != 2:
+                item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)
@@ -20,6 +34,11 @@ def _in_the_project_folder(request, monkeypatch):
 def _cold(monkeypatch):
     """Each test starts as a command does, before any kernel has run."""
     monkeypatch.setattr("logicred.runtime.workers._warm", set())
+
+
+@pytest.fixture(autouse=True)
+def _lr_in_examples(doctest_namespace):
+    doctest_namespace["lr"] = logicred
 
 
 @pytest.fixture

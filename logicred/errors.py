@@ -47,7 +47,13 @@ class OutOfTime(LogicredError, TimeoutError):
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C. ``partial`` is the result so far, marked incomplete, or None if there is none."""
+    """Ctrl-C.
+
+    Parameters
+    ----------
+    partial : object, optional
+        The result so far, marked incomplete, or None if there is none.
+    """
 
     def __init__(self, partial: Any = None) -> None:
         super().__init__()

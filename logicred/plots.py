@@ -23,7 +23,20 @@ _LONGEST_LABEL = 40
 
 
 def plot_attributes(found: Enumerated, axes: Any = None) -> Any:
-    """How many of the listed or counted reducts hold each attribute, with the core marked."""
+    """How many of the listed or counted reducts hold each attribute, with the core marked.
+
+    Parameters
+    ----------
+    found : Reducts or ReductCount
+        A list or a count of reducts.
+    axes : object, optional
+        Matplotlib axes to draw on. By default there is a new figure.
+
+    Returns
+    -------
+    object
+        The Matplotlib figure.
+    """
     _require_reducts(found)
     counts = sorted(found.by_attribute.items(), key=lambda item: -item[1])[:MAX_BARS]
     axes = axes or pyplot.subplots(figsize=(7, _height(found)), layout="constrained")[1]
@@ -46,7 +59,20 @@ def plot_attributes(found: Enumerated, axes: Any = None) -> Any:
 
 
 def plot_sizes(found: Enumerated, axes: Any = None) -> Any:
-    """How many of the listed or counted reducts have each size."""
+    """How many of the listed or counted reducts have each size.
+
+    Parameters
+    ----------
+    found : Reducts or ReductCount
+        A list or a count of reducts.
+    axes : object, optional
+        Matplotlib axes to draw on. By default there is a new figure.
+
+    Returns
+    -------
+    object
+        The Matplotlib figure.
+    """
     _require_reducts(found)
     axes = axes or pyplot.subplots(figsize=(6, 4), layout="constrained")[1]
     sizes = found.by_size
@@ -61,7 +87,18 @@ def plot_sizes(found: Enumerated, axes: Any = None) -> Any:
 
 
 def plot_reducts(found: Enumerated) -> Any:
-    """`plot_attributes` above `plot_sizes`."""
+    """`plot_attributes` above `plot_sizes`.
+
+    Parameters
+    ----------
+    found : Reducts or ReductCount
+        A list or a count of reducts.
+
+    Returns
+    -------
+    object
+        The Matplotlib figure.
+    """
     _require_reducts(found)
     heights = [_height(found), 3]
     figure = pyplot.figure(figsize=(8, sum(heights)), layout="constrained")
@@ -73,7 +110,22 @@ def plot_reducts(found: Enumerated) -> Any:
 def plot_beta(
     table: DecisionTable, *, timeout: float | None = None, jobs: int | None = None
 ) -> Any:
-    """The number of variable-precision reducts and the size of the shortest, for every β."""
+    """The number of variable-precision reducts and the size of the shortest, for every β.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+
+    Returns
+    -------
+    object
+        The Matplotlib figure.
+    """
     ranges = beta_ranges(table, timeout=timeout, jobs=jobs)
     figure, (upper, lower) = pyplot.subplots(2, sharex=True, figsize=(7, 5), layout="constrained")
     edges = [0.0, *(float(each.high) for each in ranges)]
@@ -98,7 +150,24 @@ def plot_lattice(
     at: int | None = None,
     path: Scale | None = None,
 ) -> Any:
-    """All combinations, coarsest on top, with a search's `path`, by default `optimal_scale`'s."""
+    """All combinations, coarsest on top, with the path of a search.
+
+    Parameters
+    ----------
+    scaled : MultiScaleTable
+        The multi-scale table.
+    kind : Kind, optional
+        A kind that labels blocks. By default consistency, or else the generalized decisions.
+    at : int, optional
+        The object, from 0, for a local answer. By default the answer is global.
+    path : Scale, optional
+        The result of a search. By default that of `optimal_scale`.
+
+    Returns
+    -------
+    object
+        The Matplotlib figure.
+    """
     lattice = lattice_of(scaled, kind, at=at, like=path)
     trace = (path or optimal_scale(scaled, kind, at=at)).trace
     rows: defaultdict[int, list[Levels]] = defaultdict(list)

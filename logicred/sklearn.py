@@ -31,14 +31,32 @@ from sklearn.utils.validation import check_is_fitted, validate_data  # noqa: E40
 
 
 class ReductSelector(SelectorMixin, BaseEstimator):
-    """Keep the features of a "minimum" or a "greedy" reduct of any kind.
-
-    `discretize` is a recipe such as "frequency:4". It is fitted on the training rows and serves
-    only the choice: `transform` returns the chosen features as they came.
+    """Keep the features of a reduct.
 
     After `fit`, ``reduct_`` names the features, ``result_`` says what was proved of them, and
     ``discretization_`` holds the cuts.
 
+    Parameters
+    ----------
+    kind : Kind, optional
+        What to keep. By default the positive region or, without a decision, the blocks.
+    method : str, default 'minimum'
+        A "minimum" reduct, or a "greedy" one.
+    discretize : str or None, default 'auto'
+        A recipe such as "mdl" or "frequency:4", or None to cut nothing. "auto" is "mdl" on
+        measurements, with quartiles where that loses most of the positive region. Cuts are fitted
+        on the training rows and serve only the choice.
+    costs : Mapping[str, number or str], optional
+        The cost of each attribute by name: exact, and 0 or more. Any other costs 1.
+    missing : str, default 'value'
+        Whether a missing cell is one more "value", matches "any", or makes its row "drop".
+    timeout : float or None, default 60
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+
+    Examples
+    --------
     >>> ReductSelector().fit([[0, 0], [0, 1], [1, 1]], [0, 1, 1]).get_support()
     array([False,  True])
     """
@@ -63,6 +81,20 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         self.jobs = jobs
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Choose the features.
+
+        Parameters
+        ----------
+        X : object
+            The training rows: an array or a frame.
+        y : object
+            Their classes.
+
+        Returns
+        -------
+        ReductSelector
+            This selector.
+        """
         if self.method not in ("minimum", "greedy"):
             raise unknown("method", self.method, ("minimum", "greedy"))
         table, end = self._table(X, y), Deadline(self.timeout)
@@ -90,6 +122,18 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> Any:
+        """Keep the chosen features, as they came.
+
+        Parameters
+        ----------
+        X : object
+            Rows with the features that were fitted.
+
+        Returns
+        -------
+        object
+            The chosen columns.
+        """
         if _is_mixed_frame(X) and _get_output_config("transform", self)["dense"] == "default":
             validate_data(self, X, skip_check_array=True, reset=False)
             return X.loc[:, self.get_support()].to_numpy()

@@ -59,6 +59,7 @@ def test_the_api_page_has_every_public_name(module):
         ),
     ],
 )
+@pytest.mark.slow
 def test_an_example_script_finds_what_it_says(monkeypatch, capsys, script, arguments, expected):
     monkeypatch.setattr("sys.argv", [script, *map(str, arguments)])
     runpy.run_path(str(ROOT / "examples" / f"{script}.py"), run_name="__main__")

@@ -20,6 +20,7 @@ from tests.samples import real_table
 @pytest.mark.parametrize(
     "selector", [ReductSelector(), ReductSelector(method="greedy", discretize="width:4")], ids=repr
 )
+@pytest.mark.slow
 def test_it_passes_the_checks_of_scikit_learn(selector):
     assert "failed" not in {each["status"] for each in check_estimator(selector)}
 
@@ -74,6 +75,7 @@ def test_a_numeric_xor_is_found():
 
 
 @pytest.mark.parametrize("name", ["iris", "wine", "seeds", "wdbc", "ionosphere"])
+@pytest.mark.slow
 def test_the_default_stays_within_three_points_of_all_features(name):
     table = real_table(f"{name}.csv")
     X, y = np.array(table.rows, float), np.array(table.decisions)

@@ -22,8 +22,23 @@ MAX_FORMULA_TERMS = 20_000
 class DiscernibilityFunction:
     """An absorbed CNF over named attributes. Two are equal when they have the same clauses.
 
-    Compiled from a table, it has `witnesses`: for each clause, two objects that yield it.
+    Attributes
+    ----------
+    attributes : tuple[str, ...]
+        The names of all attributes.
+    packed : ndarray of uint64
+        The clauses, as bits.
+    witnesses : ndarray of int or None
+        For each clause that was compiled from a table, two objects that yield it.
+    kind : Kind or None
+        The kind that it was compiled under, if any.
+    missing : str or None
+        That table's reading of missing cells.
+    notes : tuple[str, ...]
+        That table's notes.
 
+    Examples
+    --------
     >>> f = DiscernibilityFunction.from_clauses([["a", "b"], ["c"], ["a", "c"]])
     >>> f.clauses, f.core
     ((('c',), ('a', 'b')), ('c',))
@@ -42,7 +57,20 @@ class DiscernibilityFunction:
     def from_clauses(
         cls, clauses: Iterable[Iterable[Hashable]], *, attributes: Sequence[str] | None = None
     ) -> "DiscernibilityFunction":
-        """The function of these clauses. By default attributes stand in order of first mention."""
+        """The function of these clauses, absorbed.
+
+        Parameters
+        ----------
+        clauses : Iterable[Iterable[Hashable]]
+            The clauses, each a list of names.
+        attributes : Sequence[str], optional
+            All attributes, in order. By default those mentioned, in order of first mention.
+
+        Returns
+        -------
+        DiscernibilityFunction
+            The function.
+        """
         names, sets = number_sets(clauses, attributes)
         if 0 in sets:
             raise InputError(
@@ -53,10 +81,12 @@ class DiscernibilityFunction:
 
     @property
     def clauses(self) -> tuple[tuple[str, ...], ...]:
+        """The clauses, by size and then in column order."""
         return tuple(bitsets.to_names(self.packed, self.attributes))
 
     @property
     def core(self) -> tuple[str, ...]:
+        """The attributes that form a clause on their own."""
         return bitsets.names_of(core_of(self.packed), self.attributes)
 
     def __len__(self) -> int:
@@ -68,18 +98,45 @@ class DiscernibilityFunction:
         return set(map(frozenset, self.clauses)) == set(map(frozenset, other.clauses))
 
     def to_sympy(self) -> Any:
+        """The CNF for SymPy, with a symbol for each attribute.
+
+        Returns
+        -------
+        object
+            The expression.
+        """
         return sympy_form(self.packed, self.attributes, conjunctive=True)
 
     def to_latex(self) -> str:
+        """The CNF for LaTeX's math mode.
+
+        Returns
+        -------
+        str
+            The formula.
+        """
         return latex_form(self.packed, self.attributes, conjunctive=True)
 
     def to_dimacs(self) -> str:
-        """DIMACS CNF. Variable j is the j-th attribute, named in a comment ``c var j "name"``."""
+        """DIMACS CNF. Variable j is the j-th attribute, named in a comment ``c var j "name"``.
+
+        Returns
+        -------
+        str
+            The text of the file.
+        """
         lines = [*dimacs_names(self.attributes), f"p cnf {len(self.attributes)} {len(self)}"]
         lines += [dimacs_clause(clause) for clause in bitsets.unpack(self.packed)]
         return "\n".join(lines) + "\n"
 
     def summary(self) -> str:
+        """The function's size in words.
+
+        Returns
+        -------
+        str
+            One line.
+        """
         attributes = markup.counted(len(self.attributes), "attribute")
         return f"{markup.counted(len(self), 'clause')} over {attributes}"
 

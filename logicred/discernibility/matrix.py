@@ -27,7 +27,18 @@ _LONGEST_ENTRY = 60
 class DiscernibilityMatrix:
     """``matrix[i, j]`` names the attributes that tell two objects apart, if they must be.
 
-    `rows` and `columns` say which objects the positions i and j stand for.
+    Attributes
+    ----------
+    attributes : tuple[str, ...]
+        The names of all attributes.
+    rows : tuple[int, ...]
+        The object that each position i stands for.
+    columns : tuple[int, ...]
+        The object that each position j stands for.
+    kind : Kind
+        What the entries keep.
+    missing : str
+        The reading of missing cells.
     """
 
     attributes: tuple[str, ...]
@@ -45,27 +56,103 @@ class DiscernibilityMatrix:
         return bitsets.to_names(self._entries(position[0])[[position[1]]], self.attributes)[0]
 
     def row(self, position: int) -> list[tuple[str, ...]]:
+        """One row's entries.
+
+        Parameters
+        ----------
+        position : int
+            The row, from 0.
+
+        Returns
+        -------
+        list[tuple[str, ...]]
+            The names in each entry.
+        """
         return bitsets.to_names(self._entries(position), self.attributes)
 
     def flags(self, position: int) -> Flags:
-        """One row's entries, with a column for each attribute."""
+        """One row's entries, with a column for each attribute.
+
+        Parameters
+        ----------
+        position : int
+            The row, from 0.
+
+        Returns
+        -------
+        ndarray of bool
+            A row of flags for each entry.
+        """
         return bitsets.to_flags(self._entries(position), len(self.attributes))
 
     def to_lists(self) -> list[list[tuple[str, ...]]]:
+        """All entries.
+
+        Returns
+        -------
+        list[list[tuple[str, ...]]]
+            A list for each row.
+        """
         return [self.row(position) for position in range(len(self))]
 
     def to_text(self, labels: Sequence[object] | None = None) -> str:
-        """The whole matrix. `labels` names the objects, which are otherwise numbered from 0."""
+        """The whole matrix in aligned columns.
+
+        Parameters
+        ----------
+        labels : Sequence[object], optional
+            A name for each object. By default they are numbered from 0.
+
+        Returns
+        -------
+        str
+            The text.
+        """
         return "\n".join(self.text_lines(labels))
 
     def to_html(self, labels: Sequence[object] | None = None) -> str:
+        """The whole matrix as an HTML table.
+
+        Parameters
+        ----------
+        labels : Sequence[object], optional
+            A name for each object. By default they are numbered from 0.
+
+        Returns
+        -------
+        str
+            The markup.
+        """
         return "".join(self.html_lines(labels))
 
     def to_latex(self, labels: Sequence[object] | None = None) -> str:
-        """An ``array`` for math mode."""
+        """An ``array`` for math mode.
+
+        Parameters
+        ----------
+        labels : Sequence[object], optional
+            A name for each object. By default they are numbered from 0.
+
+        Returns
+        -------
+        str
+            The markup.
+        """
         return "\n".join(self.latex_lines(labels))
 
     def text_lines(self, labels: Sequence[object] | None = None) -> Iterator[str]:
+        """As `to_text`, without holding it all.
+
+        Parameters
+        ----------
+        labels : Sequence[object], optional
+            A name for each object. By default they are numbered from 0.
+
+        Returns
+        -------
+        Iterator[str]
+            The lines.
+        """
         names = self._labels(labels)
         lengths = np.array([len(markup.braces([name])) for name in self.attributes])
         widths = np.array([max(2, len(name)) for name in names])
@@ -76,10 +163,34 @@ class DiscernibilityMatrix:
             yield "  ".join(map(str.ljust, row, [first, *widths.tolist()])).rstrip()
 
     def html_lines(self, labels: Sequence[object] | None = None) -> Iterator[str]:
+        """As `to_html`, without holding it all.
+
+        Parameters
+        ----------
+        labels : Sequence[object], optional
+            A name for each object. By default they are numbered from 0.
+
+        Returns
+        -------
+        Iterator[str]
+            The parts.
+        """
         grid = self._grid(self._labels(labels))
         return markup.html_parts(self._summary(), next(grid), grid)
 
     def latex_lines(self, labels: Sequence[object] | None = None) -> Iterator[str]:
+        """As `to_latex`, without holding it all.
+
+        Parameters
+        ----------
+        labels : Sequence[object], optional
+            A name for each object. By default they are numbered from 0.
+
+        Returns
+        -------
+        Iterator[str]
+            The lines.
+        """
         names = list(map(markup.latex, self._labels(labels)))
         words = np.array(list(map(markup.latex, self.attributes)), object)
         yield r"\begin{array}{c|" + "c" * len(self.columns) + "}"
@@ -91,7 +202,18 @@ class DiscernibilityMatrix:
         yield r"\end{array}"
 
     def corner(self, labels: Sequence[object] | None = None) -> list[list[str]]:
-        """The first rows and columns under their labels, with long entries cut short."""
+        """The first rows and columns under their labels, with long entries cut short.
+
+        Parameters
+        ----------
+        labels : Sequence[object], optional
+            A name for each object. By default they are numbered from 0.
+
+        Returns
+        -------
+        list[list[str]]
+            The cells of each row.
+        """
         names = self._labels(labels)
         grid = [
             [
@@ -133,8 +255,27 @@ class DiscernibilityMatrix:
 
 
 def discernibility_matrix(table: DecisionTable, kind: Kind | None = None) -> DiscernibilityMatrix:
-    """The symmetric matrix with a row and a column for each object.
+    """The matrix of the attributes that tell each two objects apart, where they must be.
 
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    kind : Kind, optional
+        What to keep. By default the positive region or, without a decision, the blocks.
+
+    Returns
+    -------
+    DiscernibilityMatrix
+        The matrix, with a row and a column for each object.
+
+    Raises
+    ------
+    LimitError
+        Past 1,000 objects.
+
+    Examples
+    --------
     >>> print(discernibility_matrix(DecisionTable.from_arrays([[0, 0], [1, 0], [1, 1]], [0, 1, 1])))
        0         1     2
     0  {}        {a1}  {a1, a2}

@@ -29,6 +29,13 @@ _NUMERAL = re.compile(r"-?[0-9]+(,[0-9]{3})*(\.[0-9]+)?")
 class Cuts:
     """Cut points by attribute. A value on a cut belongs to the interval above it.
 
+    Attributes
+    ----------
+    points : Mapping[str, Sequence[float]]
+        The cut points of each attribute, by name.
+
+    Examples
+    --------
     >>> cuts = Cuts({"a1": (2.5,)})
     >>> cuts.apply(DecisionTable.from_arrays([[1], [2.5], [None]])).rows
     [('< 2.5',), ('≥ 2.5',), (None,)]
@@ -37,6 +44,18 @@ class Cuts:
     points: Mapping[str, Sequence[float]]
 
     def apply(self, table: DecisionTable) -> DecisionTable:
+        """Discretize a table, which may hold other rows than those fitted.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+
+        Returns
+        -------
+        DecisionTable
+            The table with the new values.
+        """
         return _mapped(table, list(self.points), lambda each: binned(each, self.points[each.name]))
 
     def __str__(self) -> str:
@@ -49,12 +68,32 @@ class Cuts:
 
 @dataclass(frozen=True)
 class Rounding:
-    """Round these attributes to so many decimals, halves away from zero."""
+    """Rounding to so many decimals, with halves away from zero.
+
+    Attributes
+    ----------
+    attributes : tuple[str, ...]
+        The attributes to round.
+    digits : int
+        The number of decimals, which may be negative.
+    """
 
     attributes: tuple[str, ...]
     digits: int = 0
 
     def apply(self, table: DecisionTable) -> DecisionTable:
+        """Discretize a table, which may hold other rows than those fitted.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+
+        Returns
+        -------
+        DecisionTable
+            The table with the new values.
+        """
         return _mapped(table, self.attributes, self._rounded)
 
     def _rounded(self, column: Column) -> Column:
@@ -116,7 +155,28 @@ class _Rounded(_Discretizer):
 def fit_rounding(
     table: DecisionTable, digits: int = 0, attributes: Names | None = None
 ) -> Rounding:
-    """The rounding of the numeric attributes."""
+    """The rounding of the numeric attributes.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    digits : int, default 0
+        The number of decimals, which may be negative.
+    attributes : str, int or iterable of them, optional
+        The attributes to round. By default all that hold numbers.
+
+    Returns
+    -------
+    Rounding
+        The rounding, to `apply` to any rows.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[2.675]])
+    >>> fit_rounding(table, 2).apply(table).rows
+    [(2.68,)]
+    """
     if not (isinstance(digits, int) and abs(digits) <= 50):
         raise InputError(f"The digits to round to must be a whole number up to 50, not {digits!r}.")
     return Rounding(tuple(column.name for column in numeric_columns(table, attributes)), digits)

@@ -45,7 +45,19 @@ _PAIRS_PER_FAILURE = 64
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class MinimumCuts(Result):
-    """The fewest `cuts` found, `count` in all, or None if time ran out before any were."""
+    """The fewest cuts found.
+
+    Attributes
+    ----------
+    cuts : Cuts or None
+        The cuts, or None if time ran out before any were found.
+    count : int or None
+        Their number.
+    lower_bound : int
+        No fewer will do.
+    optimal : bool
+        Whether they were proved fewest.
+    """
 
     cuts: Cuts | None
     count: int | None
@@ -53,6 +65,18 @@ class MinimumCuts(Result):
     optimal: bool
 
     def apply(self, table: DecisionTable) -> DecisionTable:
+        """Discretize a table, which may hold other rows than those fitted.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+
+        Returns
+        -------
+        DecisionTable
+            The table with intervals for its numbers.
+        """
         if self.cuts is None:
             raise OutOfTime("Time ran out before any cuts were found. Raise `timeout`.")
         return self.cuts.apply(table)
@@ -81,8 +105,29 @@ def minimum_cuts(
 ) -> MinimumCuts:
     """The fewest cuts on the numeric attributes that tell apart what the raw values did.
 
-    By default that is every pair of different classes. Other attributes are used as they are.
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    kind : Kind, optional
+        What to keep. By default every pair of different classes stays apart.
+    attributes : str, int or iterable of them, optional
+        The attributes to cut. By default all that hold numbers. Others are used as they are.
+    timeout : float or None, default 60
+        The time limit in seconds. None means that there is none.
 
+    Returns
+    -------
+    MinimumCuts
+        The best cuts found, and a proved lower bound.
+
+    Raises
+    ------
+    LimitError
+        Past 20,000 candidate cuts.
+
+    Examples
+    --------
     >>> print(minimum_cuts(DecisionTable.from_arrays([[1, 5], [2, 7], [4, 6]], [0, 0, 1])))
     1 cut, proved fewest
     a1: 3

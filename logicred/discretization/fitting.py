@@ -22,6 +22,25 @@ def fit_cuts(
 ) -> Cuts:
     """Cut each numeric attribute into intervals.
 
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    method : str, default 'width'
+        Equal "width", equal "frequency", "fuzzy" c-means, or "mdl", which cuts where the classes
+        change.
+    bins : int, default 3
+        The most intervals of an attribute. "mdl" finds its own number.
+    attributes : str, int or iterable of them, optional
+        The attributes to cut. By default all that hold numbers.
+
+    Returns
+    -------
+    Cuts
+        The cuts, to `apply` to any rows.
+
+    Examples
+    --------
     >>> fit_cuts(DecisionTable.from_arrays([[0], [1], [9]]), "width", 3).points
     {'a1': (3.0, 6.0)}
     """

@@ -48,6 +48,23 @@ class DynamicReducer:
     The table's objects have the ids 0 to n − 1. Added ones get the next ids; none is used twice.
     An update that fails, runs out of time or is interrupted changes nothing.
 
+    Parameters
+    ----------
+    table : DecisionTable
+        The first rows.
+    kind : Kind, optional
+        What to keep: a kind that labels blocks. By default the positive region.
+    timeout : float, optional
+        The time limit for compiling the first rows, in seconds.
+    jobs : int, optional
+        How many threads this and every later call may use. By default every core.
+
+    References
+    ----------
+    Dynamic Variable Precision Attribute Reduction Algorithm.
+
+    Examples
+    --------
     >>> live = DynamicReducer(DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1]))
     >>> list(live.reducts())
     [('a1',), ('a2',)]
@@ -99,10 +116,31 @@ class DynamicReducer:
 
     @property
     def ids(self) -> tuple[int, ...]:
+        """The id of each current object."""
         return tuple(self._now.ids.tolist())
 
     def add(self, X: Any, y: Any = None, *, timeout: float | None = None) -> Update:
-        """Add one row and its class, rows and their classes, or a frame or table of them."""
+        """Add objects. If the table was discretized, raw numbers are cut in the same way.
+
+        Parameters
+        ----------
+        X : object
+            One row, a list of rows, a frame or a table.
+        y : object, optional
+            The class of each, unless `X` holds it.
+        timeout : float, optional
+            The time limit in seconds. None means that there is none.
+
+        Returns
+        -------
+        Update
+            What changed.
+
+        Raises
+        ------
+        OutOfTime
+            If the time limit passes.
+        """
         now = self._now
         codebook, before = now.codebook.trimmed(now.state.table)
         with Deadline(timeout), Workers(self._jobs):
@@ -115,7 +153,25 @@ class DynamicReducer:
         return update
 
     def remove(self, ids: int | Iterable[int], *, timeout: float | None = None) -> Update:
-        """Remove the objects with these ids."""
+        """Remove objects.
+
+        Parameters
+        ----------
+        ids : int or Iterable[int]
+            The id of one, or of each.
+        timeout : float, optional
+            The time limit in seconds. None means that there is none.
+
+        Returns
+        -------
+        Update
+            What changed.
+
+        Raises
+        ------
+        OutOfTime
+            If the time limit passes.
+        """
         now = self._now
         with Deadline(timeout), Workers(self._jobs):
             gone = self._positions(ids)
@@ -128,7 +184,13 @@ class DynamicReducer:
         return update
 
     def discernibility_function(self) -> DiscernibilityFunction:
-        """The current absorbed CNF. Its witnesses are ids."""
+        """The current absorbed CNF. Its witnesses are ids.
+
+        Returns
+        -------
+        DiscernibilityFunction
+            The function.
+        """
         table, clauses = self._now.state.table, self._now.state.clauses
         witnesses = self._now.ids[clauses.pairs]
         return DiscernibilityFunction(
@@ -136,6 +198,13 @@ class DynamicReducer:
         )
 
     def core(self) -> tuple[str, ...]:
+        """The attributes that every current reduct holds.
+
+        Returns
+        -------
+        tuple[str, ...]
+            The attributes, in column order.
+        """
         return self.discernibility_function().core
 
     def reducts(
@@ -148,7 +217,28 @@ class DynamicReducer:
         limit: int | None = None,
         timeout: float | None = None,
     ) -> Reducts:
-        """As `logicred.reducts`. The last answer is kept for as long as the clauses stay."""
+        """As `logicred.reducts`. The last answer is kept for as long as the clauses stay.
+
+        Parameters
+        ----------
+        engine : str, default 'auto'
+            "sympy", "sat", "search" or "subsets". All give the same sets, and "auto" chooses.
+        max_size : int, optional
+            Only reducts of at most so many attributes.
+        include : str, int or iterable of them, optional
+            Only reducts that hold all these attributes.
+        exclude : str, int or iterable of them, optional
+            Only reducts that hold none of these attributes.
+        limit : int, optional
+            Stop after any so many.
+        timeout : float, optional
+            The time limit in seconds. None means that there is none.
+
+        Returns
+        -------
+        Reducts
+            The current reducts.
+        """
         asked = {"engine": engine, "max_size": max_size, "limit": limit}
         return self._answer(reducts, asked, include, exclude, timeout)
 
@@ -161,7 +251,26 @@ class DynamicReducer:
         engine: str = "auto",
         timeout: float | None = DEFAULT_SECONDS,
     ) -> MinimumReduct:
-        """As `logicred.minimum_reduct`. The last answer is kept for as long as the clauses stay."""
+        """As `logicred.minimum_reduct`. The last answer is kept for as long as the clauses stay.
+
+        Parameters
+        ----------
+        costs : Mapping[str, number or str], optional
+            The cost of each attribute by name: exact, and 0 or more. Any other costs 1.
+        include : str, int or iterable of them, optional
+            Only reducts that hold all these attributes.
+        exclude : str, int or iterable of them, optional
+            Only reducts that hold none of these attributes.
+        engine : str, default 'auto'
+            As for `logicred.minimum_reduct`.
+        timeout : float or None, default 60
+            The time limit in seconds. None means that there is none.
+
+        Returns
+        -------
+        MinimumReduct
+            The current minimum.
+        """
         asked = {"engine": engine, "costs": dict(costs or {})}
         return self._answer(minimum_reduct, asked, include, exclude, timeout)
 

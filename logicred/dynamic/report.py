@@ -68,10 +68,20 @@ class Touched:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Update(Result):
-    """The `ids` that were added or removed, and the clauses `gained` and `lost`.
+    """What one update did.
 
-    The positive region is the voted table's, at the kind's β or θ, or else at 1. The blocks and
-    rows are worked out when first asked for.
+    The positive region is the voted table's, at the kind's β or θ, or else at 1.
+
+    Attributes
+    ----------
+    action : {'add', 'remove'}
+        "add" or "remove".
+    ids : tuple[int, ...]
+        The objects that were added or removed.
+    gained : tuple[tuple[str, ...], ...]
+        The absorbed clauses that appeared.
+    lost : tuple[tuple[str, ...], ...]
+        The absorbed clauses that disappeared.
     """
 
     action: Literal["add", "remove"]
@@ -87,6 +97,7 @@ class Update(Result):
 
     @cached_property
     def rows(self) -> tuple[RowChange, ...]:
+        """The paper's scenario and case for each object, in the order of `ids`."""
         table, in_batch = self._touched.table, self._touched.in_batch
         classes = table.decisions if table.decision else [None] * len(table)
         found: dict[int, tuple[int, BlockChange]] = {}

@@ -21,6 +21,24 @@ def voted_table(table: DecisionTable, beta: Exact) -> DecisionTable:
 
     The positive-region reducts of the result are the table's variable-precision reducts.
 
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    beta : number or str
+        The share that wins, above 1/2.
+
+    Returns
+    -------
+    DecisionTable
+        The table with the voted decisions.
+
+    References
+    ----------
+    Dynamic Variable Precision Attribute Reduction Algorithm, Theorem 1.
+
+    Examples
+    --------
     >>> voted_table(DecisionTable.from_arrays([[0], [0], [0], [1]], [0, 1, 1, 0]), 0.6).decisions
     [1, 1, 1, 0]
     """
@@ -43,7 +61,30 @@ def voted_table(table: DecisionTable, beta: Exact) -> DecisionTable:
 
 
 def class_shares(table: DecisionTable, attributes: Names | None = None) -> list[list[Fraction]]:
-    """The matrix μ: a row for each object, with its block's share of each of `table.classes`."""
+    """The matrix μ: a row for each object, with its block's share of each of `table.classes`.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    attributes : str, int or iterable of them, optional
+        The attributes to look at, by name or position or as a mask. By default all.
+
+    Returns
+    -------
+    list[list[Fraction]]
+        The rows of the matrix.
+
+    References
+    ----------
+    Dynamic Variable Precision Attribute Reduction Algorithm, Definition 4.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> class_shares(table, ["a1"])[0]
+    [Fraction(1, 2), Fraction(1, 2)]
+    """
     classes = table.classes
     return [
         [Fraction(counts.get(name, 0), sum(counts.values())) for name in classes]
@@ -54,7 +95,28 @@ def class_shares(table: DecisionTable, attributes: Names | None = None) -> list[
 def cut_matrix(
     table: DecisionTable, beta: Exact, attributes: Names | None = None
 ) -> list[list[int]]:
-    """The β-cut of `class_shares`: 1 where the share is at least β, and 0 elsewhere."""
+    """The β-cut of `class_shares`: 1 where the share is at least β, and 0 elsewhere.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    beta : number or str
+        The precision β, in (0, 1]. A float is read through its decimal text.
+    attributes : str, int or iterable of them, optional
+        The attributes to look at, by name or position or as a mask. By default all.
+
+    Returns
+    -------
+    list[list[int]]
+        The rows of the matrix.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> cut_matrix(table, 0.6, ["a1"])
+    [[0, 0], [0, 0], [0, 1]]
+    """
     precision = threshold(beta, "beta")
     return [[int(share >= precision) for share in row] for row in class_shares(table, attributes)]
 
@@ -63,6 +125,26 @@ def positive_region_matrix(table: DecisionTable) -> DiscernibilityMatrix:
     """The one-sided matrix: a row for each block of the positive region, a column for each object.
 
     An entry is empty where the two have the same decision. `rows` has each block's first object.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+
+    Returns
+    -------
+    DiscernibilityMatrix
+        The matrix.
+
+    References
+    ----------
+    Dynamic Variable Precision Attribute Reduction Algorithm, Definition 2.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> positive_region_matrix(table).row(0)
+    [(), ('a2',), ('a1', 'a2')]
     """
     kind = kind_for(table, PositiveRegion())
     require_printable(table)

@@ -22,7 +22,17 @@ _SETTING = ("kind", "parameters", "missing")
 
 @dataclass(frozen=True)
 class Claims:
-    """Claimed `reducts`, perhaps a `core`, and the `setting` that our JSON says they are for."""
+    """The claims of a file.
+
+    Attributes
+    ----------
+    reducts : list[list[str]]
+        The claimed reducts.
+    core : list[str] or None
+        The claimed core, if there is one.
+    setting : dict[str, object]
+        The kind, parameters and reading of missing cells that our JSON records.
+    """
 
     reducts: list[list[str]]
     core: list[str] | None = None
@@ -30,7 +40,20 @@ class Claims:
 
 
 def read_claims(path: FilePath, attributes: Sequence[str]) -> Claims:
-    """Read claims about a table with these attributes."""
+    """Read claimed reducts: our own JSON or CSV, a JSON list of lists, or one set on each line.
+
+    Parameters
+    ----------
+    path : str or path
+        The file.
+    attributes : Sequence[str]
+        The names of the table's attributes, which settle how a line is split.
+
+    Returns
+    -------
+    Claims
+        The claims.
+    """
     with files.naming(path):
         text = files.decode(files.read_bytes(path))
         if files.suffix_of(path) == "json":

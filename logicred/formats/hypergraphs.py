@@ -19,7 +19,20 @@ _WORD = re.compile(r'"((?:[^"\\]|\\.)*+)"|([^\s,]+)')
 
 
 def read_clauses(path: FilePath, *, file_format: str | None = None) -> DiscernibilityFunction:
-    """Read a monotone CNF: DIMACS for .cnf and .dimacs, and otherwise one set on each line."""
+    """Read a monotone CNF: DIMACS for .cnf and .dimacs, and otherwise one set on each line.
+
+    Parameters
+    ----------
+    path : str or path
+        The file.
+    file_format : str, optional
+        "cnf", "dimacs" or "sets", to override the suffix.
+
+    Returns
+    -------
+    DiscernibilityFunction
+        The function, absorbed.
+    """
     with files.naming(path):
         text = files.decode(files.read_bytes(path))
         dimacs = (file_format or files.suffix_of(path)) in DIMACS_SUFFIXES
@@ -30,7 +43,15 @@ def read_clauses(path: FilePath, *, file_format: str | None = None) -> Discernib
 
 
 def write_clauses(function: DiscernibilityFunction, path: FilePath) -> None:
-    """Write a function in the form that `read_clauses` expects for this suffix."""
+    """Write a function in the form that `read_clauses` expects for this suffix.
+
+    Parameters
+    ----------
+    function : DiscernibilityFunction
+        The clauses.
+    path : str or path
+        The file.
+    """
     dimacs = files.suffix_of(path) in DIMACS_SUFFIXES
     with files.writing(path) as stream:
         stream.write(function.to_dimacs() if dimacs else sets_text(function))

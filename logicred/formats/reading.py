@@ -60,12 +60,50 @@ def read_table(
     odd_rows: str = "stop",
     file_format: str | None = None,
 ) -> DecisionTable:
-    """Read a table by its suffix. Any other suffix, and "-" for standard input, is delimited text.
+    """Read a table in the format that its suffix names.
 
-    The decision is the one that the format declares, or else the last column; None means there is
-    none. `na` adds marks for missing cells. Where the file is ambiguous, the error names the option
-    that settles it.
+    Any other suffix is delimited text. Where the file is ambiguous, the error names the option that
+    settles it.
 
+    Parameters
+    ----------
+    path : str or path
+        The file, or "-" for standard input.
+    decision : str or int or None, default -1
+        The decision's name or position, or None if there is none. By default the one that the
+        format declares, or else the last column.
+    ignore : str, int or iterable of them, optional
+        Columns to leave out, by name or position.
+    missing : str, default 'value'
+        Whether a missing cell is one more "value", matches "any", or makes its row "drop".
+    unlabelled : str, default 'stop'
+        Whether a row without a decision makes the reading "stop", or is to "drop".
+    nominal : str, int or iterable of them, optional
+        Columns whose numbers are only names, and so are never cut.
+    na : str or Iterable[str], optional
+        More marks for missing cells.
+    delimiter : str, optional
+        The character between cells, or its name, such as "tab". By default it is detected.
+    header : bool, optional
+        Whether the first row holds the names. By default it does, except in .data files.
+    skip_rows : int, default 0
+        The number of lines above the header.
+    sheet : str or int, optional
+        A workbook's sheet, by name or position.
+    spellings : str, default 'stop'
+        Whether values such as Yes and yes "stop" the reading, "merge", or "keep" apart.
+    odd_rows : str, default 'stop'
+        Whether rows of units, totals or titles "stop" the reading, "drop", or "keep" as data.
+    file_format : str, optional
+        A suffix to read the file by, in place of its own.
+
+    Returns
+    -------
+    DecisionTable
+        The table. Its `notes` say what was left out.
+
+    Examples
+    --------
     >>> read_table("examples/tables/iris.csv")
     <DecisionTable: 150 objects, 4 attributes, decision species with 3 classes>
     """

@@ -18,7 +18,17 @@ from logicred.tables.table import DecisionTable
 
 
 def write_table(table: DecisionTable, path: FilePath, attributes: Names | None = None) -> None:
-    """Save the table, or only these attributes and the decision. A missing cell is ``?``."""
+    """Save the table, or only these attributes and the decision. A missing cell is ``?``.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    path : str or path
+        The file, ending in .csv or .arff.
+    attributes : str, int or iterable of them, optional
+        The attributes to write. By default all.
+    """
     require_writable(path)
     columns = [as_text(column) for column in table.select(attributes).all_columns]
     if not columns:

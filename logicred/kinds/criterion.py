@@ -33,7 +33,13 @@ class Evidence:
 
 
 class Criterion(ABC):
-    """What a kind makes of a table. Sets of attributes are integers: bit j is attribute j."""
+    """What a kind makes of a table. Sets of attributes are integers: bit j is attribute j.
+
+    Attributes
+    ----------
+    width : int
+        The number of attributes.
+    """
 
     width: int
     monotone = True
@@ -50,19 +56,63 @@ class Criterion(ABC):
 
     @abstractmethod
     def failure(self, attributes: int) -> Evidence | None:
-        """Why these attributes do not preserve, or None if they do."""
+        """Why these attributes do not preserve, or None if they do.
+
+        Parameters
+        ----------
+        attributes : int
+            The set.
+
+        Returns
+        -------
+        Evidence or None
+            The evidence, or None.
+        """
 
     def preserves(self, attributes: int) -> bool:
+        """Whether these attributes keep what all of them do.
+
+        Parameters
+        ----------
+        attributes : int
+            The set.
+
+        Returns
+        -------
+        bool
+            The answer.
+        """
         return self.failure(attributes) is None
 
     def degree(self, attributes: int) -> Fraction | None:
-        """The number that a set must keep, where a number is the evidence."""
+        """The number that a set must keep, where a number is the evidence.
+
+        Parameters
+        ----------
+        attributes : int
+            The set.
+
+        Returns
+        -------
+        Fraction or None
+            The set's number, or None if the criterion has none.
+        """
         return None
 
     def missed(self, attributes: int) -> Clauses:
         """Some clauses that these attributes do not meet; none exactly if they preserve.
 
         By default the set grows for as long as it fails, and what stays outside is a clause.
+
+        Parameters
+        ----------
+        attributes : int
+            The set.
+
+        Returns
+        -------
+        Clauses
+            The clauses.
         """
         if self.preserves(attributes):
             return Clauses.none(self.width)
@@ -76,7 +126,18 @@ class Criterion(ABC):
         return Clauses.of(bitsets.pack([clause], self.width))
 
     def needed(self, attributes: int) -> dict[int, Evidence]:
-        """The members of a preserving set without which it fails, in order, with the reasons."""
+        """The members of a preserving set without which it fails, in order, with the reasons.
+
+        Parameters
+        ----------
+        attributes : int
+            The set.
+
+        Returns
+        -------
+        dict[int, Evidence]
+            The evidence for each needed attribute.
+        """
         failures = {}
         for at in bitsets.members(attributes):
             deadline.check("testing each attribute")
@@ -85,11 +146,35 @@ class Criterion(ABC):
         return failures
 
     def gains(self, attributes: int) -> Integers:
-        """How far each attribute would bring this set towards preserving: all 0 once it does."""
+        """How far each attribute would bring this set towards preserving: all 0 once it does.
+
+        Parameters
+        ----------
+        attributes : int
+            The set.
+
+        Returns
+        -------
+        ndarray of int
+            A score for each attribute.
+        """
         return bitsets.frequencies(self.missed(attributes).sets, self.width)
 
     def pruned(self, attributes: int, order: Iterable[int]) -> int:
-        """A reduct inside a preserving set, by dropping in this order whatever can be dropped."""
+        """A reduct inside a preserving set, by dropping in this order whatever can be dropped.
+
+        Parameters
+        ----------
+        attributes : int
+            The set.
+        order : Iterable[int]
+            Its members that may be dropped.
+
+        Returns
+        -------
+        int
+            The reduct.
+        """
         for at in order:
             deadline.check()
             if self.preserves(attributes ^ 1 << at):
@@ -97,6 +182,7 @@ class Criterion(ABC):
         return attributes
 
     def require_monotone(self) -> None:
+        """Refuse a criterion that has no clauses."""
         if not self.monotone:
             raise InputError(
                 "This kind is not monotone: a superset of a preserving set may fail. So it has no "

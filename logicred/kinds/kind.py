@@ -13,7 +13,10 @@ from logicred.tables.table import DecisionTable
 
 
 class Kind(ABC):
-    """What a reduct must keep."""
+    """What a reduct must keep. A subclass says so in `criterion`.
+
+    If it is a dataclass, results show its fields as its parameters.
+    """
 
     @property
     def name(self) -> str:
@@ -36,19 +39,67 @@ class Kind(ABC):
 
     @abstractmethod
     def criterion(self, table: DecisionTable) -> Criterion:
-        """Which sets of the table's attributes preserve."""
+        """Which sets of the table's attributes preserve.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+
+        Returns
+        -------
+        Criterion
+            The criterion, usually from `required_pairs`.
+        """
 
     def checked(self, table: DecisionTable) -> Self:
-        """This kind in the table's own terms, or an error if it does not fit the table."""
+        """This kind in the table's own terms, or an error if it does not fit the table.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+
+        Returns
+        -------
+        Kind
+            The kind to use on this table.
+        """
         table.require_decision()
         return self
 
     def notes(self, table: DecisionTable, chosen: Collection[str] = ()) -> tuple[str, ...]:
-        """What a reader of an answer should know."""
+        """What a reader of an answer should know.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+        chosen : Collection[str], optional
+            The attributes that the answer names.
+
+        Returns
+        -------
+        tuple[str, ...]
+            The notes.
+        """
         return (*table.notes, *telling_columns(table, chosen))
 
     def witness(self, table: DecisionTable, pair: Pair) -> Pair:
-        """The objects to show for a pair of rows that must be told apart."""
+        """The objects to show for a pair of rows that must be told apart.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+        pair : tuple[int, int]
+            Two objects.
+
+        Returns
+        -------
+        tuple[int, int]
+            The same two, or others with their rows.
+        """
         return pair
 
 

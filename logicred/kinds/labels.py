@@ -31,10 +31,32 @@ class LabelKind(Kind):
 
     @abstractmethod
     def label(self, counts: Counts) -> Hashable:
-        """The label of a block that holds so many objects of each class."""
+        """The label of a block that holds so many objects of each class.
+
+        Parameters
+        ----------
+        counts : dict
+            The number of objects of each class in the block.
+
+        Returns
+        -------
+        Hashable
+            Any hashable value. Two blocks with one label must merge into a block with that label.
+        """
 
     def numbered_labels(self, table: DecisionTable) -> tuple[Integers, dict[Hashable, int]]:
-        """A number for each object's label, and the number of each label that blocks can share."""
+        """A number for each object's label, and the number of each label that blocks can share.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+
+        Returns
+        -------
+        tuple[ndarray of int, dict[Hashable, int]]
+            The objects' numbers, and the numbers by label.
+        """
         profiles = profiles_of(table)
         numbers: dict[Hashable, int] = {OWN_LABEL: 0}
         numbered = [numbers.setdefault(self.label(each), len(numbers)) for each in profiles.counts]
@@ -47,7 +69,7 @@ class LabelKind(Kind):
         return self._where_blocks_overlap(table)
 
     def witness(self, table: DecisionTable, pair: Pair) -> Pair:
-        """The same two rows, as objects of different classes if there are such: easier to check."""
+        # The same two rows, as objects of different classes if there are such, are easier to check.
         if table.decision_column is None or not table.relation.partitions:
             return pair
         classes, blocks = table.decision_column.codes, table.relation.identical

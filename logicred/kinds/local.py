@@ -25,7 +25,19 @@ Classes: TypeAlias = Hashable | Iterable[Hashable]
 
 @dataclass(frozen=True, init=False)
 class ThetaLocal(LabelKind):
-    """Keep, for each chosen class, the objects in whose block it has a share of at least θ."""
+    """Keep, for each chosen class, the objects in whose block it has a share of at least θ.
+
+    Parameters
+    ----------
+    theta : number or str
+        The least share θ, in (0, 1]. A float is read through its decimal text.
+    classes : class or iterable of classes
+        The classes that matter.
+
+    References
+    ----------
+    Chen, Yang and Zhang, Parameterized Local Reduction of Decision Systems, 2012, Definition 3.2.
+    """
 
     theta: Fraction = option(Option("theta", "SHARE", "The least confidence of a rule."))
     classes: tuple[Hashable, ...] = option(
@@ -49,6 +61,17 @@ class ThetaTargets(Kind):
 
     A target must be a union of the table's blocks in which one class always has a share of at
     least θ. Were classes mixed, the reduced rules could fall below θ.
+
+    Parameters
+    ----------
+    theta : number or str
+        The least share θ, in (0, 1]. A float is read through its decimal text.
+    targets : Iterable[Iterable[int]]
+        Sets of objects, from 0.
+
+    References
+    ----------
+    Chen, Yang and Zhang, Parameterized Local Reduction of Decision Systems, 2012, Definition 3.2.
     """
 
     theta: Fraction
@@ -85,7 +108,13 @@ class ThetaTargets(Kind):
 
 @dataclass(frozen=True)
 class ObjectLocal(Kind):
-    """Keep the generalized decision of one object."""
+    """Keep the generalized decision of one object.
+
+    Parameters
+    ----------
+    index : int
+        The object, from 0.
+    """
 
     index: int = option(Option("at", "ROW", "The data row that a local answer is about.", "row"))
 
@@ -94,7 +123,18 @@ class ObjectLocal(Kind):
         return super().checked(table)
 
     def rivals(self, table: DecisionTable) -> Flags:
-        """The objects of the classes that the object's block lacks."""
+        """The objects of the classes that the object's block lacks.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+
+        Returns
+        -------
+        ndarray of bool
+            A flag for each object.
+        """
         classes = table.require_decision().codes
         return ~np.isin(classes, classes[next(table.relation.blocks(np.array([self.index])))])
 

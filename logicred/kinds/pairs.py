@@ -33,7 +33,35 @@ def required_pairs(
     apart: Apart | None = None,
     among: Flags | None = None,
 ) -> Criterion:
-    """The criterion that objects of different groups stay told apart, wherever they were."""
+    """The criterion that objects of different groups stay told apart, wherever they were.
+
+    Parameters
+    ----------
+    relation : Relation
+        How the rows compare, such as ``table.relation``.
+    groups : Iterable[Hashable]
+        Each object's group, such as its class.
+    apart : callable, optional
+        ``apart(g, h)`` takes arrays of groups and says where an object of g must be told from one
+        of h. By default that is wherever they differ.
+    among : ndarray of bool, optional
+        A flag for each object that takes part. By default all do.
+
+    Returns
+    -------
+    Criterion
+        The criterion, for a kind to return.
+
+    Examples
+    --------
+    >>> class TwoApart(lr.Kind):
+    ...     def criterion(self, table):
+    ...         apart = lambda g, h: g - h >= 2
+    ...         return required_pairs(table.relation, table.decisions, apart=apart)
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], [0, 1, 2])
+    >>> list(lr.reducts(table, TwoApart()))
+    [('a1',), ('a2',)]
+    """
     labels, test = _numbered(groups, apart, relation.size)
     among = np.ones(relation.size, np.bool_) if among is None else np.asarray(among, np.bool_)
     blocks, members = relation.identical, np.flatnonzero(among)

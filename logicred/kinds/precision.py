@@ -25,6 +25,17 @@ class _WithPrecision(Kind):
 class VariablePrecision(_WithPrecision, LabelKind):
     """Keep the classes with a share of at least β in each object's block.
 
+    Parameters
+    ----------
+    beta : number or str
+        The precision β, in (0, 1]. A float is read through its decimal text.
+
+    References
+    ----------
+    Dynamic Variable Precision Attribute Reduction Algorithm, Definition 5.
+
+    Examples
+    --------
     >>> print(VariablePrecision(0.8))
     variable-precision (beta = 4/5)
     """
@@ -34,14 +45,30 @@ class VariablePrecision(_WithPrecision, LabelKind):
 
 
 class UpperDistribution(_WithPrecision, LabelKind):
-    """Keep the classes with a share above 1 − β in each object's block."""
+    """Keep the classes with a share above 1 − β in each object's block.
+
+    Parameters
+    ----------
+    beta : number or str
+        The precision β, in (0, 1]. A float is read through its decimal text.
+    """
 
     def label(self, counts: Counts) -> Hashable:
         return upper_cut(counts, self.beta)
 
 
 class BetaDependency(_WithPrecision):
-    """Keep Ziarko's β-dependency degree. It is not monotone, so subsets are searched instead."""
+    """Keep Ziarko's β-dependency degree. It is not monotone, so subsets are searched instead.
+
+    Parameters
+    ----------
+    beta : number or str
+        The precision β, in (0, 1]. A float is read through its decimal text.
+
+    References
+    ----------
+    Chen, Yang and Zhang, Parameterized Local Reduction of Decision Systems, 2012, Remark 3.3.
+    """
 
     def criterion(self, table: DecisionTable) -> Criterion:
         return _SameDegree(table, self.beta)

@@ -49,8 +49,35 @@ def optimal_scales(
     timeout: float | None = None,
     jobs: int | None = None,
 ) -> Scales:
-    """All optimal combinations, globally or `at` an object. There can be exponentially many.
+    """All optimal combinations. There can be exponentially many.
 
+    Parameters
+    ----------
+    scaled : MultiScaleTable
+        The multi-scale table.
+    kind : Kind, optional
+        A kind that labels blocks. By default consistency, or else the generalized decisions.
+    at : int, optional
+        The object, from 0, for a local answer. By default the answer is global.
+    limit : int, optional
+        Stop after any so many.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+
+    Returns
+    -------
+    Scales
+        The combinations, and whether they are `complete`.
+
+    References
+    ----------
+    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
+    Definitions 10, 12 and 16.
+
+    Examples
+    --------
     >>> scaled = MultiScaleTable.from_levels({"a": [[0, 1], [0, 0]], "b": [[0, 1], [0, 0]]}, [0, 1])
     >>> [each.levels for each in optimal_scales(scaled)]
     [(1, 2), (2, 1)]
@@ -83,9 +110,38 @@ def best_scale(
 ) -> Scale:
     """The optimal combination of least cost, which by default has the highest total level.
 
-    An attribute's cost is one number for each step below its coarsest level, 1 by default, or a
-    list with the cost of each level, finest first. When time runs out, the result is the best
-    combination found, with a lower bound on the cost; if none was found, the call raises.
+    Parameters
+    ----------
+    scaled : MultiScaleTable
+        The multi-scale table.
+    kind : Kind, optional
+        A kind that labels blocks. By default consistency, or else the generalized decisions.
+    at : int, optional
+        The object, from 0, for a local answer. By default the answer is global.
+    costs : Mapping[str, number or str or Sequence[number or str]], optional
+        By name, one number for each step below the coarsest level, or a list with the cost of each
+        level, finest first. Any other step costs 1.
+    timeout : float or None, default 60
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+
+    Returns
+    -------
+    Scale
+        The best combination found, with a proved lower bound on the cost.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes before any is found.
+
+    Examples
+    --------
+    >>> levels = {"a": [[0, 1], [0, 0]], "b": [[0, 1], [0, 0]]}
+    >>> scaled = lr.multiscale.MultiScaleTable.from_levels(levels, [0, 1])
+    >>> best_scale(scaled, costs={"a": 2}).levels
+    (2, 1)
     """
     requirement = requirement_for(scaled, kind, at)
     prices = _prices(scaled, costs or {})
@@ -115,7 +171,38 @@ def check_scale(
     at: int | None = None,
     timeout: float | None = None,
 ) -> ScaleCheck:
-    """Judge a claimed optimal combination, with a pair of objects or a coarser one as evidence."""
+    """Judge a claimed optimal combination, with a pair of objects or a coarser one as evidence.
+
+    Parameters
+    ----------
+    scaled : MultiScaleTable
+        The multi-scale table.
+    levels : Iterable[int]
+        A combination: one level for each attribute, from 1.
+    kind : Kind, optional
+        A kind that labels blocks. By default consistency, or else the generalized decisions.
+    at : int, optional
+        The object, from 0, for a local answer. By default the answer is global.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+
+    Returns
+    -------
+    ScaleCheck
+        The verdict.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes.
+
+    Examples
+    --------
+    >>> levels = {"a": [[0, 1], [0, 0]], "b": [[0, 1], [0, 0]]}
+    >>> scaled = lr.multiscale.MultiScaleTable.from_levels(levels, [0, 1])
+    >>> check_scale(scaled, [1, 1]).verdict
+    'too fine'
+    """
     with Deadline(timeout):
         return _checked(scaled, requirement_for(scaled, kind, at), scaled.checked(levels))
 

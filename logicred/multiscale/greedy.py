@@ -31,10 +31,35 @@ def optimal_scale(
     method: Method = "auto",
     timeout: float | None = None,
 ) -> Scale:
-    """One optimal combination, globally or `at` an object. A time-out raises.
+    """One optimal combination: the paper's search, and then each attribute as coarse as it goes.
 
-    It keeps consistency or, where the finest levels lack it, the generalized decisions.
+    Parameters
+    ----------
+    scaled : MultiScaleTable
+        The multi-scale table.
+    kind : Kind, optional
+        A kind that labels blocks. By default consistency, or else the generalized decisions.
+    at : int, optional
+        The object, from 0, for a local answer. By default the answer is global.
+    ties : str, default 'last'
+        Which attribute to refine among those with equal scores: the "last" or the "first".
+    method : str, default 'auto'
+        Whether scores come from Boolean "matrices" or from "partitions". The steps are the same.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
 
+    Returns
+    -------
+    Scale
+        The combination, with the `trace` of the search.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes.
+
+    Examples
+    --------
     >>> levels = {"a": [[0, 1, 2], [0, 0, 1], [0, 0, 0]], "b": [[0, 0, 1], [0, 0, 0]]}
     >>> scaled = MultiScaleTable.from_levels(levels, [0, 1, 0])
     >>> algorithm_1(scaled).levels, optimal_scale(scaled).levels
@@ -64,6 +89,32 @@ def algorithm_1(
     """The global search as published. On an inconsistent table it ends at the finest levels.
 
     Among equal scores the pseudocode takes the "last" attribute, but the first that scores 0.
+
+    Parameters
+    ----------
+    scaled : MultiScaleTable
+        The multi-scale table.
+    ties : str, default 'last'
+        Which attribute to refine among those with equal scores: the "last" or the "first".
+    method : str, default 'auto'
+        Whether scores come from Boolean "matrices" or from "partitions". The steps are the same.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+
+    Returns
+    -------
+    Scale
+        The combination, and whether it is `optimal`.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes.
+
+    References
+    ----------
+    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
+    Algorithm 1.
     """
     requirement = consistency(scaled, None)
     return _as_published(
@@ -79,7 +130,36 @@ def algorithm_2(
     method: Method = "auto",
     timeout: float | None = None,
 ) -> Scale:
-    """The search at one object as published, scored by the objects in conflict with it."""
+    """The search at one object as published, scored by the objects in conflict with it.
+
+    Parameters
+    ----------
+    scaled : MultiScaleTable
+        The multi-scale table.
+    at : int
+        The object, from 0.
+    ties : str, default 'last'
+        Which attribute to refine among those with equal scores: the "last" or the "first".
+    method : str, default 'auto'
+        Whether scores come from Boolean "matrices" or from "partitions". The steps are the same.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+
+    Returns
+    -------
+    Scale
+        The combination, and whether it is `optimal`.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes.
+
+    References
+    ----------
+    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
+    Algorithms 2 and 3.
+    """
     requirement = consistency(scaled, at)
     return _as_published(
         scaled, requirement, coarsest_score(scaled, requirement, method), ties, timeout
@@ -94,7 +174,36 @@ def algorithm_3(
     method: Method = "auto",
     timeout: float | None = None,
 ) -> Scale:
-    """The generalized search at one object as published, scored by the classes that it gains."""
+    """The generalized search at one object as published, scored by the classes that it gains.
+
+    Parameters
+    ----------
+    scaled : MultiScaleTable
+        The multi-scale table.
+    at : int
+        The object, from 0.
+    ties : str, default 'last'
+        Which attribute to refine among those with equal scores: the "last" or the "first".
+    method : str, default 'auto'
+        Whether scores come from Boolean "matrices" or from "partitions". The steps are the same.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+
+    Returns
+    -------
+    Scale
+        The combination, and whether it is `optimal`.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes.
+
+    References
+    ----------
+    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
+    Algorithms 2 and 3.
+    """
     requirement = requirement_for(scaled, None, at)
     top = coarsest_score(scaled, requirement, method, by_class=True)
     return _as_published(scaled, requirement, top, ties, timeout)
@@ -108,10 +217,37 @@ def meet_of_local_optima(
     as_published: bool = False,
     timeout: float | None = None,
 ) -> Scale:
-    """The finest of the levels that some objects need: so many at random, or those given.
+    """For each attribute, the finest level that the local optima of some objects need.
 
-    The paper offers this as a cheap stand-in for the global optimum. The result is `acceptable`
-    only if it is globally consistent. `as_published` takes each object's levels from Algorithm 2.
+    The paper offers this as a cheap stand-in for the global optimum.
+
+    Parameters
+    ----------
+    scaled : MultiScaleTable
+        The multi-scale table.
+    sample : int or Iterable[int]
+        The objects, or how many to draw at random.
+    seed : int, default 0
+        The seed of the random choices.
+    as_published : bool, default False
+        Whether each object's levels come from Algorithm 2, which may be too fine.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+
+    Returns
+    -------
+    Scale
+        The combination, which is `acceptable` only if it is globally consistent.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes.
+
+    References
+    ----------
+    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
+    Section 7.
     """
     requirement = consistency(scaled, None)
     if not isinstance(sample, Iterable):

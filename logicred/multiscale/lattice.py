@@ -18,7 +18,17 @@ MAX_NODES = 256
 
 @dataclass(frozen=True)
 class Lattice:
-    """Whether each combination is acceptable, and the edges from each to those one step coarser."""
+    """All combinations of a small table.
+
+    Attributes
+    ----------
+    acceptable : dict[tuple[int, ...], bool]
+        Whether each combination is acceptable.
+    edges : tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]
+        Each combination with each that is one step coarser.
+    keeps : str
+        What an acceptable combination keeps, in words.
+    """
 
     acceptable: dict[Levels, bool]
     edges: tuple[tuple[Levels, Levels], ...]
@@ -26,6 +36,7 @@ class Lattice:
 
     @property
     def optimal(self) -> list[Levels]:
+        """The acceptable combinations that have no acceptable coarser one."""
         too_fine = {fine for fine, coarse in self.edges if self.acceptable[coarse]}
         return [each for each, good in self.acceptable.items() if good and each not in too_fine]
 
@@ -37,7 +48,36 @@ def lattice_of(
     at: int | None = None,
     like: ScaleResult | None = None,
 ) -> Lattice:
-    """The lattice under a kind and an object, or `like` that of a result."""
+    """All combinations, and which are acceptable.
+
+    Parameters
+    ----------
+    scaled : MultiScaleTable
+        The multi-scale table.
+    kind : Kind, optional
+        A kind that labels blocks. By default consistency, or else the generalized decisions.
+    at : int, optional
+        The object, from 0, for a local answer. By default the answer is global.
+    like : ScaleResult, optional
+        A result whose requirement is to be used in place of `kind` and `at`.
+
+    Returns
+    -------
+    Lattice
+        The lattice.
+
+    Raises
+    ------
+    LimitError
+        Past 256 combinations.
+
+    Examples
+    --------
+    >>> levels = {"a": [[0, 1], [0, 0]], "b": [[0, 1], [0, 0]]}
+    >>> scaled = lr.multiscale.MultiScaleTable.from_levels(levels, [0, 1])
+    >>> lattice_of(scaled).optimal
+    [(1, 2), (2, 1)]
+    """
     if like is not None:
         kind, at = None if isinstance(like.kind, ObjectLocal) else like.kind, like.at
     plain = like is not None and like.kind is None

@@ -20,6 +20,15 @@ MAX_OBJECTS = 40_000
 class BooleanMatrix:
     """``&`` is the meet, ``~`` the complement, ``<=`` the order and ``@`` the Boolean product.
 
+    Attributes
+    ----------
+    packed : ndarray of uint64
+        The rows, as bits.
+    columns : int
+        The number of columns.
+
+    Examples
+    --------
     >>> m = BooleanMatrix.of([[1, 0], [1, 1]])
     >>> (~m).to_lists(), (m @ m) == m, (m & ~m).count()
     ([[0, 1], [0, 0]], True, 0)
@@ -30,12 +39,37 @@ class BooleanMatrix:
 
     @classmethod
     def of(cls, rows: Any) -> "BooleanMatrix":
+        """A matrix from nested lists or an array.
+
+        Parameters
+        ----------
+        rows : object
+            The rows of zeros and ones, or one such row.
+
+        Returns
+        -------
+        BooleanMatrix
+            The matrix.
+        """
         flags = np.atleast_2d(np.asarray(rows, np.bool_))
         return cls(bitsets.from_flags(flags), flags.shape[1])
 
     @classmethod
     def of_equality(cls, codes: Integers, rows: Integers | slice = slice(None)) -> "BooleanMatrix":
-        """These rows of the relation "has the same code"."""
+        """These rows of the relation "has the same code".
+
+        Parameters
+        ----------
+        codes : ndarray of int
+            A small whole number for each object.
+        rows : ndarray of int or slice, default slice(None)
+            The objects to make rows for. By default all.
+
+        Returns
+        -------
+        BooleanMatrix
+            The matrix, with a column for each object.
+        """
         if len(codes[rows]) > MAX_OBJECTS:
             raise LimitError(
                 f"A relation matrix is limited to {MAX_OBJECTS:,} objects. "
@@ -48,6 +82,7 @@ class BooleanMatrix:
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
         return len(self.packed), self.columns
 
     def __and__(self, other: "BooleanMatrix") -> "BooleanMatrix":
@@ -77,16 +112,48 @@ class BooleanMatrix:
         return BooleanMatrix(product, other.columns)
 
     def count(self) -> int:
-        """The number of ones, which the paper writes ‖M‖."""
+        """The number of ones, which the paper writes ‖M‖.
+
+        Returns
+        -------
+        int
+            The number.
+        """
         return int(np.bitwise_count(self.packed).sum())
 
     def row(self, index: int) -> "BooleanMatrix":
+        """One row.
+
+        Parameters
+        ----------
+        index : int
+            The row, from 0.
+
+        Returns
+        -------
+        BooleanMatrix
+            A matrix of that row alone.
+        """
         return BooleanMatrix(self.packed[[index]], self.columns)
 
     def flags(self) -> Flags:
+        """The matrix as a NumPy array.
+
+        Returns
+        -------
+        ndarray of bool
+            The array.
+        """
         return bitsets.to_flags(self.packed, self.columns)
 
     def to_lists(self) -> list[list[int]]:
+        """The matrix as zeros and ones.
+
+        Returns
+        -------
+        list[list[int]]
+            A list for each row.
+        """
         return self.flags().astype(int).tolist()
 
     def __repr__(self) -> str:
@@ -105,33 +172,134 @@ class BooleanMatrix:
 
 
 def relation_matrix(table: DecisionTable, attributes: Names | None = None) -> BooleanMatrix:
-    """M_B: which objects agree on the attributes. For a combination, pass ``scaled.at(levels)``."""
+    """M_B: which objects agree on the attributes. For a combination, pass ``scaled.at(levels)``.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    attributes : str, int or iterable of them, optional
+        The attributes to look at, by name or position or as a mask. By default all.
+
+    Returns
+    -------
+    BooleanMatrix
+        The matrix, with a row and a column for each object.
+
+    References
+    ----------
+    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
+    Definitions 4 to 6.
+    """
     table.require_partition("A relation matrix")
     return BooleanMatrix.of_equality(table.select(attributes).relation.identical)
 
 
 def decision_matrix(table: DecisionTable) -> BooleanMatrix:
-    """M_d: which objects have the same class."""
+    """M_d: which objects have the same class.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+
+    Returns
+    -------
+    BooleanMatrix
+        The matrix, with a row and a column for each object.
+
+    References
+    ----------
+    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
+    Definitions 4 to 6.
+    """
     return BooleanMatrix.of_equality(table.require_decision().codes)
 
 
 def characteristic(table: DecisionTable, objects: Iterable[int]) -> BooleanMatrix:
-    """f(X): the one row that has ones at these objects."""
+    """f(X): the one row that has ones at these objects.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    objects : Iterable[int]
+        The set X of objects, from 0.
+
+    Returns
+    -------
+    BooleanMatrix
+        The row.
+    """
     return BooleanMatrix.of(np.isin(np.arange(len(table)), table.objects(objects)))
 
 
 def lower_approximation(relation: BooleanMatrix, target: BooleanMatrix) -> BooleanMatrix:
-    """∼(f(∼X) M), with the complement taken after the product."""
+    """∼(f(∼X) M), with the complement taken after the product.
+
+    Parameters
+    ----------
+    relation : BooleanMatrix
+        The relation matrix M.
+    target : BooleanMatrix
+        The characteristic row f(X).
+
+    Returns
+    -------
+    BooleanMatrix
+        The characteristic row of the approximation.
+
+    References
+    ----------
+    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
+    Theorem 1.
+    """
     return ~(~target @ relation)
 
 
 def upper_approximation(relation: BooleanMatrix, target: BooleanMatrix) -> BooleanMatrix:
-    """f(X) M."""
+    """f(X) M.
+
+    Parameters
+    ----------
+    relation : BooleanMatrix
+        The relation matrix M.
+    target : BooleanMatrix
+        The characteristic row f(X).
+
+    Returns
+    -------
+    BooleanMatrix
+        The characteristic row of the approximation.
+
+    References
+    ----------
+    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
+    Theorem 1.
+    """
     return target @ relation
 
 
 def is_consistent(table: DecisionTable, at: int | None = None) -> bool:
-    """M_A ≤ M_d, or only in the row of one object."""
+    """M_A ≤ M_d, or only in the row of one object.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    at : int, optional
+        The object, from 0, for a local answer. By default the answer is global.
+
+    Returns
+    -------
+    bool
+        Whether the relation lies within the decision's.
+
+    References
+    ----------
+    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
+    Theorem 4.
+    """
     relation, decision = relation_matrix(table), decision_matrix(table)
     if at is None:
         return relation <= decision
@@ -143,6 +311,23 @@ def generalized_decision(table: DecisionTable, at: int) -> frozenset[Hashable]:
     """The classes at the ones of an object's row.
 
     They are selected, not multiplied by the row as the paper does, which would add a class 0.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    at : int
+        The object, from 0.
+
+    Returns
+    -------
+    frozenset[Hashable]
+        The classes.
+
+    References
+    ----------
+    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
+    Theorem 9.
     """
     block = BooleanMatrix.of_equality(table.relation.identical, table.objects([at])).flags()[0]
     return frozenset(table.require_decision().take(block).present_values())

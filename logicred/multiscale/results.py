@@ -17,7 +17,19 @@ def written(levels: Levels) -> str:
 
 @dataclass(frozen=True)
 class Step:
-    """A combination that the search moved to, its score, and the scores of all that it `tried`."""
+    """One move of a greedy search.
+
+    Attributes
+    ----------
+    move : {'start', 'refine', 'coarsen'}
+        "start", "refine" or "coarsen".
+    levels : tuple[int, ...]
+        The combination that it moved to.
+    score : int
+        How far that is from being acceptable.
+    tried : tuple[tuple[tuple[int, ...], int], ...]
+        Each combination that it weighed, with its score.
+    """
 
     move: Literal["start", "refine", "coarsen"]
     levels: Levels
@@ -27,7 +39,17 @@ class Step:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ScaleResult(Result):
-    """`keeps` says in words what an acceptable combination keeps, globally or `at` an object."""
+    """What every answer about scales has.
+
+    Attributes
+    ----------
+    attributes : tuple[str, ...]
+        The attributes, in the order of the levels.
+    keeps : str
+        What an acceptable combination keeps, in words.
+    at : int or None
+        The object of a local answer.
+    """
 
     attributes: tuple[str, ...]
     keeps: str
@@ -36,11 +58,25 @@ class ScaleResult(Result):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Scale(ScaleResult):
-    """One combination. It is `optimal` if it is `acceptable` and no coarser one is.
+    """One combination.
 
-    A greedy search leaves a `trace`. `best_scale` gives the `cost` and a proved `lower_bound`,
-    which are equal unless it `stopped`, and then it is not called optimal.
-    A meet of local optima names the objects in its `sample`.
+    Attributes
+    ----------
+    levels : tuple[int, ...]
+        A combination: one level for each attribute, from 1.
+    acceptable : bool
+        Whether it keeps what it should.
+    optimal : bool
+        Whether it is acceptable and no coarser one is. For `best_scale` it must be proved cheapest
+        too.
+    trace : tuple[Step, ...]
+        The steps of a greedy search.
+    cost : int or Fraction or None
+        Its cost, from `best_scale`.
+    lower_bound : int or Fraction or None
+        No acceptable combination costs less.
+    sample : tuple[int, ...]
+        The objects of a meet of local optima.
     """
 
     levels: Levels
@@ -73,12 +109,19 @@ class Scale(ScaleResult):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Scales(ScaleResult, Sequence[Scale]):
-    """Optimal combinations, in the order of their `levels`."""
+    """A sequence of optimal combinations.
+
+    Attributes
+    ----------
+    levels : tuple[tuple[int, ...], ...]
+        The levels of each, in order.
+    """
 
     levels: tuple[Levels, ...]
 
     @property
     def complete(self) -> bool:
+        """Whether these are all the optimal combinations."""
         return self.stopped is None
 
     def __len__(self) -> int:
@@ -117,9 +160,19 @@ class Scales(ScaleResult, Sequence[Scale]):
 class ScaleCheck(ScaleResult):
     """The verdict on a combination.
 
-    If "too coarse", it leaves the objects in `witness` together. If "too fine", `coarser` is an
-    optimal combination above it. If "optimal", `witnesses` has for each attribute below its top
-    level two objects that the next level would leave together.
+    Attributes
+    ----------
+    levels : tuple[int, ...]
+        A combination: one level for each attribute, from 1.
+    verdict : {'too coarse', 'too fine', 'optimal'}
+        "too coarse", "too fine" or "optimal".
+    witness : tuple[int, int] or None
+        If it is too coarse, two objects that it leaves together.
+    coarser : tuple[int, ...] or None
+        If it is too fine, an optimal combination above it.
+    witnesses : dict[str, tuple[int, int]]
+        For each attribute that cannot be coarser, two objects that its next level would leave
+        together.
     """
 
     levels: Levels
@@ -130,6 +183,7 @@ class ScaleCheck(ScaleResult):
 
     @property
     def optimal(self) -> bool:
+        """Whether the claim holds."""
         return self.verdict == "optimal"
 
     def summary(self) -> str:
@@ -140,6 +194,20 @@ class ScaleCheck(ScaleResult):
         most: int | None = markup.SHOWN,
         rows: Callable[[Pair], str] = "objects {0[0]} and {0[1]}".format,
     ) -> list[str]:
+        """The evidence in words.
+
+        Parameters
+        ----------
+        most : int or None, default 20
+            How many items of each list to show, or None for all.
+        rows : callable, default 'objects {0[0]} and {0[1]}'.format
+            Spells a pair of objects.
+
+        Returns
+        -------
+        list[str]
+            The lines.
+        """
         lines = [f"To keep: {self.keeps}"]
         if self.witness:
             lines.append(f"It does not tell {rows(self.witness)} apart, and must.")

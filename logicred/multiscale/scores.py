@@ -113,7 +113,27 @@ def _relations(rows: Integers | slice) -> Callable[[Column], BooleanMatrix]:
 
 
 def significance(scaled: MultiScaleTable, levels: Iterable[int], *, method: Method = "auto") -> int:
-    """sig(K): the ordered pairs of different classes that the combination leaves together."""
+    """sig(K): the ordered pairs of different classes that the combination leaves together.
+
+    Parameters
+    ----------
+    scaled : MultiScaleTable
+        The multi-scale table.
+    levels : Iterable[int]
+        A combination: one level for each attribute, from 1.
+    method : str, default 'auto'
+        Whether the count comes from Boolean "matrices" or from "partitions". It is the same.
+
+    Returns
+    -------
+    int
+        The count, which is 0 for an acceptable combination.
+
+    References
+    ----------
+    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
+    Definitions 11, 13 and 17.
+    """
     top = coarsest_score(scaled, consistency(scaled, None), method)
     return top.split_by(scaled.at(levels).columns).value()
 
@@ -121,7 +141,29 @@ def significance(scaled: MultiScaleTable, levels: Iterable[int], *, method: Meth
 def local_significance(
     scaled: MultiScaleTable, levels: Iterable[int], at: int, *, method: Method = "auto"
 ) -> int:
-    """sig(x, K): the objects of other classes in an object's block."""
+    """sig(x, K): the objects of other classes in an object's block.
+
+    Parameters
+    ----------
+    scaled : MultiScaleTable
+        The multi-scale table.
+    levels : Iterable[int]
+        A combination: one level for each attribute, from 1.
+    at : int
+        The object, from 0.
+    method : str, default 'auto'
+        Whether the count comes from Boolean "matrices" or from "partitions". It is the same.
+
+    Returns
+    -------
+    int
+        The count, which is 0 for an acceptable combination.
+
+    References
+    ----------
+    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
+    Definitions 11, 13 and 17.
+    """
     top = coarsest_score(scaled, consistency(scaled, at), method)
     return top.split_by(scaled.at(levels).columns).value()
 
@@ -129,6 +171,28 @@ def local_significance(
 def generalized_significance(
     scaled: MultiScaleTable, levels: Iterable[int], at: int, *, method: Method = "auto"
 ) -> int:
-    """SIG(x, K): the classes in an object's block that it does not have at the finest levels."""
+    """SIG(x, K): the classes in an object's block that it does not have at the finest levels.
+
+    Parameters
+    ----------
+    scaled : MultiScaleTable
+        The multi-scale table.
+    levels : Iterable[int]
+        A combination: one level for each attribute, from 1.
+    at : int
+        The object, from 0.
+    method : str, default 'auto'
+        Whether the count comes from Boolean "matrices" or from "partitions". It is the same.
+
+    Returns
+    -------
+    int
+        The count, which is 0 for an acceptable combination.
+
+    References
+    ----------
+    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
+    Definitions 11, 13 and 17.
+    """
     top = coarsest_score(scaled, requirement_for(scaled, None, at), method, by_class=True)
     return top.split_by(scaled.at(levels).columns).value()

@@ -21,8 +21,17 @@ Levels: TypeAlias = tuple[int, ...]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MultiScaleTable:
-    """`scales` has each attribute's columns, finest first. `finest` is the table at level 1.
+    """A decision table whose attributes have levels, each a function of the one before.
 
+    Attributes
+    ----------
+    finest : DecisionTable
+        The table at level 1.
+    scales : tuple[tuple[Column, ...], ...]
+        Each attribute's columns, finest first.
+
+    Examples
+    --------
     >>> scaled = MultiScaleTable.from_levels({"score": [[91, 95, 40], ["A", "A", "F"]]}, [1, 1, 0])
     >>> scaled.coarsest, scaled.at([2]).rows
     ((2,), [('A',), ('A',), ('F',)])
@@ -47,7 +56,24 @@ class MultiScaleTable:
         missing: Missing = "value",
         unlabelled: str = "stop",
     ) -> "MultiScaleTable":
-        """From each attribute's columns, finest first, and the decisions."""
+        """A table from lists.
+
+        Parameters
+        ----------
+        levels : Mapping[str, Sequence[Iterable[object]]]
+            Each attribute's columns, finest first, by name.
+        y : object
+            The class of each object.
+        missing : str, default 'value'
+            Whether a missing cell is one more "value", matches "any", or makes its row "drop".
+        unlabelled : str, default 'stop'
+            Whether a row without a decision makes the reading "stop", or is to "drop".
+
+        Returns
+        -------
+        MultiScaleTable
+            The table.
+        """
         columns = []
         for name, scale in levels.items():
             if not len(scale) or any(
@@ -62,7 +88,18 @@ class MultiScaleTable:
 
     @classmethod
     def from_table(cls, table: DecisionTable) -> "MultiScaleTable":
-        """From columns named ``score@1``, ``score@2`` and so on. Any other has one level."""
+        """From columns named ``score@1``, ``score@2`` and so on. Any other has one level.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+
+        Returns
+        -------
+        MultiScaleTable
+            The table.
+        """
         require_table(table)
         found: dict[str, list[tuple[int, Column]]] = {}
         for column in table.columns:
@@ -83,7 +120,20 @@ class MultiScaleTable:
     def from_hierarchies(
         cls, table: DecisionTable, hierarchies: Mapping[str, Sequence[Mapping[Hashable, Hashable]]]
     ) -> "MultiScaleTable":
-        """From, for some attributes, one mapping per level from the values of the level before."""
+        """A table whose coarser levels come from mappings of values.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+        hierarchies : Mapping[str, Sequence[Mapping[Hashable, Hashable]]]
+            For some attributes, one mapping per level from the values of the level before.
+
+        Returns
+        -------
+        MultiScaleTable
+            The table.
+        """
         scales = [[column] for column in table.columns]
         for name, mappings in hierarchies.items():
             scale = scales[position_of(name, table.attributes)]
@@ -104,7 +154,20 @@ class MultiScaleTable:
     def from_cuts(
         cls, table: DecisionTable, cuts: Mapping[str, Sequence[Sequence[float]]]
     ) -> "MultiScaleTable":
-        """From, for some attributes, the cut points of each level above the raw numbers."""
+        """A table whose coarser levels are intervals.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+        cuts : Mapping[str, Sequence[Sequence[float]]]
+            For some attributes, the cut points of each level above the raw numbers.
+
+        Returns
+        -------
+        MultiScaleTable
+            The table.
+        """
         scales = [[column] for column in table.columns]
         for name, levels in cuts.items():
             scale = scales[position_of(name, table.attributes)]
@@ -118,7 +181,19 @@ class MultiScaleTable:
         """By the paper's recipe, for each numeric attribute. Missing cells stay missing.
 
         Level 2 is ⌊(value − minimum) / standard deviation⌋. Each further level joins the two lowest
-        occupied bins, until two are left. `ddof` is that of the standard deviation.
+        occupied bins, until two are left.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+        ddof : int, default 1
+            The degrees of freedom that the standard deviation leaves out.
+
+        Returns
+        -------
+        MultiScaleTable
+            The table.
         """
         require_table(table)
         return cls._of(table, [_by_recipe(column, ddof) for column in table.columns])
@@ -133,6 +208,7 @@ class MultiScaleTable:
 
     @property
     def attributes(self) -> tuple[str, ...]:
+        """The names of the attributes."""
         return self.finest.attributes
 
     @property
@@ -141,18 +217,41 @@ class MultiScaleTable:
         return tuple(map(len, self.scales))
 
     def droppable(self) -> "MultiScaleTable":
-        """With one more level for each attribute, at which it is constant, as if dropped."""
+        """With one more level for each attribute, at which it is constant, as if dropped.
+
+        Returns
+        -------
+        MultiScaleTable
+            The table.
+        """
         zeros = np.zeros(len(self), np.int32)
         topped = [(*scale, Column(scale[0].name, zeros, ("*",))) for scale in self.scales]
         return self._of(self.finest, topped)
 
     def at(self, levels: Iterable[int]) -> DecisionTable:
-        """The ordinary decision table of one combination."""
+        """The ordinary decision table of one combination.
+
+        Parameters
+        ----------
+        levels : Iterable[int]
+            A combination: one level for each attribute, from 1.
+
+        Returns
+        -------
+        DecisionTable
+            The table.
+        """
         chosen = zip(self.scales, self.checked(levels), strict=True)
         return replace(self.finest, columns=tuple(scale[level - 1] for scale, level in chosen))
 
     def flat(self) -> DecisionTable:
-        """Every level as a column of its own, named as `from_table` reads them."""
+        """Every level as a column of its own, named as `from_table` reads them.
+
+        Returns
+        -------
+        DecisionTable
+            The table.
+        """
         columns = tuple(
             replace(column, name=f"{column.name}@{level}")
             for scale in self.scales
@@ -161,6 +260,18 @@ class MultiScaleTable:
         return replace(self.finest, columns=columns)
 
     def checked(self, levels: Iterable[int]) -> Levels:
+        """A combination, or an error if the table has no such levels.
+
+        Parameters
+        ----------
+        levels : Iterable[int]
+            A combination: one level for each attribute, from 1.
+
+        Returns
+        -------
+        tuple[int, ...]
+            The levels.
+        """
         chosen = tuple(levels)
         if len(chosen) != len(self.scales):
             raise InputError(f"Give one level for each of {markup.braces(self.attributes)}.")

@@ -33,11 +33,22 @@ from logicred.tables.table import DecisionTable
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Audit(Result):
-    """A verification for each claim, in order.
+    """The verdicts on many claims. A question that was not asked, or not settled in time, has None.
 
-    If a core was claimed, `core` is the true one. If the claims were said to be all the reducts,
-    `exhaustive` tells whether none is missing, and `missing_reduct` is one that is. A question that
-    was not asked, or not settled in time, has None.
+    Attributes
+    ----------
+    verifications : tuple[Verification, ...]
+        The verdict on each claim, in order.
+    minimum_bounds : tuple[int, int] or None
+        The least and the most that the shortest reduct's size can be.
+    claimed_core : tuple[str, ...] or None
+        The core that was claimed.
+    core : tuple[str, ...] or None
+        The true core, if one was claimed.
+    exhaustive : bool or None
+        Whether the claims hold every reduct.
+    missing_reduct : tuple[str, ...] or None
+        A reduct that they lack.
     """
 
     verifications: tuple[Verification, ...]
@@ -49,6 +60,7 @@ class Audit(Result):
 
     @property
     def core_is_right(self) -> bool | None:
+        """Whether the claimed core is the true one."""
         return None if self.core is None else self.claimed_core == self.core
 
     @property
@@ -63,7 +75,18 @@ class Audit(Result):
         return f"{markup.counted(len(self.verifications), 'claimed reduct')}{tally}{self.caveat}"
 
     def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        """The refuted claims come first."""
+        """A table of the claims, refuted ones first, and then the findings.
+
+        Parameters
+        ----------
+        most : int or None, default 20
+            How many items of each list to show, or None for all.
+
+        Returns
+        -------
+        Iterable[str]
+            The lines.
+        """
         numbered = sorted(enumerate(self.verifications, 1), key=lambda e: e[1].verdict == "reduct")
         rows = [
             [
@@ -83,7 +106,13 @@ class Audit(Result):
         yield from self.findings()
 
     def findings(self) -> list[str]:
-        """What was found about the table and the list as a whole."""
+        """What was found about the table and the list as a whole.
+
+        Returns
+        -------
+        list[str]
+            One sentence for each.
+        """
         lines = []
         if self.minimum_bounds:
             lines.append(shortest_sentence(self.minimum_bounds))
@@ -110,9 +139,14 @@ def _verdict(judged: Verification) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Certificate:
-    """A formula in DIMACS whose models would be missing reducts, and a DRUP proof that it has none.
+    """Evidence for an outside checker that no reduct is missing.
 
-    `proof` is None if a reduct is missing.
+    Attributes
+    ----------
+    dimacs : str
+        A formula whose models would be missing reducts.
+    proof : str or None
+        A DRUP proof that it has none, or None if a reduct is missing.
     """
 
     dimacs: str
@@ -130,10 +164,35 @@ def audit(
     timeout: Timeout = "auto",
     jobs: int | None = None,
 ) -> Audit:
-    """Verify each claimed reduct and, on request, a `core` and that the claims are `exhaustive`.
+    """Verify each claimed reduct and, on request, a claimed core and that no reduct is missing.
 
-    A `timeout` covers everything. By default each of the two searches gets ten seconds.
+    Parameters
+    ----------
+    table : DecisionTable or DiscernibilityFunction
+        A table, or the clauses of one.
+    claims : Iterable[str, int or iterable of them]
+        The claimed reducts, each a list of attributes.
+    kind : Kind, optional
+        What to keep. By default the positive region or, without a decision, the blocks.
+    core : str, int or iterable of them, optional
+        A claimed core.
+    exhaustive : bool, default False
+        Whether to check that the claims hold every reduct.
+    minimum : bool, default True
+        Whether to seek the shortest reduct too, for each claim's gap to it.
+    timeout : float or 'auto' or None, default 'auto'
+        The time limit of the whole call in seconds, or None. "auto" gives each of the two searches
+        ten seconds, and the verdicts all that they need.
+    jobs : int, optional
+        How many threads to use. By default every core.
 
+    Returns
+    -------
+    Audit
+        What was settled in time.
+
+    Examples
+    --------
     >>> table = DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1])
     >>> report = audit(table, [["a1"], ["a1", "a2"]], exhaustive=True)
     >>> [each.verdict for each in report.verifications], report.missing_reduct
@@ -172,10 +231,39 @@ def completeness_certificate(
     timeout: float | None = None,
     jobs: int | None = None,
 ) -> Certificate:
-    """Evidence for an outside checker that no reduct is missing. A time-out raises.
+    """Evidence for an outside checker that no reduct is missing.
 
     The formula says that a set meets every clause of the table and contains no claim that is a true
     reduct. A comment before each table clause names its two data rows, counted from 1.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    claims : Iterable[str, int or iterable of them]
+        The claimed reducts, each a list of attributes.
+    kind : Kind, optional
+        What to keep. By default the positive region or, without a decision, the blocks.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+
+    Returns
+    -------
+    Certificate
+        The formula and its proof.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> completeness_certificate(table, [["a2"]]).proof
+    '0\\n'
     """
     kind = kind_for(table, kind)
     sets = _claimed_sets(table.attributes, claims)

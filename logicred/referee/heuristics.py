@@ -15,9 +15,16 @@ from logicred.tables.table import DecisionTable
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class HeuristicResult(Result):
-    """The `attributes` that a heuristic returns, and the order in which it `added` them.
+    """What a heuristic returns. It always preserves.
 
-    They always preserve. They are known to form a reduct only if `minimal`.
+    Attributes
+    ----------
+    attributes : tuple[str, ...]
+        The set, in column order.
+    added : tuple[str, ...]
+        The attributes in the order in which they were chosen, with any that were dropped again.
+    minimal : bool
+        Whether the set is known to be a reduct.
     """
 
     attributes: tuple[str, ...]
@@ -34,11 +41,36 @@ class HeuristicResult(Result):
 def greedy_reduct(
     table: Subject, kind: Kind | None = None, *, timeout: float | None = None
 ) -> HeuristicResult:
-    """One reduct, by Algorithm 4.1 of Chen, Yang and Zhang (2012). A time-out raises.
+    """One reduct, found greedily.
 
     Start from the core, add the attribute that occurs in most unmet entries of the matrix until
     none is left, and drop what has become redundant. Entries count once per pair of blocks.
 
+    Parameters
+    ----------
+    table : DecisionTable or DiscernibilityFunction
+        A table, or the clauses of one.
+    kind : Kind, optional
+        What to keep. By default the positive region or, without a decision, the blocks.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+
+    Returns
+    -------
+    HeuristicResult
+        A reduct, perhaps not a shortest.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes.
+
+    References
+    ----------
+    Chen, Yang and Zhang, Parameterized Local Reduction of Decision Systems, 2012, Algorithm 4.1.
+
+    Examples
+    --------
     >>> greedy_reduct(DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1])).attributes
     ('a1',)
     """
@@ -63,8 +95,26 @@ def quick_reduct(table: DecisionTable, *, timeout: float | None = None) -> Heuri
     """QuickReduct: add the attribute that gives the highest dependency degree, until it is full.
 
     An attribute is added even when none raises the degree, or the search would stall on XOR.
-    The result keeps the positive region, but need not be minimal. A time-out raises.
 
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+
+    Returns
+    -------
+    HeuristicResult
+        A set that keeps the positive region, but need not be minimal.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes.
+
+    Examples
+    --------
     >>> xor = DecisionTable.from_arrays([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
     >>> quick_reduct(xor).attributes
     ('a1', 'a2')

@@ -35,18 +35,32 @@ SEARCH_SECONDS = 10.0
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Verification(Result):
-    """The verdict on a set of attributes.
+    """The verdict on a set of attributes, with its evidence.
 
-    - "insufficient": the objects in `witness` must be told apart and are not. Any attribute in
-      `separating` would do it.
-    - "superreduct": each attribute in `removable` can be dropped on its own, and `reduct` is a
-      reduct inside the set.
-    - "reduct": `witnesses` has, for each attribute, two objects that only it tells apart.
-
-    For `BetaDependency` the evidence is `degrees`: the dependency degree of all attributes, of the
-    set, and of the set without each member.
-
-    The shortest reduct has a size within `minimum_bounds`, if it was sought.
+    Attributes
+    ----------
+    attributes : tuple[str, ...]
+        The set.
+    verdict : str
+        "insufficient" if it does not preserve, "superreduct" if a proper subset does too, and
+        otherwise "reduct".
+    witness : tuple[int, int] or None
+        For an insufficient set, two objects that must be told apart and are not.
+    separating : tuple[str, ...]
+        For an insufficient set, a clause that it misses. Any of these would tell the witness apart.
+    removable : tuple[str, ...]
+        The attributes that can each be dropped on their own.
+    reduct : tuple[str, ...] or None
+        A reduct inside the set, if there is one.
+    witnesses : dict[str, tuple[int, int]]
+        For each needed attribute, two objects that only it tells apart.
+    clauses : dict[str, tuple[str, ...]]
+        Where there are no objects to show: for each needed attribute, a clause that only it meets.
+    degrees : dict[tuple[str, ...], Fraction]
+        For `BetaDependency`, the degrees of all attributes, of the set, and of the set without each
+        member.
+    minimum_bounds : tuple[int, int] or None
+        The least and the most that the shortest reduct's size can be, if it was sought.
     """
 
     attributes: tuple[str, ...]
@@ -97,6 +111,20 @@ class Verification(Result):
         most: int | None = markup.SHOWN,
         rows: Callable[[Pair], str] = "objects {0[0]} and {0[1]}".format,
     ) -> list[str]:
+        """The evidence in words.
+
+        Parameters
+        ----------
+        most : int or None, default 20
+            How many items of each list to show, or None for all.
+        rows : callable, default 'objects {0[0]} and {0[1]}'.format
+            Spells a pair of objects.
+
+        Returns
+        -------
+        list[str]
+            The lines.
+        """
         lines = []
         if self.witness:
             lines.append(f"It does not tell {rows(self.witness)} apart, and must.")
@@ -135,8 +163,36 @@ def verify(
     timeout: Timeout = "auto",
     jobs: int | None = None,
 ) -> Verification:
-    """Judge a claimed reduct. A `timeout` covers the verdict and the search for the `minimum`.
+    """Judge a claimed reduct, with evidence that a person can check.
 
+    Parameters
+    ----------
+    table : DecisionTable or DiscernibilityFunction
+        A table, or the clauses of one.
+    attributes : str, int or iterable of them
+        The claim: names, positions, a mask, or a result that stands for one set.
+    kind : Kind, optional
+        What to keep. By default the positive region or, without a decision, the blocks.
+    minimum : bool, default True
+        Whether to seek the shortest reduct too, for the gap to it.
+    timeout : float or 'auto' or None, default 'auto'
+        The time limit of the whole call in seconds, or None. "auto" gives the search for the
+        minimum ten seconds, and the verdict all that it needs.
+    jobs : int, optional
+        How many threads to use. By default every core.
+
+    Returns
+    -------
+    Verification
+        The verdict.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes before the verdict.
+
+    Examples
+    --------
     >>> table = DecisionTable.from_arrays([[0, 0], [1, 0], [1, 1]], [0, 1, 1])
     >>> print(verify(table, ["a2"]))
     {a2} is insufficient

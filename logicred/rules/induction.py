@@ -42,7 +42,19 @@ _KEPT_CONDITIONS = 4096
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """`matches` objects meet the conditions, and `support` of them have the decision."""
+    """A decision rule.
+
+    Attributes
+    ----------
+    conditions : tuple[tuple[str, Hashable], ...]
+        Each attribute of the premise, with its value.
+    decision : Hashable
+        The class that it concludes.
+    support : int
+        How many objects meet the conditions and have the class.
+    matches : int
+        How many objects meet the conditions.
+    """
 
     conditions: tuple[tuple[str, Hashable], ...]
     decision: Hashable
@@ -51,10 +63,12 @@ class Rule:
 
     @property
     def confidence(self) -> Fraction:
+        """The share of the matching objects that have the class."""
         return Fraction(self.support, self.matches)
 
     @property
     def premise(self) -> str:
+        """The conditions in words."""
         parts = (f"{markup.printable(a)} = {markup.printable(v)}" for a, v in self.conditions)
         return " and ".join(parts) or "always"
 
@@ -65,13 +79,22 @@ class Rule:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Rules(Result, Sequence[Rule]):
-    """Rules of confidence at least `theta`, those with the most support first."""
+    """A sequence of rules, those with the most support first.
+
+    Attributes
+    ----------
+    rules : tuple[Rule, ...]
+        The rules.
+    theta : Fraction
+        The confidence that each reaches.
+    """
 
     rules: tuple[Rule, ...]
     theta: Fraction
 
     @property
     def complete(self) -> bool:
+        """Whether these are all the rules that were asked for."""
         return self.stopped is None
 
     def __len__(self) -> int:
@@ -114,6 +137,30 @@ def decision_rules(
 ) -> Rules:
     """A rule for each block of the attributes, such as a reduct, and each class that reaches θ.
 
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    attributes : str, int or iterable of them, optional
+        The attributes to look at, by name or position or as a mask. By default all.
+    theta : number or str, default 1
+        The least share θ, in (0, 1]. A float is read through its decimal text.
+    classes : class or iterable of classes, optional
+        Only rules for these classes.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+
+    Returns
+    -------
+    Rules
+        The rules, or those found in time.
+
+    References
+    ----------
+    Chen, Yang and Zhang, Parameterized Local Reduction of Decision Systems, 2012.
+
+    Examples
+    --------
     >>> table = DecisionTable.from_arrays([[0], [0], [0], [1]], ["no", "no", "yes", "yes"])
     >>> print(decision_rules(table, theta=0.6))
     2 rules of confidence at least 3/5
@@ -140,6 +187,35 @@ def minimal_rules(
 
     These are the object-local reducts of the objects in the positive region.
 
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    attributes : str, int or iterable of them, optional
+        The attributes to look at, by name or position or as a mask. By default all.
+    classes : class or iterable of classes, optional
+        Only rules for these classes.
+    max_size : int, optional
+        Only rules of at most so many conditions.
+    limit : int, optional
+        Stop after any so many.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+
+    Returns
+    -------
+    Rules
+        The rules, and whether they are `complete`.
+
+    Raises
+    ------
+    LimitError
+        Past a million rules.
+
+    Examples
+    --------
     >>> print(minimal_rules(DecisionTable.from_arrays([[0, 0], [1, 0], [1, 1]], [0, 1, 1])))
     3 certain rules
       a1 = 1 → 1 (support 2, confidence 1)

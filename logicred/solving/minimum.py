@@ -34,10 +34,37 @@ def minimum_reduct(
     timeout: float | None = DEFAULT_SECONDS,
     jobs: int | None = None,
 ) -> MinimumReduct:
-    """A reduct of least total cost. An attribute costs 1 unless `costs` says otherwise.
+    """A shortest reduct or, with costs, a cheapest.
 
-    When time runs out, the result has the best reduct found and a proved lower bound.
+    Parameters
+    ----------
+    table : DecisionTable or DiscernibilityFunction
+        A table, or the clauses of one.
+    kind : Kind, optional
+        What to keep. By default the positive region or, without a decision, the blocks.
+    costs : Mapping[str, number or str], optional
+        The cost of each attribute by name: exact, and 0 or more. Any other costs 1.
+    include : str, int or iterable of them, optional
+        Only reducts that hold all these attributes.
+    exclude : str, int or iterable of them, optional
+        Only reducts that hold none of these attributes.
+    all_optima : bool, default False
+        Whether to list every cheapest reduct.
+    engine : str, default 'auto'
+        "ilp" is the binary program, an engine of `reducts` lists by growing size, and "auto" lets
+        them take turns.
+    timeout : float or None, default 60
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
 
+    Returns
+    -------
+    MinimumReduct
+        The best reduct found, and a proved lower bound. They meet unless time ran out.
+
+    Examples
+    --------
     >>> from logicred import DecisionTable
     >>> table = DecisionTable.from_arrays([[0, 0, 0], [1, 1, 0], [1, 0, 1]], [0, 1, 1])
     >>> minimum_reduct(table).attributes
@@ -77,7 +104,43 @@ def minimum_program(
     timeout: float | None = None,
     jobs: int | None = None,
 ) -> str:
-    """The binary program behind `minimum_reduct`, with every clause, as the text of an LP file."""
+    """The binary program behind `minimum_reduct`, with every clause.
+
+    Parameters
+    ----------
+    table : DecisionTable or DiscernibilityFunction
+        A table, or the clauses of one.
+    kind : Kind, optional
+        What to keep. By default the positive region or, without a decision, the blocks.
+    costs : Mapping[str, number or str], optional
+        The cost of each attribute by name: exact, and 0 or more. Any other costs 1.
+    include : str, int or iterable of them, optional
+        Only reducts that hold all these attributes.
+    exclude : str, int or iterable of them, optional
+        Only reducts that hold none of these attributes.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+
+    Returns
+    -------
+    str
+        The text of an LP file, in which xj is the j-th attribute.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes.
+    InputError
+        If no reduct meets the filters.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> "x2 >= 1" in minimum_program(table)
+    True
+    """
     kind, names = kind_of(table, kind), table.attributes
     filters, prices = Filters.of(names, None, include, exclude), _prices(costs, names)
     with Deadline(timeout), Workers(jobs):

@@ -47,11 +47,46 @@ def reducts(
     jobs: int | None = None,
     executor: Executor | None = None,
 ) -> Reducts:
-    """List the reducts of a table or a discernibility function. There can be exponentially many.
+    """List the reducts: the sets of attributes that preserve while no proper subset does.
 
-    `max_size`, `include` and `exclude` keep only some of them. `limit` gives any that many, and
-    `timeout` those found in so many seconds; the result then says that it is not `complete`.
+    There can be exponentially many.
 
+    Parameters
+    ----------
+    table : DecisionTable or DiscernibilityFunction
+        A table, or the clauses of one.
+    kind : Kind, optional
+        What to keep. By default the positive region or, without a decision, the blocks.
+    engine : str, default 'auto'
+        "sympy", "sat", "search" or "subsets". All give the same sets, and "auto" chooses.
+    max_size : int, optional
+        Only reducts of at most so many attributes.
+    include : str, int or iterable of them, optional
+        Only reducts that hold all these attributes.
+    exclude : str, int or iterable of them, optional
+        Only reducts that hold none of these attributes.
+    limit : int, optional
+        Stop after any so many.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+    executor : Executor, optional
+        Runs the pieces of the work, as a Dask client's ``get_executor()`` does.
+
+    Returns
+    -------
+    Reducts
+        The reducts, by size and then in column order. After a `limit` or a `timeout` they are those
+        found so far, and not `complete`.
+
+    Raises
+    ------
+    LimitError
+        If the list passes 512 MiB, or needs over 250,000 clauses.
+
+    Examples
+    --------
     >>> table = DecisionTable.from_arrays([[0, 0, 0], [1, 1, 0], [0, 0, 1]], [0, 1, 1])
     >>> found = reducts(table)
     >>> list(found), found.core, found.complete
@@ -84,6 +119,39 @@ def count_reducts(
 ) -> ReductCount:
     """Count what `reducts` would list, by size and by attribute, without keeping the list.
 
+    Parameters
+    ----------
+    table : DecisionTable or DiscernibilityFunction
+        A table, or the clauses of one.
+    kind : Kind, optional
+        What to keep. By default the positive region or, without a decision, the blocks.
+    engine : str, default 'auto'
+        "sympy", "sat", "search" or "subsets". All give the same sets, and "auto" chooses.
+    max_size : int, optional
+        Only reducts of at most so many attributes.
+    include : str, int or iterable of them, optional
+        Only reducts that hold all these attributes.
+    exclude : str, int or iterable of them, optional
+        Only reducts that hold none of these attributes.
+    limit : int, optional
+        Stop after any so many.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+    executor : Executor, optional
+        Runs the pieces of the work, as a Dask client's ``get_executor()`` does.
+    on_batch : callable, optional
+        Is called with each batch of reducts as it is found, as flags with a row for each reduct and
+        a column for each attribute. That is far quicker than `iter_reducts`.
+
+    Returns
+    -------
+    ReductCount
+        The counts, and whether they are `complete`.
+
+    Examples
+    --------
     >>> count_reducts(DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1])).by_size
     {1: 2}
     """
@@ -116,9 +184,46 @@ def iter_reducts(
     jobs: int | None = 1,
     executor: Executor | None = None,
 ) -> Iterator[tuple[str, ...]]:
-    """Stream what `reducts` would list, in search order. A time-out raises `OutOfTime`.
+    """Stream what `reducts` would list, in search order, without keeping the list.
 
-    With more than one job the order changes from run to run.
+    Parameters
+    ----------
+    table : DecisionTable or DiscernibilityFunction
+        A table, or the clauses of one.
+    kind : Kind, optional
+        What to keep. By default the positive region or, without a decision, the blocks.
+    engine : str, default 'auto'
+        "sympy", "sat", "search" or "subsets". All give the same sets, and "auto" chooses.
+    max_size : int, optional
+        Only reducts of at most so many attributes.
+    include : str, int or iterable of them, optional
+        Only reducts that hold all these attributes.
+    exclude : str, int or iterable of them, optional
+        Only reducts that hold none of these attributes.
+    limit : int, optional
+        Stop after any so many.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+    jobs : int or None, default 1
+        How many threads to use. The order is the same on every run with the same number.
+    executor : Executor, optional
+        Runs the pieces of the work, as a Dask client's ``get_executor()`` does.
+
+    Returns
+    -------
+    Iterator[tuple[str, ...]]
+        The reducts, one at a time.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> next(iter_reducts(table))
+    ('a2',)
     """
     run = _Run(table, kind, engine, max_size, include, exclude, limit)
     end, pool = Deadline(timeout), Workers(jobs, executor)
@@ -148,11 +253,35 @@ def core(
     timeout: float | None = None,
     jobs: int | None = None,
 ) -> tuple[str, ...]:
-    """The attributes that every reduct holds. A time-out raises `OutOfTime`.
+    """The core: the attributes that every reduct holds.
 
-    No reduct is listed: a core attribute is one that alone tells some pair apart. With
-    ``engine="sat"`` the solver confirms each one by assuming it absent.
+    No reduct is listed, since a core attribute is one without which the others do not preserve.
 
+    Parameters
+    ----------
+    table : DecisionTable or DiscernibilityFunction
+        A table, or the clauses of one.
+    kind : Kind, optional
+        What to keep. By default the positive region or, without a decision, the blocks.
+    engine : str, default 'auto'
+        With "sat", the solver confirms each attribute by assuming it absent.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+
+    Returns
+    -------
+    tuple[str, ...]
+        The attributes, in column order.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes.
+
+    Examples
+    --------
     >>> core(DecisionTable.from_arrays([[0, 0], [1, 0], [1, 1]], [0, 1, 1]))
     ('a1',)
     """
@@ -176,11 +305,38 @@ def discernibility_function(
     jobs: int | None = None,
     executor: Executor | None = None,
 ) -> DiscernibilityFunction:
-    """The table's absorbed CNF. A time-out raises `OutOfTime`.
+    """The table's absorbed CNF, whose minimal hitting sets are the reducts.
 
-    `method` is "scan", which compares all pairs of rows, "lazy", which tests candidate reducts
-    against the rows, or "auto". The clauses are the same.
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    kind : Kind, optional
+        What to keep. By default the positive region or, without a decision, the blocks.
+    method : str, default 'auto'
+        "scan" compares all pairs of rows, "lazy" tests candidate reducts against the rows, and
+        "auto" chooses. The clauses are the same.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+    executor : Executor, optional
+        Runs the pieces of the work, as a Dask client's ``get_executor()`` does.
 
+    Returns
+    -------
+    DiscernibilityFunction
+        The function.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes.
+    LimitError
+        Past 250,000 clauses.
+
+    Examples
+    --------
     >>> print(discernibility_function(DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1])))
     (a1 ∨ a2)
     """

@@ -30,9 +30,18 @@ _REASONS = {
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Result:
-    """Every result has its kind, its reading of missing cells, and why it `stopped` early.
+    """What every result has.
 
-    The first two are None for clauses that came from no table.
+    Attributes
+    ----------
+    kind : Kind or None
+        What was kept, or None for clauses that came from no table.
+    missing : str or None
+        The reading of missing cells, or None likewise.
+    stopped : str or None
+        Why the work ended early: "limit", "timeout", "interrupt" or "workers".
+    notes : tuple[str, ...]
+        What a reader of the answer should know.
     """
 
     kind: Kind | None
@@ -41,15 +50,43 @@ class Result:
     notes: tuple[str, ...] = ()
 
     def summary(self) -> str:
-        """The answer in one line."""
+        """The answer in one line.
+
+        Returns
+        -------
+        str
+            The line.
+        """
         raise NotImplementedError
 
     def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        """The details under the summary, with the first items of each list, or all for None."""
+        """The details under the summary.
+
+        Parameters
+        ----------
+        most : int or None, default 20
+            How many items of each list to show, or None for all.
+
+        Returns
+        -------
+        Iterable[str]
+            The lines.
+        """
         return []
 
     def to_frame(self, backend: str = "pandas") -> Any:
-        """The answer as a frame of "pandas", "polars" or "pyarrow"."""
+        """The answer as a data frame.
+
+        Parameters
+        ----------
+        backend : str, default 'pandas'
+            "pandas", "polars" or "pyarrow".
+
+        Returns
+        -------
+        object
+            The frame.
+        """
         return markup.data_frame(self._columns(), backend)
 
     def _columns(self) -> dict[str, Any]:
@@ -63,6 +100,7 @@ class Result:
 
     @property
     def caveat(self) -> str:
+        """Words that say why the answer is incomplete, or none."""
         return f" (incomplete: {_REASONS[self.stopped]})" if self.stopped else ""
 
     def __repr__(self) -> str:
@@ -118,7 +156,16 @@ class Filters:
 class Enumerated(Result):
     """What a list and a count of reducts share.
 
-    `core` is the table's true core whatever the filters, or None if it was not reached in time.
+    Attributes
+    ----------
+    attributes : tuple[str, ...]
+        The names of all attributes.
+    core : tuple[str, ...] or None
+        The true core whatever the filters, or None if the work ended before it was known.
+    filters : Filters
+        Which reducts were asked for.
+    engine : str
+        The engine that ran.
     """
 
     attributes: tuple[str, ...]
@@ -133,18 +180,22 @@ class Enumerated(Result):
 
     @property
     def tally(self) -> Tally:
+        """The counts, as arrays."""
         raise NotImplementedError
 
     @property
     def total(self) -> int:
+        """The number of reducts."""
         return self.tally.total
 
     @property
     def by_size(self) -> dict[int, int]:
+        """The number of reducts of each size that occurs."""
         return {size: count for size, count in enumerate(self.tally.by_size.tolist()) if count}
 
     @property
     def by_attribute(self) -> dict[str, int]:
+        """The number of reducts that hold each attribute."""
         return dict(zip(self.attributes, self.tally.by_attribute.tolist(), strict=True))
 
     def summary(self) -> str:
@@ -156,7 +207,13 @@ class Enumerated(Result):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ReductCount(Enumerated):
-    """How many reducts there are: in `total`, `by_size` and `by_attribute`."""
+    """How many reducts there are: in `total`, `by_size` and `by_attribute`.
+
+    Attributes
+    ----------
+    counted : Tally
+        The counts, as arrays.
+    """
 
     counted: Tally
 
@@ -178,6 +235,11 @@ class Reducts(Enumerated, Sequence[tuple[str, ...]]):
     """A sequence of reducts, each a tuple of names, by size and then in column order.
 
     A list of more than a million that was cut short is ordered by size alone.
+
+    Attributes
+    ----------
+    packed : ndarray of uint64
+        The reducts, as bits.
     """
 
     packed: Packed
@@ -229,10 +291,23 @@ class Reducts(Enumerated, Sequence[tuple[str, ...]]):
         )
 
     def to_sympy(self) -> Any:
-        """The reducts as a DNF. Without filters, it equals the discernibility function."""
+        """The reducts as a DNF. Without filters, it equals the discernibility function.
+
+        Returns
+        -------
+        object
+            The SymPy expression.
+        """
         return sympy_form(self._whole(), self.attributes, conjunctive=False)
 
     def to_latex(self) -> str:
+        """The reducts as a DNF for LaTeX's math mode.
+
+        Returns
+        -------
+        str
+            The formula.
+        """
         return latex_form(self._whole(), self.attributes, conjunctive=False)
 
     def _columns(self) -> dict[str, Any]:
@@ -250,11 +325,24 @@ class Reducts(Enumerated, Sequence[tuple[str, ...]]):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class MinimumReduct(Result):
-    """The cheapest reduct found. It is `optimal` only if that was proved.
+    """The cheapest reduct found.
 
-    No reduct that meets the filters costs less than `lower_bound`. If there is no such reduct at
-    all, `attributes` is None and `stopped` is too. `optima` lists every cheapest reduct when that
-    was asked for; it is whole unless the search `stopped`.
+    Attributes
+    ----------
+    attributes : tuple[str, ...] or None
+        The reduct. It is None if none was found or, unless the search `stopped`, none exists.
+    cost : int or Fraction or None
+        Its total cost.
+    lower_bound : int or Fraction or None
+        No reduct that meets the filters costs less.
+    optimal : bool
+        Whether it was proved cheapest.
+    optima : tuple[tuple[str, ...], ...] or None
+        Every cheapest reduct, if that was asked for. It is whole unless the search `stopped`.
+    filters : Filters
+        Which reducts were considered.
+    engine : str
+        The engine that ran last.
     """
 
     attributes: tuple[str, ...] | None

@@ -31,7 +31,26 @@ def upper_cut(counts: Counts, beta: Fraction) -> frozenset[Hashable]:
 
 
 def class_counts(table: DecisionTable, attributes: Names | None = None) -> list[Counts]:
-    """For each object, how many objects of each class its block holds."""
+    """For each object, how many objects of each class its block holds.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    attributes : str, int or iterable of them, optional
+        The attributes to look at, by name or position or as a mask. By default all.
+
+    Returns
+    -------
+    list[dict]
+        One dict from class to count for each object.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> class_counts(table, ["a1"])[0]
+    {'no': 1, 'yes': 1}
+    """
     profiles = _profiles(table, attributes)
     return [dict(profiles.counts[index]) for index in profiles.index.tolist()]
 
@@ -39,6 +58,20 @@ def class_counts(table: DecisionTable, attributes: Names | None = None) -> list[
 def blocks(table: DecisionTable, attributes: Names | None = None) -> list[tuple[int, ...]]:
     """The distinct blocks, in order of the first object that has each.
 
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    attributes : str, int or iterable of them, optional
+        The attributes to look at, by name or position or as a mask. By default all.
+
+    Returns
+    -------
+    list[tuple[int, ...]]
+        The objects of each block.
+
+    Examples
+    --------
     >>> blocks(DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]]), ["a1"])
     [(0, 1), (2,)]
     """
@@ -53,7 +86,30 @@ def blocks(table: DecisionTable, attributes: Names | None = None) -> list[tuple[
 def lower_approximation(
     table: DecisionTable, target: Iterable[int], attributes: Names | None = None, *, beta: Exact = 1
 ) -> tuple[int, ...]:
-    """The objects whose block lies in the target set, to a share of at least β."""
+    """The objects whose block lies in the target set, to a share of at least β.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    target : Iterable[int]
+        The objects of the set, from 0.
+    attributes : str, int or iterable of them, optional
+        The attributes to look at, by name or position or as a mask. By default all.
+    beta : number or str, default 1
+        The precision β, in (0, 1]. A float is read through its decimal text.
+
+    Returns
+    -------
+    tuple[int, ...]
+        The objects, in order.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> lower_approximation(table, [1, 2], ["a1"])
+    (2,)
+    """
     precision = threshold(beta, "beta")
     profiles = _profiles(table, attributes, target)
     return _objects_where(profiles, lambda counts: True in cut(counts, precision))
@@ -62,14 +118,56 @@ def lower_approximation(
 def upper_approximation(
     table: DecisionTable, target: Iterable[int], attributes: Names | None = None, *, beta: Exact = 1
 ) -> tuple[int, ...]:
-    """The objects whose block meets the target set, in a share above 1 − β."""
+    """The objects whose block meets the target set, in a share above 1 − β.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    target : Iterable[int]
+        The objects of the set, from 0.
+    attributes : str, int or iterable of them, optional
+        The attributes to look at, by name or position or as a mask. By default all.
+    beta : number or str, default 1
+        The precision β, in (0, 1]. A float is read through its decimal text.
+
+    Returns
+    -------
+    tuple[int, ...]
+        The objects, in order.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> upper_approximation(table, [1, 2], ["a1"])
+    (0, 1, 2)
+    """
     precision = threshold(beta, "beta")
     profiles = _profiles(table, attributes, target)
     return _objects_where(profiles, lambda counts: True in upper_cut(counts, precision))
 
 
 def decision_class(table: DecisionTable, name: Hashable) -> tuple[int, ...]:
-    """The objects of one class, as a target for the approximations."""
+    """The objects of one class, as a target for the approximations.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    name : Hashable
+        The class.
+
+    Returns
+    -------
+    tuple[int, ...]
+        Its objects, in order.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> decision_class(table, "yes")
+    (1, 2)
+    """
     decision = table.require_decision()
     code = decision.values.index(table.class_named(name))
     return tuple(np.flatnonzero(decision.codes == code).tolist())
@@ -78,7 +176,28 @@ def decision_class(table: DecisionTable, name: Hashable) -> tuple[int, ...]:
 def positive_region(
     table: DecisionTable, attributes: Names | None = None, *, beta: Exact = 1
 ) -> tuple[int, ...]:
-    """The objects in whose block some class has a share of at least β."""
+    """The objects in whose block some class has a share of at least β.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    attributes : str, int or iterable of them, optional
+        The attributes to look at, by name or position or as a mask. By default all.
+    beta : number or str, default 1
+        The precision β, in (0, 1]. A float is read through its decimal text.
+
+    Returns
+    -------
+    tuple[int, ...]
+        The objects, in order.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> positive_region(table, ["a1"])
+    (2,)
+    """
     precision = threshold(beta, "beta")
     return _objects_where(_profiles(table, attributes), lambda counts: bool(cut(counts, precision)))
 
@@ -86,7 +205,28 @@ def positive_region(
 def boundary_region(
     table: DecisionTable, attributes: Names | None = None, *, beta: Exact = 1
 ) -> tuple[int, ...]:
-    """The objects outside the positive region."""
+    """The objects outside the positive region.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    attributes : str, int or iterable of them, optional
+        The attributes to look at, by name or position or as a mask. By default all.
+    beta : number or str, default 1
+        The precision β, in (0, 1]. A float is read through its decimal text.
+
+    Returns
+    -------
+    tuple[int, ...]
+        The objects, in order.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> boundary_region(table, ["a1"])
+    (0, 1)
+    """
     precision = threshold(beta, "beta")
     return _objects_where(_profiles(table, attributes), lambda counts: not cut(counts, precision))
 
@@ -94,7 +234,26 @@ def boundary_region(
 def generalized_decisions(
     table: DecisionTable, attributes: Names | None = None
 ) -> list[frozenset[Hashable]]:
-    """For each object, the classes that occur in its block."""
+    """For each object, the classes that occur in its block.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    attributes : str, int or iterable of them, optional
+        The attributes to look at, by name or position or as a mask. By default all.
+
+    Returns
+    -------
+    list[frozenset[Hashable]]
+        One set of classes for each object.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> generalized_decisions(table, ["a1"])[2]
+    frozenset({'yes'})
+    """
     profiles = _profiles(table, attributes)
     classes = [frozenset(counts) for counts in profiles.counts]
     return [classes[index] for index in profiles.index.tolist()]
@@ -105,6 +264,22 @@ def dependency_degree(
 ) -> Fraction:
     """The share of the objects that lie in the positive region.
 
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    attributes : str, int or iterable of them, optional
+        The attributes to look at, by name or position or as a mask. By default all.
+    beta : number or str, default 1
+        The precision β, in (0, 1]. A float is read through its decimal text.
+
+    Returns
+    -------
+    Fraction
+        The share, from 0 to 1.
+
+    Examples
+    --------
     >>> dependency_degree(DecisionTable.from_arrays([[0], [0], [1]], [0, 1, 1]))
     Fraction(1, 3)
     """
@@ -120,7 +295,30 @@ def dependency_of(profiles: Profiles, beta: Fraction) -> Fraction:
 def significance(
     table: DecisionTable, attribute: str | int, attributes: Names | None = None, *, beta: Exact = 1
 ) -> Fraction:
-    """The dependency degree of `attributes` with this attribute, less the degree without it."""
+    """The dependency degree of `attributes` with this attribute, less the degree without it.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    attribute : str or int
+        The attribute to weigh, by name or position.
+    attributes : str, int or iterable of them, optional
+        The attributes to look at, by name or position or as a mask. By default all.
+    beta : number or str, default 1
+        The precision β, in (0, 1]. A float is read through its decimal text.
+
+    Returns
+    -------
+    Fraction
+        The difference of the two degrees.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> significance(table, "a2")
+    Fraction(2, 3)
+    """
     name = table.attributes[position_of(attribute, table.attributes)]
     others = set(table.select(attributes).attributes) - {name}
     together = dependency_degree(table, others | {name}, beta=beta)
@@ -128,7 +326,26 @@ def significance(
 
 
 def is_consistent(table: DecisionTable, attributes: Names | None = None) -> bool:
-    """Whether every block holds one class."""
+    """Whether every block holds one class.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    attributes : str, int or iterable of them, optional
+        The attributes to look at, by name or position or as a mask. By default all.
+
+    Returns
+    -------
+    bool
+        Whether the attributes determine the decision.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> is_consistent(table), is_consistent(table, ["a1"])
+    (True, False)
+    """
     return all(len(counts) == 1 for counts in _profiles(table, attributes).counts)
 
 

@@ -23,7 +23,26 @@ _WORDS_PER_STEP = 1 << 17  # what fits a cache
 
 
 class Relation(ABC):
-    """How the rows of a table compare. A subclass need only say how two cells do."""
+    """How the rows of a table compare. A subclass need only say how two cells do, in `tells_apart`.
+
+    Equal cells must never be told apart. Set `symmetric` to False if x can be told from y and not y
+    from x. `partitions` is true only for equality.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+
+    Examples
+    --------
+    >>> class Far(Relation):
+    ...     def tells_apart(self, column, x, y):
+    ...         numbers = np.array(column.cells())
+    ...         return abs(numbers[x] - numbers[y]) > 1
+    >>> table = lr.DecisionTable.from_arrays([[0], [1], [2]])
+    >>> next(Far(table).blocks(np.array([0])))
+    array([ True,  True, False])
+    """
 
     symmetric = True
     partitions = False
@@ -33,7 +52,22 @@ class Relation(ABC):
 
     @abstractmethod
     def tells_apart(self, column: Column, x: Objects, y: Objects) -> Flags:
-        """Whether this attribute tells x from y."""
+        """Whether this attribute tells x from y.
+
+        Parameters
+        ----------
+        column : Column
+            The attribute.
+        x : int, slice or ndarray of int
+            Objects, as a NumPy index.
+        y : int, slice or ndarray of int
+            Objects, as a NumPy index that broadcasts against `x`.
+
+        Returns
+        -------
+        ndarray of bool
+            A flag for each pair.
+        """
 
     @cached_property
     def identical(self) -> Integers:
@@ -41,19 +75,58 @@ class Relation(ABC):
         return refine(np.zeros(self.size, np.int64), (column.codes for column in self.columns))
 
     def differences(self, x: Objects, y: Objects) -> Packed:
-        """The attributes that tell x from y, for each pair."""
+        """The attributes that tell x from y, for each pair.
+
+        Parameters
+        ----------
+        x : int, slice or ndarray of int
+            Objects, as a NumPy index.
+        y : int, slice or ndarray of int
+            Objects, as a NumPy index that broadcasts against `x`.
+
+        Returns
+        -------
+        ndarray of uint64
+            One packed set for each pair.
+        """
         flags = [np.ravel(self.tells_apart(column, x, y)) for column in self.columns]
         every = np.broadcast_to(0, self.size)
         return bitsets.from_columns(flags, flags[0].size if flags else (every[x] + every[y]).size)
 
     def planes(self, objects: Integers) -> Planes | None:
-        """These rows for the compiled scan, if the relation has that form."""
+        """These rows for the compiled scan, if the relation has that form.
+
+        Parameters
+        ----------
+        objects : ndarray of int
+            The objects.
+
+        Returns
+        -------
+        Planes or None
+            Their bit planes, or None.
+        """
         return None
 
     def compare(
         self, left: Integers, right: Integers, start: Integers | None = None
     ) -> Iterator[tuple[slice, slice, Packed]]:
-        """The differences of all `left` with all `right`, a few rows at a time."""
+        """The differences of all `left` with all `right`, a few rows at a time.
+
+        Parameters
+        ----------
+        left : ndarray of int
+            The objects of the rows.
+        right : ndarray of int
+            The objects of the columns.
+        start : ndarray of int, optional
+            For each row, the first column that matters. It must not fall from row to row.
+
+        Returns
+        -------
+        Iterator[tuple[slice, slice, ndarray of uint64]]
+            Some rows, their columns, and the packed set of each pair.
+        """
         mine, theirs = self.planes(left), self.planes(right)
         words = bitsets.words_for(len(self.columns))
         step = max(1, _WORDS_PER_STEP // max(1, len(right) * words))
@@ -70,7 +143,18 @@ class Relation(ABC):
                 yield rows, partners, self.differences(x, y).reshape(*x.shape, words)
 
     def blocks(self, objects: Integers) -> Iterator[Flags]:
-        """For each of these objects in turn, which objects it is not told apart from."""
+        """For each of these objects in turn, which objects it is not told apart from.
+
+        Parameters
+        ----------
+        objects : ndarray of int
+            The objects.
+
+        Returns
+        -------
+        Iterator[ndarray of bool]
+            For each, a flag for every object of the table.
+        """
         for _, _, differences in self.compare(objects, np.arange(self.size)):
             yield from ~bitsets.non_empty(differences)
 

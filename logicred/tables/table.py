@@ -31,12 +31,25 @@ UNLABELLED = ("stop", "drop")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DecisionTable:
-    """Objects described by categorical attributes. Build one with `from_arrays` or `from_frame`.
+    """Objects described by attributes and, usually, a decision.
 
-    `missing` is the reading of missing cells: one more "value", a match for "any" value, or a
-    reason to "drop" the row. `source_rows` gives each object's row in the input, from 0, and
-    `notes` tells what a reader decided on the way.
+    Build one with `read_table`, `from_arrays` or `from_frame`.
 
+    Attributes
+    ----------
+    columns : tuple[Column, ...]
+        The attributes.
+    decision_column : Column or None
+        The decision, if there is one.
+    missing : str
+        Whether a missing cell is one more "value", matches "any", or makes its row "drop".
+    source_rows : ndarray of int
+        Each object's row in the input, from 0.
+    notes : tuple[str, ...]
+        What a reader of any answer should know, such as which rows were left out.
+
+    Examples
+    --------
     >>> table = DecisionTable.from_arrays([[0, 0], [1, 1]], ["no", "yes"], names=["a", "b"])
     >>> len(table), table.attributes, table.classes
     (2, ('a', 'b'), ('no', 'yes'))
@@ -59,6 +72,28 @@ class DecisionTable:
         nominal: Names = (),
         source_rows: Integers | None = None,
     ) -> "DecisionTable":
+        """A table from the columns of other tables.
+
+        Parameters
+        ----------
+        columns : Sequence[Column]
+            The attributes.
+        decision : Column or None
+            The decision, or None.
+        missing : str, default 'value'
+            Whether a missing cell is one more "value", matches "any", or makes its row "drop".
+        unlabelled : str, default 'stop'
+            Whether a row without a decision makes the reading "stop", or is to "drop".
+        nominal : str, int or iterable of them, optional
+            Columns whose numbers are only names, and so are never cut.
+        source_rows : ndarray of int, optional
+            Each object's row in the input. By default they count from 0.
+
+        Returns
+        -------
+        DecisionTable
+            The table.
+        """
         if unlabelled not in UNLABELLED:
             raise unknown("choice for unlabelled rows", unlabelled, UNLABELLED)
         if missing not in READINGS_OF_MISSING:
@@ -103,7 +138,28 @@ class DecisionTable:
         unlabelled: str = "stop",
         nominal: Names = (),
     ) -> "DecisionTable":
-        """A table from rows and their decisions. The default names are a1, a2, and so on."""
+        """A table from rows and their decisions. Values are taken as they are.
+
+        Parameters
+        ----------
+        X : object
+            A list of rows, an array or a frame. None and NaN are missing.
+        y : object, optional
+            The class of each row, if there is a decision.
+        names : Sequence[str], optional
+            The attributes' names. By default a1, a2, and so on.
+        missing : str, default 'value'
+            Whether a missing cell is one more "value", matches "any", or makes its row "drop".
+        unlabelled : str, default 'stop'
+            Whether a row without a decision makes the reading "stop", or is to "drop".
+        nominal : str, int or iterable of them, optional
+            Columns whose numbers are only names, and so are never cut.
+
+        Returns
+        -------
+        DecisionTable
+            The table.
+        """
         columns = columns_of(X, names)
         name = str(getattr(y, "name", None) or "d")
         while any(column.name == name for column in columns):
@@ -124,7 +180,28 @@ class DecisionTable:
         unlabelled: str = "stop",
         nominal: Names = (),
     ) -> "DecisionTable":
-        """A table from a pandas, polars or Arrow frame. The decision is a name or a position."""
+        """A table from a data frame.
+
+        Parameters
+        ----------
+        frame : object
+            A frame of pandas, polars or Arrow.
+        decision : str or int or None, default -1
+            The decision's name or position, by default the last, or None if there is none.
+        ignore : str, int or iterable of them, optional
+            Columns to leave out, by name or position.
+        missing : str, default 'value'
+            Whether a missing cell is one more "value", matches "any", or makes its row "drop".
+        unlabelled : str, default 'stop'
+            Whether a row without a decision makes the reading "stop", or is to "drop".
+        nominal : str, int or iterable of them, optional
+            Columns whose numbers are only names, and so are never cut.
+
+        Returns
+        -------
+        DecisionTable
+            The table.
+        """
         series = series_of(frame)
         if series is None:
             raise InputError("from_frame takes a pandas, polars or Arrow table. Try from_arrays.")
@@ -145,10 +222,12 @@ class DecisionTable:
 
     @cached_property
     def attributes(self) -> tuple[str, ...]:
+        """The names of the attributes."""
         return tuple(column.name for column in self.columns)
 
     @property
     def decision(self) -> str | None:
+        """The name of the decision, if there is one."""
         return self.decision_column.name if self.decision_column else None
 
     @property
@@ -168,6 +247,7 @@ class DecisionTable:
 
     @property
     def classes(self) -> tuple[Hashable, ...]:
+        """The classes, in order of first appearance."""
         return self.decision_column.present_values() if self.decision_column else ()
 
     @cached_property
@@ -177,26 +257,79 @@ class DecisionTable:
         return Wildcards(self) if wild else Equality(self)
 
     def row(self, index: int) -> tuple[Hashable, ...]:
+        """One object's attribute values.
+
+        Parameters
+        ----------
+        index : int
+            The object, from 0.
+
+        Returns
+        -------
+        tuple[Hashable, ...]
+            The values, with None for a missing one.
+        """
         return tuple(column.values[column.codes[index]] for column in self.columns)
 
     def with_notes(self, *notes: str) -> "DecisionTable":
+        """The same table with more notes.
+
+        Parameters
+        ----------
+        *notes : str
+            The sentences to add.
+
+        Returns
+        -------
+        DecisionTable
+            The new table.
+        """
         return replace(self, notes=(*self.notes, *notes))
 
     def complete_rows(self) -> Flags:
+        """Which objects have no missing cell.
+
+        Returns
+        -------
+        ndarray of bool
+            A flag for each object.
+        """
         complete = np.ones(len(self), np.bool_)
         for column in self.all_columns:
             complete &= ~column.is_missing
         return complete
 
     def select(self, attributes: Names | None) -> "DecisionTable":
-        """The same objects and decision with only these attributes, in the table's order."""
+        """The same objects and decision with only these attributes, in the table's order.
+
+        Parameters
+        ----------
+        attributes : str, int or iterable of them or None
+            The attributes, by name or position or as a mask. None keeps all.
+
+        Returns
+        -------
+        DecisionTable
+            The narrower table.
+        """
         if attributes is None:
             return self
         kept = tuple(self.columns[at] for at in members(attribute_set(attributes, self.attributes)))
         return replace(self, columns=kept)
 
     def take(self, objects: Iterable[int] | Integers | Flags) -> "DecisionTable":
-        """The table of these objects, renumbered from 0."""
+        """The table of these objects, renumbered from 0.
+
+        Parameters
+        ----------
+        objects : Iterable[int] or ndarray of int or ndarray of bool
+            Objects from 0, or an array with a flag for each.
+
+        Returns
+        -------
+        DecisionTable
+            The table of those objects.
+        """
         chosen = objects if isinstance(objects, np.ndarray) else self.objects(objects)
         return replace(
             self,
@@ -206,7 +339,18 @@ class DecisionTable:
         )
 
     def objects(self, indices: Iterable[int]) -> Integers:
-        """The indices as an array, each checked to be an object of this table."""
+        """The indices as an array, each checked to be an object of this table.
+
+        Parameters
+        ----------
+        indices : Iterable[int]
+            Objects, from 0.
+
+        Returns
+        -------
+        ndarray of int
+            The same objects.
+        """
         chosen = list(indices)
         for index in chosen:
             if not (isinstance(index, int | np.integer) and 0 <= index < len(self)):
@@ -214,12 +358,25 @@ class DecisionTable:
         return np.array(chosen, np.intp)
 
     def require_decision(self) -> Column:
+        """The decision, or an error if there is none.
+
+        Returns
+        -------
+        Column
+            Its column.
+        """
         if self.decision_column is None:
             raise InputError("This needs a decision, and the table has none. Name a `decision`.")
         return self.decision_column
 
     def require_partition(self, purpose: str) -> None:
-        """Refuse the reading of missing cells under which blocks overlap."""
+        """Refuse the reading of missing cells under which blocks overlap.
+
+        Parameters
+        ----------
+        purpose : str
+            What needs disjoint blocks, as the subject of a sentence.
+        """
         if not self.relation.partitions:
             raise InputError(
                 f'{purpose} needs disjoint blocks, and under `missing="any"` they overlap. Use '
@@ -227,6 +384,18 @@ class DecisionTable:
             )
 
     def class_named(self, name: Hashable) -> Hashable:
+        """A class as the table holds it. In a table from a file, "4" names the class 4.
+
+        Parameters
+        ----------
+        name : Hashable
+            The class, or its text.
+
+        Returns
+        -------
+        Hashable
+            The class.
+        """
         decision = self.require_decision()
         value = decision.interpret(name)
         if value is None or value not in decision.values:
@@ -234,9 +403,28 @@ class DecisionTable:
         return decision.values[decision.values.index(value)]
 
     def to_frame(self, backend: str = "pandas") -> Any:
+        """The attributes and the decision as a data frame.
+
+        Parameters
+        ----------
+        backend : str, default 'pandas'
+            "pandas", "polars" or "pyarrow".
+
+        Returns
+        -------
+        object
+            The frame.
+        """
         return markup.data_frame({each.name: each.cells() for each in self.all_columns}, backend)
 
     def summary(self) -> str:
+        """The table's shape in words.
+
+        Returns
+        -------
+        str
+            One line.
+        """
         shape = f"{markup.counted(len(self), 'object')}, "
         shape += markup.counted(len(self.columns), "attribute")
         if self.decision is None:

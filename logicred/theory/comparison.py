@@ -22,7 +22,19 @@ from logicred.tables.table import DecisionTable
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Comparison(Result):
-    """Both lists of reducts, and for each a reduct that lies inside none of the other, if any."""
+    """How the reducts of two kinds lie to each other.
+
+    Attributes
+    ----------
+    first : Reducts
+        The first kind's reducts.
+    second : Reducts
+        The second kind's reducts.
+    first_outside : tuple[str, ...] or None
+        One of the first that lies inside none of the second, if there is one.
+    second_outside : tuple[str, ...] or None
+        The reverse.
+    """
 
     first: Reducts
     second: Reducts
@@ -50,7 +62,19 @@ class Comparison(Result):
 
 @dataclass(frozen=True)
 class BetaRange:
-    """The number of reducts and the least size, for every β above `low` and up to `high`."""
+    """A range of β over which the variable-precision reducts stay the same.
+
+    Attributes
+    ----------
+    low : Fraction
+        The range lies above this.
+    high : Fraction
+        The range ends with this.
+    count : int
+        The number of reducts.
+    minimum_size : int
+        The size of the shortest.
+    """
 
     low: Fraction
     high: Fraction
@@ -66,7 +90,37 @@ def compare_kinds(
     timeout: float | None = None,
     jobs: int | None = None,
 ) -> Comparison:
-    """Compare the reducts of two kinds. A time-out raises."""
+    """Compare the reducts of two kinds.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    first : Kind
+        One kind.
+    second : Kind
+        The other.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+
+    Returns
+    -------
+    Comparison
+        Both lists, and their `relation`.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> compare_kinds(table, lr.PositiveRegion(), lr.Indiscernibility()).relation
+    'first inside second'
+    """
     with Deadline(timeout), Workers(jobs):
         with advising("Use fewer attributes."):
             one, other = reducts(table, first), reducts(table, second)
@@ -85,10 +139,31 @@ def compare_kinds(
 def beta_ranges(
     table: DecisionTable, *, timeout: float | None = None, jobs: int | None = None
 ) -> list[BetaRange]:
-    """The variable-precision reducts for all β in (0, 1]. A time-out raises.
+    """The variable-precision reducts for all β in (0, 1].
 
     A label changes only where β passes a class's share of a block, so those shares end the ranges.
 
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+
+    Returns
+    -------
+    list[BetaRange]
+        The ranges, in order.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes.
+
+    Examples
+    --------
     >>> table = DecisionTable.from_arrays([[0], [0], [0], [1]], [0, 0, 1, 0])
     >>> [(str(each.high), each.minimum_size) for each in beta_ranges(table)]
     [('1/3', 1), ('2/3', 0), ('1', 1)]

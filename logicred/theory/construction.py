@@ -20,6 +20,20 @@ def table_with_clauses(
 ) -> DecisionTable:
     """A consistent table with this discernibility function: one row of zeros, and one per clause.
 
+    Parameters
+    ----------
+    clauses : DiscernibilityFunction or Iterable[Iterable[Hashable]]
+        A function, or its clauses as lists of names.
+    attributes : Sequence[str], optional
+        All attributes, in order. By default those mentioned.
+
+    Returns
+    -------
+    DecisionTable
+        The table.
+
+    Examples
+    --------
     >>> table_with_clauses([["a", "b"], ["c"]]).rows
     [(0, 0, 0), (0, 0, 1), (1, 1, 0)]
     """
@@ -35,6 +49,20 @@ def table_with_reducts(
 ) -> DecisionTable:
     """A consistent table with exactly these reducts. Its clauses are their minimal hitting sets.
 
+    Parameters
+    ----------
+    family : Iterable[Iterable[Hashable]]
+        The reducts as lists of names, none inside another.
+    attributes : Sequence[str], optional
+        All attributes, in order. By default those mentioned.
+
+    Returns
+    -------
+    DecisionTable
+        The table.
+
+    Examples
+    --------
     >>> list(reducts(table_with_reducts([["a"], ["b", "c"]])))
     [('a',), ('b', 'c')]
     """
@@ -57,10 +85,31 @@ def random_table(
     inconsistency: Exact = 0,
     seed: int = 0,
 ) -> DecisionTable:
-    """A seeded random table. `inconsistency` is the share of objects outside the positive region.
+    """A seeded random table.
 
-    That share is met to the nearest object, except that no object can be inconsistent alone.
+    Parameters
+    ----------
+    objects : int
+        The number of rows.
+    attributes : int
+        The number of attributes.
+    values : int, default 2
+        Cells run from 0 to this less one.
+    classes : int, default 2
+        Decisions run from 0 to this less one.
+    inconsistency : number or str, default 0
+        The share of objects outside the positive region. It is met to the nearest object, except
+        that no object can be inconsistent alone.
+    seed : int, default 0
+        The seed of the random choices.
 
+    Returns
+    -------
+    DecisionTable
+        The table.
+
+    Examples
+    --------
     >>> from logicred import dependency_degree
     >>> dependency_degree(random_table(20, 4, inconsistency=0.25))
     Fraction(3, 4)

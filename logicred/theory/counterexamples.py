@@ -23,7 +23,21 @@ _QUICK_SMALL_TABLES = 2500
 
 @dataclass(frozen=True)
 class Coverage:
-    """How many tables were tried, and the `shapes`, as (objects, attributes), tried in full."""
+    """What a search tried.
+
+    Attributes
+    ----------
+    small_tables : int
+        How many tables were tried in order of size.
+    random_tables : int
+        How many were drawn at random.
+    shapes : tuple[tuple[int, int], ...]
+        The numbers of objects and attributes for which every table was tried.
+    within : str
+        The values and classes of the small tables, in words.
+    random_within : str
+        Those of the random tables.
+    """
 
     small_tables: int = 0
     random_tables: int = 0
@@ -49,7 +63,15 @@ class Coverage:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Search(Result):
-    """The smallest failing `table` found, or None, and what was `covered`. None is not a proof."""
+    """The outcome of a search for a counterexample.
+
+    Attributes
+    ----------
+    table : object
+        The smallest failing table found, or None, which is no proof.
+    covered : Coverage
+        What was tried.
+    """
 
     table: Any
     covered: Coverage
@@ -79,8 +101,44 @@ def find_counterexample(
     seed: int = 0,
     timeout: float | None = None,
 ) -> Search:
-    """Call ``claim(table)`` on small tables in order of size, and on random ones in between.
+    """Seek the smallest table on which a claim fails.
 
+    Small tables are tried in order of size, and random ones in between. A random failure is shrunk.
+    Without `max_objects`, `max_attributes` or `timeout`, the search ends after 2,500 small tables
+    or ten seconds.
+
+    Parameters
+    ----------
+    claim : callable
+        Takes a table and returns True or False.
+    max_objects : int, optional
+        Try all tables up to so many objects, by default 4. Random ones have up to three times as
+        many.
+    max_attributes : int, optional
+        Try all tables up to so many attributes, by default 3. Random ones have up to two more.
+    values : int, optional
+        No table has more values. By default small ones have 2, and random ones up to 4.
+    classes : int, optional
+        No table has more classes. By default small ones have 2, and random ones up to 4.
+    levels : int, optional
+        Make the tables multi-scale, with up to so many levels.
+    symmetric : bool, default False
+        Skip most tables that differ only in the order of rows and columns or the names of values.
+        The claim must not depend on those.
+    random_tables : int, default 500
+        How many random tables to try.
+    seed : int, default 0
+        The seed of the random choices.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+
+    Returns
+    -------
+    Search
+        The counterexample, if any, and what was covered.
+
+    Examples
+    --------
     >>> from logicred import reducts
     >>> find_counterexample(lambda table: len(reducts(table)) == 1).table.rows
     [(0, 0), (1, 1)]

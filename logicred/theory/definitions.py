@@ -24,10 +24,15 @@ _MAX_COUNT_VECTORS = 1_000_000
 
 @dataclass(frozen=True)
 class LabelledBy(LabelKind):
-    """The kind that keeps ``function(counts)`` for each object's block.
+    """The kind that keeps a function of the class counts for each object's block.
 
-    `counts` maps each class in the block to its number of objects. The reducts tell different
-    labels apart, which keeps every label only if `check_label` finds no fault.
+    The reducts tell different labels apart, which keeps every label only if `check_label` finds no
+    fault.
+
+    Parameters
+    ----------
+    function : callable
+        Takes a dict from each class in a block to its number of objects, and returns the label.
     """
 
     function: Callable[[Counts], Hashable] = field(repr=False)
@@ -52,12 +57,29 @@ def check_label(
     classes: int | Sequence[Hashable] = 3,
     timeout: float | None = None,
 ) -> Search:
-    """Look for a table that shows that the label has no discernibility matrix.
+    """Look for a table that shows that a label has no discernibility matrix.
 
     It has one exactly when two blocks with the same label always merge into that label. So all
     tables of two blocks are tried. A counterexample has no clause, yet needs its one attribute.
-    `classes` names the classes, such as ``table.classes``; a number n means 0 to n − 1.
 
+    Parameters
+    ----------
+    kind : LabelKind or callable
+        A kind that labels blocks, or its label function.
+    max_objects : int, default 12
+        The most objects of the two blocks together.
+    classes : int or Sequence[Hashable], default 3
+        The classes, such as ``table.classes``. A number n means 0 to n − 1.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+
+    Returns
+    -------
+    Search
+        The counterexample, if any, and what was covered.
+
+    Examples
+    --------
     >>> check_label(lambda counts: max(counts.values()) >= 2).table.rows
     [(0,), (1,)]
     """
@@ -113,6 +135,26 @@ def reducts_of(
 
     Subsets are tried one by one, up to 2²⁰ of them.
 
+    Parameters
+    ----------
+    predicate : callable
+        Takes a tuple of names, and says whether that set will do.
+    attributes : Sequence[str] or DecisionTable
+        The names, or a table that has them.
+    max_size : int, optional
+        Only reducts of at most so many attributes.
+    limit : int, optional
+        Stop after any so many.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+
+    Returns
+    -------
+    Reducts
+        The minimal sets.
+
+    Examples
+    --------
     >>> list(reducts_of(lambda names: len(names) == 2 or "c" in names, ["a", "b", "c"]))
     [('c',), ('a', 'b')]
     """

@@ -81,6 +81,7 @@ def test_the_heading_does_not_outstay_the_time_limit(ticking):
         ["core", "--kind", "beta-dependency", "--beta", "1"],
     ],
 )  # fmt: skip
+@pytest.mark.slow
 def test_a_limit_advises_only_options_that_the_command_has(monkeypatch, tmp_path, limit, arguments):
     monkeypatch.chdir(tmp_path)
     lr.write_table(lr.theory.random_table(12, 7), "t.csv")

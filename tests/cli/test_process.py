@@ -14,6 +14,8 @@ import logicred as lr
 from logicred import cli
 from tests.samples import EXAMPLES, pairs_function
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def endless(tmp_path):

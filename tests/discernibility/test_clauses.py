@@ -27,6 +27,8 @@ def compiled(monkeypatch):
 
 @pytest.mark.parametrize("method", ["scan", "lazy"])
 @pytest.mark.parametrize(("name", "missing"), READINGS)
+@pytest.mark.slow
+@pytest.mark.kernels
 def test_each_method_gives_the_dual_of_the_reducts(rng, compiled, method, name, missing):
     for _ in range(30):
         rows, decisions, kind, table, ours = random_problem(rng, name, missing)
@@ -40,6 +42,8 @@ def test_each_method_gives_the_dual_of_the_reducts(rng, compiled, method, name, 
     ("objects", "width", "method"),
     [(700, 12, "scan"), (700, 12, "lazy"), (50, 64, "scan"), (50, 129, "scan")],
 )
+@pytest.mark.slow
+@pytest.mark.kernels
 def test_larger_tables_match_a_loop_over_pairs(rng, compiled, jobs, objects, width, method):
     rows = list({tuple(rng.randrange(4) for _ in range(width)): 0 for _ in range(objects)})
     rows[:2] = [(4,) * width, (5,) * width]
@@ -58,6 +62,7 @@ def test_larger_tables_match_a_loop_over_pairs(rng, compiled, jobs, objects, wid
     assert all(decisions[x] != decisions[y] for x, y in function.witnesses)
 
 
+@pytest.mark.slow
 def test_a_clause_of_all_64_attributes_is_not_taken_for_none(compiled):
     assert len(lr.reducts(table_of([[0] * 64, [1] * 64], [0, 1]))) == 64
 
@@ -65,6 +70,7 @@ def test_a_clause_of_all_64_attributes_is_not_taken_for_none(compiled):
 @pytest.mark.parametrize(
     "pairs_per_visit", [1e-9, 0.5, 10**9], ids=["lazy", "falls back", "at once"]
 )
+@pytest.mark.slow
 def test_lazy_runs_list_each_reduct_once_even_if_the_scan_takes_over(
     rng, monkeypatch, pairs_per_visit
 ):
@@ -95,6 +101,7 @@ def test_lazy_runs_list_each_reduct_once_even_if_the_scan_takes_over(
         assert (len(set(some) & set(truth)), some.core) == (7, truth.core)
 
 
+@pytest.mark.slow
 def test_a_tall_table_is_never_scanned(monkeypatch):
     rows = np.random.default_rng(0).integers(3, size=(60_000, 14))
     table = table_of(rows, (rows[:, 1] + rows[:, 4] * rows[:, 9]) % 3)

@@ -19,7 +19,13 @@ from tests.samples import (
 
 
 @pytest.mark.parametrize("route", ["scan", "lazy", "batch"])
-@pytest.mark.parametrize("name", LABEL_KINDS)
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(each, marks=[pytest.mark.slow] * (each != "VariablePrecision"))
+        for each in LABEL_KINDS
+    ],
+)
 def test_after_any_updates_the_answers_are_those_of_the_current_rows(rng, monkeypatch, name, route):
     if route == "lazy":
         monkeypatch.setattr(policy, "_PAIRS_WORTH_AVOIDING", 0)
@@ -62,6 +68,7 @@ def test_after_any_updates_the_answers_are_those_of_the_current_rows(rng, monkey
         assert live.minimum_reduct(engine="ilp").cost == len(expected[0])
 
 
+@pytest.mark.slow
 def test_single_updates_of_a_taller_table_match_recomputing(rng, monkeypatch):
     table = lr.theory.random_table(400, 14, values=3, inconsistency=0.1)
     live = lr.DynamicReducer(table.take(range(380)), lr.VariablePrecision(0.6))
@@ -211,6 +218,7 @@ def test_raw_numbers_get_the_cuts_of_the_table(fit):
 @pytest.mark.parametrize(
     "kind", [lr.Indiscernibility(), lr.PositiveRegion(), lr.ThetaLocal(1, [0])]
 )
+@pytest.mark.slow
 def test_a_window_forgets_the_values_that_have_left_it(rng, kind):
     live = lr.DynamicReducer(table_of([[0, 0], [1, 1], [2, 0]], [0, 1, 1]), kind)
     for at in range(3, 300):

@@ -7,6 +7,7 @@ from tests.samples import function_of, numbered
 
 
 @pytest.mark.parametrize("engine", ["sat", "search"])
+@pytest.mark.kernels
 def test_work_cut_into_tiny_pieces_gives_the_same_sets(rng, monkeypatch, engine):
     monkeypatch.setattr(sat, "_MODELS_PER_SOLVER", 3)
     monkeypatch.setattr(sat, "_CONFLICTS_PER_CALL", 1)
@@ -22,6 +23,7 @@ def test_work_cut_into_tiny_pieces_gives_the_same_sets(rng, monkeypatch, engine)
 
 
 @pytest.mark.parametrize("width", [24, 129])
+@pytest.mark.slow
 def test_the_engines_agree_past_the_reach_of_brute_force(rng, width):
     for _ in range(5):
         used = rng.sample(range(width), 24)
@@ -32,6 +34,8 @@ def test_the_engines_agree_past_the_reach_of_brute_force(rng, width):
             )
 
 
+@pytest.mark.slow
+@pytest.mark.kernels
 def test_a_search_deeper_than_one_stack():
     ring = [[a, b] for a in range(90) for b in range(a)]
     assert lr.count_reducts(function_of(ring, 90), engine="search").by_size == {89: 90}

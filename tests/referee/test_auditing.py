@@ -30,6 +30,7 @@ def is_proof(dimacs, proof):
 
 
 @pytest.mark.parametrize("name", ["zoo.csv", "lymphography.csv"])
+@pytest.mark.slow
 def test_an_outside_checker_accepts_the_proof(name):
     table = real_table(name)
     everything = list(lr.reducts(table))

@@ -14,6 +14,8 @@ from logicred.runtime import workers
 from tests.cli.running import answer, run
 from tests.samples import EXAMPLES, pairs_function, tuples
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def client():

@@ -68,6 +68,7 @@ def test_optima_match_brute_force(rng, engine, prices):
 
 
 @pytest.mark.parametrize("engine", ["ilp", "search"])
+@pytest.mark.slow
 def test_clauses_that_are_fetched_lazily_give_the_same_optimum(rng, monkeypatch, engine):
     monkeypatch.setattr(policy, "_PAIRS_WORTH_AVOIDING_IF_NARROW", 0)
     for name in MONOTONE_KINDS * 4:
@@ -78,6 +79,7 @@ def test_clauses_that_are_fetched_lazily_give_the_same_optimum(rng, monkeypatch,
 
 
 @pytest.mark.parametrize("engine", ["auto", "ilp"])
+@pytest.mark.slow
 def test_a_time_out_is_not_called_optimal(rng, engine):
     clauses = [rng.sample(range(128), 8) for _ in range(2000)]
     best = lr.minimum_reduct(function_of(clauses, 128), engine=engine, timeout=1.5)
@@ -121,6 +123,7 @@ def test_bad_costs_are_refused(costs):
 
 @pytest.mark.parametrize("dear", [2e7, 1e30])
 @pytest.mark.parametrize("forced", [False, True])
+@pytest.mark.slow
 def test_a_prohibitive_cost_leaves_an_easy_minimum_easy(dear, forced):
     costs = {"0": dear, "1": dear if forced else 1}
     best = lr.minimum_reduct(pairs_function(41), costs=costs, engine="ilp", timeout=20)

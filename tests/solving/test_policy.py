@@ -11,6 +11,7 @@ from tests.samples import indices, numbered, random_problem, real_table, table_o
 
 
 @pytest.mark.parametrize("missing", ["value", "any"])
+@pytest.mark.slow
 def test_narrow_jobs_go_on_when_the_clauses_are_too_many(rng, monkeypatch, missing):
     def overflow(*_):
         raise TooManyClauses("Too many.")
@@ -48,6 +49,7 @@ def test_a_limit_works_on_either_side_of_the_threshold(rows):
     assert len(found) == 5
 
 
+@pytest.mark.slow
 def test_an_included_attribute_does_not_need_every_clause():
     table = real_table("semeion.csv.gz")
     (found,) = lr.reducts(table, include=[0], limit=1)

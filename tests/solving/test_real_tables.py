@@ -6,6 +6,8 @@ import logicred as lr
 from logicred.kinds import KINDS
 from tests.samples import data_path, known_answers, real_table
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     "row", known_answers(), ids=lambda row: row and "-".join(list(row.values())[:5])

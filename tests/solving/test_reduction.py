@@ -61,6 +61,7 @@ def test_filters_limits_counts_and_streams_agree_with_brute_force(rng, engine):
 
 
 @pytest.mark.parametrize("width", [63, 64, 65, 128, 129, 2100])
+@pytest.mark.slow
 def test_any_number_of_attributes(rng, width):
     for _ in range(6):
         rows = [[rng.randrange(2) for _ in range(6)] for _ in range(8)]
@@ -100,6 +101,7 @@ def test_a_small_job_stays_on_pysat_and_a_large_one_moves_on():
 
 
 @pytest.mark.parametrize("jobs", [1, 2, 5])
+@pytest.mark.slow
 def test_a_long_list_is_ordered_and_the_same_for_any_number_of_jobs(jobs):
     found = lr.reducts(pairs_function(20), engine="search", jobs=jobs)
     assert (len(found), found[0], found[-1]) == (
@@ -137,6 +139,7 @@ def test_a_stopped_scan_returns_no_reduct_and_no_core():
 
 
 @pytest.mark.parametrize("engine", ["sat", "search"])
+@pytest.mark.slow
 def test_ctrl_c_carries_the_partial_result(engine):
     endless = pairs_function(60)
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
@@ -145,10 +148,12 @@ def test_ctrl_c_carries_the_partial_result(engine):
     assert (caught.value.partial.stopped, caught.value.partial.complete) == ("interrupt", False)
 
 
+@pytest.mark.slow
 def test_a_stream_starts_before_an_endless_search_ends():
     assert len(set(islice(lr.iter_reducts(pairs_function(60)), 10_000))) == 10_000
 
 
+@pytest.mark.slow
 def test_limits_name_the_ways_out(monkeypatch):
     monkeypatch.setattr(ordering, "MAX_BYTES", 1 << 16)
     monkeypatch.setattr("logicred.sets.clauses.MAX_CLAUSES", 20)
@@ -171,6 +176,7 @@ def test_bad_options_are_refused_at_the_call(options):
 
 
 @pytest.mark.parametrize("pairs", [0, 4, 23])
+@pytest.mark.slow
 def test_results_print_briefly_at_any_size(pairs):
     found = lr.reducts(pairs_function(pairs))
     assert f"{2**pairs:,} reduct" in repr(found)

@@ -25,6 +25,7 @@ def test_every_small_table_is_tried_once_in_order_of_size():
 
 
 @pytest.mark.parametrize("levels", [None, 2])
+@pytest.mark.slow
 def test_symmetry_skips_only_tables_that_have_a_twin(levels):
     def shape(table):
         scales = table.scales if levels else [[column] for column in table.columns]
@@ -79,6 +80,7 @@ def test_a_claim_may_name_a_class_that_a_table_lacks():
     assert sorted(search.table.decisions) == [0, 1]
 
 
+@pytest.mark.slow
 def test_the_default_reaches_three_classes_and_three_values():
     def same_reducts(table):
         return lr.reducts(table) == lr.reducts(table, lr.GeneralizedDecision())

@@ -51,6 +51,7 @@ def test_reducts_of_any_predicate(rng):
     assert len(theory.reducts_of(bool, list(map(str, range(50))), max_size=2)) == 50
 
 
+@pytest.mark.slow
 def test_comparing_kinds(rng):
     seen = set()
     for _ in range(300):
