@@ -345,6 +345,7 @@ def _classes_among(table: DecisionTable, count: int) -> frozenset[Hashable]:
     """The classes of the later objects that one of the first `count` has too."""
     if (decision := table.decision_column) is None:
         return frozenset([None])
-    known = np.bincount(decision.codes[:count], minlength=len(decision.values)) > 0
-    later = np.unique(decision.codes[count:])
-    return frozenset(decision.values[code] for code in later[known[later]].tolist())
+    earlier, later = decision.codes[:count], np.unique(decision.codes[count:])
+    few = len(later) <= maintenance.FEW_ROWS
+    shared = [code for code in later if code in earlier] if few else np.intersect1d(earlier, later)
+    return frozenset(decision.values[code] for code in shared)

@@ -19,13 +19,7 @@ from tests.samples import (
 
 
 @pytest.mark.parametrize("route", ["scan", "lazy", "batch"])
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(each, marks=[pytest.mark.slow] * (each != "VariablePrecision"))
-        for each in LABEL_KINDS
-    ],
-)
+@pytest.mark.parametrize("name", LABEL_KINDS)
 def test_after_any_updates_the_answers_are_those_of_the_current_rows(rng, monkeypatch, name, route):
     if route == "lazy":
         monkeypatch.setattr(policy, "_PAIRS_WORTH_AVOIDING", 0)
