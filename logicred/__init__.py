@@ -77,6 +77,7 @@ from logicred.tables.approximations import (
     upper_approximation,
 )
 from logicred.tables.relations import Relation
+from logicred.tables.roles import Role
 from logicred.tables.table import DecisionTable
 
 __version__ = "0.1.0"
@@ -87,16 +88,16 @@ __all__ = [
     "DynamicReducer", "GeneralizedDecision", "HeuristicResult", "Indiscernibility", "InputError",
     "Interrupted", "Kind", "LabelKind", "LimitError", "LogicredError", "MaximumDistribution",
     "MinimumCuts", "MinimumReduct", "MissingExtra", "ObjectLocal", "OutOfTime", "PositiveRegion",
-    "ReductCount", "Reducts", "Relation", "Rounding", "Rule", "Rules", "ThetaLocal", "ThetaTargets",
-    "Update", "UpperDistribution", "VariablePrecision", "Verification", "WorkersLost", "audit",
-    "blocks", "boundary_region", "class_counts", "class_shares", "completeness_certificate", "core",
-    "count_reducts", "cut_matrix", "decision_class", "decision_rules", "dependency_degree",
-    "discernibility_function", "discernibility_matrix", "fit_cuts", "fit_rounding",
-    "generalized_decisions", "greedy_reduct", "is_consistent", "iter_reducts",
-    "lower_approximation", "minimal_rules", "minimum_cuts", "minimum_program", "minimum_reduct",
-    "positive_region", "positive_region_matrix", "quick_reduct", "read_claims", "read_clauses",
-    "read_table", "reducts", "required_pairs", "significance", "upper_approximation", "verify",
-    "voted_table", "write_clauses", "write_table",
+    "ReductCount", "Reducts", "Relation", "Role", "Rounding", "Rule", "Rules", "ThetaLocal",
+    "ThetaTargets", "Update", "UpperDistribution", "VariablePrecision", "Verification",
+    "WorkersLost", "audit", "blocks", "boundary_region", "class_counts", "class_shares",
+    "completeness_certificate", "core", "count_reducts", "cut_matrix", "decision_class",
+    "decision_rules", "dependency_degree", "discernibility_function", "discernibility_matrix",
+    "fit_cuts", "fit_rounding", "generalized_decisions", "greedy_reduct", "is_consistent",
+    "iter_reducts", "lower_approximation", "minimal_rules", "minimum_cuts", "minimum_program",
+    "minimum_reduct", "positive_region", "positive_region_matrix", "quick_reduct", "read_claims",
+    "read_clauses", "read_table", "reducts", "required_pairs", "significance",
+    "upper_approximation", "verify", "voted_table", "write_clauses", "write_table",
 ]  # fmt: skip
 
 

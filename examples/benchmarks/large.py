@@ -151,4 +151,32 @@ def reading():
     report("kddcup99-10pct", f"{ours:.2f} s, Arrow {theirs:.2f} s", ours / theirs, most=1.5)
 
 
-BENCHMARKS = [tall, million, choice, wide, reading]
+READ = """
+import time, {module}
+start = time.perf_counter()
+{module}.{call}({path!r})
+print(time.perf_counter() - start)
+"""
+
+
+def columns():
+    """A CSV file of 200 rows of numbers, beside pandas. Each reading is a new process's first."""
+    seconds = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for width in (2_000, 20_000):
+            path, cells = f"{folder}/wide.csv", np.random.default_rng(0).normal(size=(200, width))
+            cells[:, -1] = cells[:, -1] > 0
+            header = ",".join(f"g{at}" for at in range(width))
+            np.savetxt(path, cells, "%.4f", ",", header=header, comments="")
+            (ours,), peak = in_new_process(
+                READ.format(module="logicred", call="read_table", path=path)
+            )
+            (theirs,), _ = in_new_process(READ.format(module="pandas", call="read_csv", path=path))
+            seconds[width] = float(ours)
+    figures = f"{float(ours):.2f} s, pandas {float(theirs):.2f} s"
+    report("200 rows of 20,000 numbers", figures, float(ours) / float(theirs), most=3)
+    report("their memory", "", peak, most=500, unit=" MB")
+    report("ten times the columns", "", seconds[20_000] / seconds[2_000], most=15)
+
+
+BENCHMARKS = [tall, million, choice, wide, reading, columns]

@@ -24,6 +24,7 @@ _FLAGS = {
     "`header=True`": "--header",
     "`decision=None`": "--no-decision",
     "`all_optima`": "--all",
+    "`orders`": "--order",
 }
 _OPTION = re.compile(r'`([a-z_]+)(?:="?([^`"]+)"?)?`')
 _STOPS = {

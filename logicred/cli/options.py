@@ -10,10 +10,11 @@ from logicred.cli.kinds import KIND_OPTIONS
 from logicred.cli.output import opened, require_apart
 from logicred.cli.source import Source
 from logicred.errors import InputError
+from logicred.formats.assembly import split_names
+from logicred.formats.equality import SPELLINGS
 from logicred.formats.hypergraphs import CLAUSE_FORMATS
 from logicred.formats.odd_rows import ODD_ROWS
-from logicred.formats.reading import READERS
-from logicred.formats.values import SPELLINGS
+from logicred.formats.reading import TABLE_FORMATS
 from logicred.formats.writing import require_writable
 from logicred.runtime.deadline import Deadline
 from logicred.runtime.workers import Workers
@@ -57,7 +58,7 @@ _READING = {
     "decision": click.option(
         "--decision",
         metavar="NAME",
-        help="By name or number.  [default: the declared or last column]",
+        help="By name or number; a,b joins two.  [default: the declared or last column]",
     ),
     "no_decision": click.option(
         "--no-decision", is_flag=True, help="Every column is an attribute."
@@ -69,7 +70,18 @@ _READING = {
         "A missing cell is one more value, matches any, or drops its row.",
     ),
     "unlabelled": choice("--unlabelled", UNLABELLED, "What to do with rows that lack a decision."),
-    "nominal": names("--nominal", "Columns whose numbers are names, and so are never cut."),
+    "nominal": names("--nominal", "Columns of names, compared as written and never cut."),
+    "orders": click.option(
+        "--order",
+        "orders",
+        metavar="NAME=VALUES",
+        multiple=True,
+        help="A column's values from the lowest: size=small,big.",
+    ),
+    "decreasing": names("--decreasing", "Columns in which lower is better."),
+    "encoding": click.option(
+        "--encoding", metavar="NAME", help="Such as cp1250 or gbk.  [default: detected]"
+    ),
     "na": click.option(
         "--na", metavar="TEXT", multiple=True, help="One more mark for missing cells."
     ),
@@ -87,7 +99,7 @@ _READING = {
     "odd_rows": choice("--odd-rows", ODD_ROWS, "What to do with rows of units, totals or titles."),
     "file_format": click.option(
         "--file-format",
-        type=click.Choice([*READERS, *CLAUSE_FORMATS]),
+        type=click.Choice([*TABLE_FORMATS, *CLAUSE_FORMATS]),
         metavar="SUFFIX",
         help="Read FILE as if it had this suffix.",
     ),
@@ -148,6 +160,10 @@ def command(
 
 
 def _reading(given: dict[str, Any]) -> dict[str, Any]:
+    typed = [text.partition("=") for text in given["orders"]]
+    if not all(values for _, _, values in typed):
+        raise InputError("Write --order as NAME=VALUES, like size=small,medium,big.")
+    given["orders"] = {name: split_names(values, ()) for name, _, values in typed}
     if not given.pop("no_decision"):
         return given | {"decision": given["decision"] or LAST}
     if given["decision"] is not None:

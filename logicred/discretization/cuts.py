@@ -18,6 +18,7 @@ from logicred.runtime import deadline, markup
 from logicred.tables.cells import number, value_of
 from logicred.tables.column import Column
 from logicred.tables.names import Names, positions_of
+from logicred.tables.roles import Role
 from logicred.tables.table import DecisionTable, require_table
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -100,7 +101,7 @@ class Rounding:
         rule = _Rounded(column.name, column.discretizer, self.digits)
         pairs = zip(column.values, np.isfinite(numbers_of(column)), strict=True)
         rounded = column.recoded(rule.of(value) if finite else value for value, finite in pairs)
-        return replace(rounded, discretizer=rule)
+        return replace(rounded, declared=column.declared, discretizer=rule)
 
     def __str__(self) -> str:
         return f"{markup.braces(self.attributes)}: rounded to {self.digits} decimals"
@@ -195,8 +196,8 @@ def numeric_columns(table: DecisionTable, attributes: Names | None) -> list[Colu
 
 def _looks_numeric(column: Column) -> bool:
     deadline.check()
-    if column.is_numeric or column.nominal:
-        return column.is_numeric
+    if column.is_numeric or column.declared.type:
+        return column.role.type == "numeric"
     values = list(map(str, column.known_values))
     numbers = sum(bool(_NUMERAL.fullmatch(value)) for value in values)
     return numbers >= max(1 if column.as_written else 10, 0.9 * len(values))
@@ -239,7 +240,9 @@ def binned(column: Column, points: Sequence[float]) -> Column:
     values, names = numbers_of(column), [*intervals, None]
     places = np.where(np.isnan(values), len(intervals), np.searchsorted(cuts, values, "right"))
     rule = _Intervals(column.name, column.discretizer, cuts, intervals)
-    return replace(column.recoded(names[place] for place in places.tolist()), discretizer=rule)
+    role = Role("ordered", tuple(intervals), column.declared.direction)
+    cut = column.recoded(names[place] for place in places.tolist())
+    return replace(cut, declared=role, discretizer=rule)
 
 
 def midpoint(low: float, high: float) -> float:

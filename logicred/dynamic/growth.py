@@ -74,7 +74,7 @@ class Codebook:
             fresh = np.array(mapping, np.int32)[added.codes]
         values = values if len(values) == len(codes) else tuple(codes)
         joined = np.concatenate([column.codes, fresh])
-        return Column(column.name, joined, values, None, column.nominal, column.discretizer)
+        return Column(column.name, joined, values, None, column.declared, column.discretizer)
 
 
 def as_rows_of(table: DecisionTable, X: Any, y: Any) -> DecisionTable:

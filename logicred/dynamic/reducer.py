@@ -97,7 +97,12 @@ class DynamicReducer:
         plain = [replace(column, as_written=None) for column in table.all_columns]
         decision = plain.pop() if table.decision_column else None
         table = DecisionTable(
-            tuple(plain), decision, table.missing, np.arange(len(table)), table.notes
+            tuple(plain),
+            decision,
+            table.missing,
+            np.arange(len(table)),
+            table.notes,
+            table.weighted,
         )
         with Deadline(timeout), Workers(self._jobs):
             state = maintenance.compiled(table, kind, Clauses.none(len(table.columns)))

@@ -49,6 +49,7 @@ def voted_table(table: DecisionTable, beta: Exact) -> DecisionTable:
             "rule keeps the reducts. VariablePrecision takes any beta."
         )
     table.require_partition("Voting")
+    table.require_unweighted("Voting")
     decision = table.require_decision()
     profiles = profiles_of(table)
     code_of = {name: code for code, name in enumerate(decision.values)}

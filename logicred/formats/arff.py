@@ -1,46 +1,50 @@
-"""Weka's ARFF, and KEEL's dialect of it, which adds ``@inputs``, ``@outputs`` and ``<null>``."""
+"""Weka's ARFF, and KEEL's dialect of it, which adds ``@inputs``, ``@outputs`` and ``<null>``.
+
+Weka takes any run of commas and blanks as one separator. KEEL splits on commas alone, so that is
+tried wherever Weka's way does not fit.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TextIO
 
 from logicred.errors import InputError
 from logicred.formats import grid
-from logicred.formats.files import decode
-from logicred.formats.grid import Grid, Layout, Row
+from logicred.formats.equality import as_listed
+from logicred.formats.grid import Declaration, Grid, Layout, Row
 from logicred.tables.cells import number, tidy
 from logicred.tables.column import Column
+from logicred.tables.roles import NOMINAL
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _NAME = re.compile(rf"\s*({_QUOTED}|[^\s{{]+)\s*(.*)", re.DOTALL)
-_CELL = re.compile(
-    rf"""[ ]*+(?:({_QUOTED})[ ]*+|((?!['"])[^,\t%]*+))(\t\s*+,?|,\t*+|%.*|$)""", re.DOTALL
-)
-_SPARSE_CELL = re.compile(
-    rf"""\s*+([0-9]{{1,9}})\s++(?:({_QUOTED})\s*+|((?!['"])[^,}}]*+))([,}}])"""
-)
-_LIST = re.compile(rf"\{{((?:\s*+(?:{_QUOTED}|[^,}}]*+)\s*+,?)*+)\}}")
-_WORD = re.compile(rf"({_QUOTED})|([^\s,]+)")
+_TOKEN = re.compile(rf"""[\s,]*+(?:({_QUOTED}|[^\s,%'"][^\s,%]*+)|%.*|$)""", re.DOTALL)
+_CELL = re.compile(rf"""\s*+({_QUOTED}|(?!['"])[^,%]*+)\s*+(,|%.*|$)""", re.DOTALL)
+_BRACED = re.compile(rf"""\{{((?:(?<![^\s,{{])(?:{_QUOTED})|[^}}])*+)\}}(.*)""", re.DOTALL)
+_WEIGHT = re.compile(r"[\s,]\{\s*([0-9.eE+-]+)\s*\}\s*(?:%.*)?$")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
-_TYPES = ("numeric", "real", "integer", "string", "date")
+_TYPES = {
+    "numeric": grid.AS_NUMBERS, "real": grid.AS_NUMBERS, "integer": grid.AS_NUMBERS,
+    "string": grid.AS_NAMES, "date": grid.AS_NAMES,
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
 class _Attribute:
     name: str
-    values: tuple[str | None, ...] | None  # None unless they are enumerated
+    declaration: Declaration
+    values: tuple[str, ...] = ()
 
 
-def read(data: bytes, layout: Layout) -> Grid:
-    return read_text(decode(data))
+def opens(text: str) -> bool:
+    return bool(re.match(r"(?i)(?:\s|%[^\r\n]*+)*+@(relation|attribute)\s", text))
 
 
-def read_text(text: str) -> Grid:
-    stripped = enumerate((line.strip() for line in grid.lines_of(text)), 1)
-    lines = ((at, line) for at, line in stripped if line and not line.startswith("%"))
+def read_text(text: str, layout: Layout) -> Grid:
+    lines = grid.numbered_lines(text, "%")
     attributes: list[_Attribute] = []
-    roles: dict[str, list[str]] = {}
+    uses: dict[str, list[str]] = {}
     for at, line in lines:
         keyword, rest = [*line.split(None, 1), ""][:2]
         keyword = keyword.lower()
@@ -50,35 +54,44 @@ def read_text(text: str) -> Grid:
             attributes.append(_attribute(_with_continuation(rest, lines), at))
             grid.require_shape(1, len(attributes))
         elif keyword.removesuffix("s") in ("@input", "@output"):
-            roles[keyword.removesuffix("s")] = [tidy(name or "") for name in _cells(rest, at)]
+            uses[keyword.removesuffix("s")] = [
+                tidy(name) for name in _by_commas(rest) or () if name
+            ]
         elif keyword != "@relation":
             raise InputError(f"Line {at} should be an @attribute, or @data after them. Mend it.")
     else:
         raise InputError("There is no @data line. Check that the file is whole, and is ARFF.")
     names = [attribute.name for attribute in attributes]
     grid.require_shape(text.count("\n{"), len(names))  # sparse rows are short, however wide
-    columns = list(map(_as_declared, attributes, grid.encode(names, _rows(lines, attributes))))
-    used = {*roles.get("@input", names), *roles.get("@output", names[-1:])}
+    used = {*uses.get("@input", names), *uses.get("@output", names[-1:])}
     if strange := sorted(used - set(names)):
         raise InputError(f"@inputs or @outputs names {strange[0]!r}, which is no @attribute.")
-    return Grid(
-        columns,
-        declared=True,
-        decisions=tuple(roles.get("@output", ())),
-        ignored=tuple(name for name in names if name not in used),
-        missing_marks=(),
-        enumerated=frozenset(each.name for each in attributes if each.values is not None),
-    )
+    weights: set[object] = set()
+    columns = grid.encode(names, _rows(lines, attributes, weights))
+    declarations = {}
+    for at, attribute in enumerate(attributes):
+        declarations[at] = attribute.declaration
+        if attribute.declaration.compared == "listed":
+            columns[at], declarations[at] = as_listed(
+                columns[at], attribute.values, attribute.declaration
+            )
+        if attribute.name in uses.get("@output", ()):
+            declarations[at] = replace(declarations[at], use="decision")
+        elif attribute.name not in used:
+            declarations[at] = replace(declarations[at], use="ignored")
+    return Grid(columns, declarations, header=True, missing_marks=(), weighted=len(weights) > 1)
 
 
 def write(columns: Sequence[Column], stream: TextIO) -> None:
-    """Write columns of text, in which None is missing."""
+    """Write columns of text, in which None is missing, as the types that they declare."""
     stream.write("@relation reduced\n\n")
     spelled = []
     for column in columns:
-        present = [str(value) for value in column.present_values() if value is not None]
-        numeric = all(number(value) is not None for value in present)
-        kind = "numeric" if numeric else "{" + ",".join(map(_quoted, present)) + "}"
+        values = column.declared.order or [
+            each for each in column.present_values() if each is not None
+        ]
+        kind = "{" + ",".join(_quoted(str(each)) for each in values) + "}" if values else "string"
+        kind = "numeric" if column.declared.type == "numeric" else kind
         stream.write(f"@attribute {_quoted(column.name)} {kind}\n")
         spelled.append(
             column.recoded("?" if each is None else _quoted(str(each)) for each in column.values)
@@ -91,10 +104,12 @@ def write(columns: Sequence[Column], stream: TextIO) -> None:
 def _attribute(declaration: str, line: int) -> _Attribute:
     if (match := _NAME.fullmatch(declaration)) and match[2]:
         name, kind = tidy(_unquoted(match[1])), match[2]
-        if values := _LIST.match(kind):
-            return _Attribute(name, tuple(_cells(values[1].strip(), line)))
-        if kind.lower().startswith(_TYPES):
-            return _Attribute(name, None)
+        if (braced := _BRACED.match(kind)) and (values := _by_tokens(braced[1])) is not None:
+            both = [each for each in (*values, *(_by_commas(braced[1]) or ())) if each is not None]
+            return _Attribute(name, Declaration(NOMINAL, "listed"), tuple(dict.fromkeys(both)))
+        for word, declared in _TYPES.items():
+            if kind.lower().startswith(word):
+                return _Attribute(name, declared)
     raise InputError(
         f"Line {line} must give a name and then numeric, string, date or {{a list of values}}. "
         "Quote a name that has spaces."
@@ -110,60 +125,72 @@ def _with_continuation(declaration: str, lines: Iterator[tuple[int, str]]) -> st
     return " ".join(parts)
 
 
-def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute]) -> Iterator[Row]:
-    # What a sparse row leaves out is 0, which for an enumeration means its first value.
-    zeros = [each.values[0] if each.values else "0" for each in attributes]
+def _rows(
+    lines: Iterator[tuple[int, str]], attributes: list[_Attribute], weights: set[object]
+) -> Iterator[Row]:
+    # What a sparse row leaves out is 0, which for a list means its first value.
+    zeros, width = [each.values[0] if each.values else "0" for each in attributes], len(attributes)
     for at, line in lines:
-        if line.startswith("{"):
-            cells = _sparse_cells(line, at, zeros)
-        elif len(attributes) > 1 and not re.search(r"[,\t%]", re.sub(_QUOTED, "", line)):
-            cells = [_cell(word[1], word[2]) for word in _WORD.finditer(line)]  # by spaces alone
-        else:
-            cells = _cells(line, at)
-        if re.fullmatch(r"\{[0-9.]+\}", cells[-1] or "") and len(cells) == len(attributes) + 1:
-            raise InputError(f"Line {at} has a weight, which reducts cannot use. Remove it.")
-        if len(cells) < len(attributes) or any(cells[len(attributes) :]):
-            raise grid.ragged(at, len(cells), len(attributes))
-        yield cells[: len(attributes)]
+        weight = _WEIGHT.search(line) if "{" in line[1:] else None
+        weights.add(number(weight[1]) if weight else 1)
+        line = line[: weight.start()].rstrip(", \t") if weight else line
+        cells = _sparse_cells(line, at, zeros) if line.startswith("{") else _by_tokens(line)
+        if cells is None or len(cells) != width:
+            cells = _by_commas(line) or cells
+        if cells is None:
+            raise InputError(f"Line {at} has a quote that is not closed. Mend it.")
+        if len(cells) < width or any(cells[width:]):
+            raise grid.ragged(at, len(cells), width)
+        yield cells[:width]
 
 
-def _cells(text: str, line: int) -> list[str | None]:
-    if not re.search(r"""['"%\t]""", text):
-        return [_cell(None, bare) for bare in text.split(",")]
+def _by_tokens(text: str) -> list[str | None] | None:
+    """The cells between runs of commas and blanks, or None if a quote is not closed."""
+    if not re.search(r"""['"%]""", text):
+        return [
+            None if each in ("?", "<null>") else each for each in text.replace(",", " ").split()
+        ]
+    cells, position = [], 0
+    while (match := _TOKEN.match(text, position)) and match[1] is not None:
+        cells.append(_cell(match[1]))
+        position = match.end()
+    return cells if match else None
+
+
+def _by_commas(text: str) -> list[str | None] | None:
     cells, position = [], 0
     while match := _CELL.match(text, position):
-        cells.append(_cell(match[1], match[2]))
-        if match[3][:1] not in (",", "\t") or text[match.end() :][:1] == "%":
+        cells.append(_cell(match[1].strip()))
+        if match[2] != ",":
             return cells
         position = match.end()
-    raise InputError(f"Line {line} has a quote that is not closed, or text after one. Mend it.")
+    return None
 
 
 def _sparse_cells(text: str, line: int, zeros: Row) -> list[str | None]:
-    cells = list(zeros)
-    position, closed = (text.index("}") + 1, True) if re.match(r"\{\s*\}", text) else (1, False)
-    while (
-        not closed and (match := _SPARSE_CELL.match(text, position)) and int(match[1]) < len(cells)
-    ):
-        cells[int(match[1])] = _cell(match[2], match[3])
-        position, closed = match.end(), match[4] == "}"
-    if not closed or text[position:].strip()[:1] not in ("", "%"):
+    braced = _BRACED.match(text)
+    tokens = _by_tokens(braced[1]) if braced and braced[2].strip()[:1] in ("", "%") else None
+    places = [
+        int(each) if each and re.fullmatch("[0-9]{1,9}", each) else len(zeros)
+        for each in (tokens or ())[::2]
+    ]
+    if tokens is None or len(tokens) % 2 or max(places, default=0) >= len(zeros):
         raise InputError(
             f"Line {line} must be a sparse row such as {{0 x, 3 y}}, with positions below "
-            f"{len(cells)} and no weight. Mend it."
+            f"{len(zeros)}. Mend it."
         )
+    cells = list(zeros)
+    for place, cell in zip(places, tokens[1::2], strict=True):
+        cells[place] = cell
     return cells
 
 
-def _cell(quoted: str | None, bare: str | None) -> str | None:
-    if quoted is not None:
-        return _unquoted(quoted)
-    text = (bare or "").strip()
-    return None if text in ("", "?", "<null>") else text
+def _cell(text: str) -> str | None:
+    return None if text in ("", "?", "<null>") else _unquoted(text)
 
 
 def _unquoted(text: str) -> str:
-    if not re.fullmatch(_QUOTED, text):
+    if not re.fullmatch(_QUOTED, text, re.DOTALL):
         return text
     return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), text[1:-1])
 
@@ -174,22 +201,3 @@ def _quoted(text: str) -> str:
     for letter, character in {"\\": "\\", "'": "'", **_ESCAPES}.items():
         text = text.replace(character, "\\" + letter)
     return f"'{text}'"
-
-
-def _as_declared(attribute: _Attribute, column: Column) -> Column:
-    """The column with each value spelled as its declaration lists it, such as 1 for 1.0."""
-    if attribute.values is None:
-        return column
-    listed = [value for value in attribute.values if value is not None]
-    by_text = {tidy(value): value for value in listed}
-    by_number = {number(text): value for text, value in by_text.items() if number(text) is not None}
-    values = []
-    for code, cell in enumerate(column.values):
-        text = None if cell is None else tidy(str(cell))
-        values.append(None if text is None else by_text.get(text, by_number.get(number(text))))
-        if text is not None and values[-1] is None:
-            raise InputError(
-                f"Data row {(column.codes == code).argmax() + 1} has {cell!r} for "
-                f"{attribute.name!r}, which its @attribute line does not list. Mend one of them."
-            )
-    return column.recoded(values)

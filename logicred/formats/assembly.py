@@ -1,83 +1,115 @@
 """From a grid of text to a decision table: which rows and columns count, and in what role."""
 
 import csv
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 
 from logicred.errors import InputError
-from logicred.formats.grid import Grid, Layout
+from logicred.formats.equality import as_written, interpreted, shows_decimal_commas, texts_of
+from logicred.formats.grid import Declaration, Grid, Layout
 from logicred.formats.odd_rows import Texts, header_is_data, odd_rows, starts_with_names
-from logicred.formats.values import as_declared, interpreted, shows_decimal_commas, texts_of
 from logicred.runtime.markup import counted
-from logicred.tables.cells import tidy
-from logicred.tables.column import Column
+from logicred.tables.cells import tidy, value_of
+from logicred.tables.column import Column, joint
 from logicred.tables.names import LAST, Names, listed, position_of, split_columns
-from logicred.tables.table import DecisionTable, Missing
+from logicred.tables.roles import UNDECLARED, Role
+from logicred.tables.table import DecisionTable, Missing, Orders
+
+_COLUMNS_INSPECTED = 64
+_PLAIN = Declaration()
 
 
-def table_of(
-    grid: Grid,
-    layout: Layout,
-    marks: Collection[str],
-    decision: str | int | None,
-    ignore: Names,
-    missing: Missing,
-    spellings: str,
-    unlabelled: str = "stop",
-    nominal: Names = (),
-) -> DecisionTable:
-    columns = grid.columns if grid.declared else _without_blank_rows(grid.columns)
+@dataclass(frozen=True)
+class Choices:
+    """What the user said about the table, as `read_table` takes it."""
+
+    decision: Names | None = LAST
+    ignore: Names = ()
+    missing: Missing = "value"
+    unlabelled: str = "stop"
+    spellings: str = "stop"
+    nominal: Names = ()
+    orders: Orders = field(default_factory=dict)
+    decreasing: Names = ()
+
+
+def table_of(grid: Grid, layout: Layout, choices: Choices) -> DecisionTable:
+    columns = grid.columns if grid.header else _without_blank_rows(grid.columns)
     if not columns or not len(columns[0].codes):
         raise InputError("There is a header but no data row. Export the file again.")
-    names = [column.name for column in columns]
-    cells = [Texts(column, texts_of(column, marks)) for column in columns]
-    empty = {
-        at for at, each in enumerate(cells) if not any(map(tidy, map(str, each.column.values)))
+    names, marks = [column.name for column in columns], {*grid.missing_marks, *layout.marks}
+    declared = [grid.declarations.get(at, _PLAIN) for at in range(len(columns))]
+    named = _positions(choices.ignore, names)
+    void = {
+        at
+        for at, each in enumerate(columns)
+        if (not names[at] or layout.header is False) and _is_empty(each) and not declared[at].fault
     }
-    void = {at for at in empty if not names[at] or layout.header is False}
-    inhabited = [each for at, each in enumerate(cells) if at not in void]
-    if not grid.declared and layout.header is None and header_is_data(inhabited):
-        raise InputError(
-            "The first row looks like data, not like column names. Pass `header=False`, or "
-            "`header=True` if these are the names."
-        )
-    if grid.headless and starts_with_names(inhabited):
-        raise InputError(
-            "Files with this suffix have no header, but the first row looks like column names. "
-            "Pass `header=True`, or `header=False` if it is data."
-        )
-    decided = _decision(grid, decision, names)
-    ignored = void | {at for key in split_names(ignore, names) for at in _with_levels(key, names)}
-    ignored |= {at for at, name in enumerate(names) if name in grid.ignored and at != decided}
-    notes = [*grid.notes, *_settle_unnamed(cells, ignored)]
-    kept, last = split_columns(names, decided, ignored)
+    decision = _decision(declared, choices.decision, names)
+    ignored = void | named
+    ignored |= {
+        at
+        for at, each in enumerate(declared)
+        if each.use in ("ignored", "weight") and at not in (decision or ())
+    }
+    used = [at for at in range(len(columns)) if at not in ignored]
+    for fault in filter(None, (declared[at].fault for at in used)):
+        raise InputError(fault)
+
+    @cache
+    def cells(at: int) -> Texts:
+        written = replace(columns[at].as_written or columns[at], name=names[at])
+        return Texts(written, texts_of(written, marks))
+
+    inspected = [] if grid.header else list(map(cells, _spread(used)))
+    _require_header(grid, layout, inspected)
+    notes = [*grid.notes, *_settle_unnamed(names, cells, ignored)]
+    kept, decided = split_columns(names, decision, ignored)
     if not kept:
         raise InputError("There is only one column, so there is no attribute. Check `delimiter`.")
-    odd = {} if grid.declared or layout.odd_rows == "keep" else odd_rows(inhabited)
+    odd = odd_rows(inspected) if inspected and layout.odd_rows != "keep" else {}
     notes += _settle_odd_rows(odd, layout)
     rows = np.delete(np.arange(len(columns[0].codes)), list(odd))
-
-    cells = [each.without(list(odd)) for each in cells] if odd else cells
-    commas = grid.decimal_comma and any(shows_decimal_commas(each.texts) for each in cells)
+    worded = (cells(at) for at in used if columns[at].as_written is None)
+    commas = grid.decimal_comma and any(
+        shows_decimal_commas(each.without(list(odd)).texts) for each in worded
+    )
+    nominal, decreasing = _positions(choices.nominal, names), _positions(choices.decreasing, names)
+    orders = {_position(name, names): order for name, order in choices.orders.items()}
 
     def column_at(at: int) -> Column:
-        texts = cells[at].texts
-        if names[at] in grid.enumerated:
-            return as_declared(columns[at], texts)
-        textual = names[at] in grid.textual
-        column = interpreted(columns[at], texts, spellings, decimal_comma=commas, textual=textual)
-        return column.take(rows) if odd else column
+        column, compared = columns[at], declared[at].compared
+        if at in nominal and compared in ("look", "text"):
+            compared = "written"
+        if compared == "values":
+            if absent := set(map(value_of, layout.marks)):
+                column = column.recoded(None if each in absent else each for each in column.values)
+        elif column.as_written is None or commas or compared != "look":
+            spellings = (
+                "keep" if at in orders and choices.spellings == "stop" else choices.spellings
+            )
+            column = _compared(cells(at).without(list(odd)), compared, spellings, commas)
+        return _in_role(column.take(rows) if odd else column, declared[at].role)
 
-    decision_column = None if last is None else column_at(last)
-    attributes = list(map(column_at, kept))
-    named = {at for key in split_names(nominal, names) for at in _with_levels(key, names)}
+    own = kept + decided[: len(decided) == 1]
     table = DecisionTable.from_columns(
-        attributes, decision_column, missing=missing, unlabelled=unlabelled,
-        nominal=[names[at] for at in kept if at in named], source_rows=rows,
-    )  # fmt: skip
-    return replace(table, notes=(*notes, *table.notes))
+        list(map(column_at, kept)),
+        joint(list(map(column_at, decided))) if decided else None,
+        missing=choices.missing,
+        unlabelled=choices.unlabelled,
+        nominal=[names[at] for at in own if at in nominal],
+        orders={names[at]: orders[at] for at in own if at in orders},
+        decreasing=[names[at] for at in own if at in decreasing],
+        source_rows=rows,
+    )
+    weights = (at for at, each in enumerate(declared) if each.use == "weight" and at not in named)
+    if weighted := grid.weighted or any(len(columns[at].values) > 1 for at in weights):
+        notes.append("The file gives its rows weights. Every count here takes each row once.")
+    return replace(table, notes=(*notes, *table.notes), weighted=weighted)
 
 
 def split_names(keys: Names, names: Sequence[str]) -> list[str | int]:
@@ -95,6 +127,35 @@ def split_names(keys: Names, names: Sequence[str]) -> list[str | int]:
     return found
 
 
+def _compared(cells: Texts, how: str, spellings: str, commas: bool) -> Column:
+    if how in ("written", "listed"):
+        return as_written(cells.column, cells.texts, "keep" if how == "listed" else spellings)
+    return interpreted(
+        cells.column, cells.texts, spellings, decimal_comma=commas, textual=how == "text"
+    )
+
+
+def _in_role(column: Column, role: Role) -> Column:
+    if role is UNDECLARED:
+        return column
+    column = replace(column, declared=replace(role, order=()))
+    return column.in_order(role.order) if role.order else column
+
+
+def _positions(keys: Names, names: Sequence[str]) -> set[int]:
+    """Columns as typed. An attribute of several scales stands for name@1, name@2, ..."""
+    index, levels = {name: at for at, name in enumerate(names)}, defaultdict(list)
+    for at, name in enumerate(names):
+        if "@" in name:
+            levels[name.rpartition("@")[0]].append(at)
+    found = set()
+    for key in split_names(keys, names):
+        found.update(
+            [index[key]] if key in index else levels.get(str(key)) or [_position(key, names)]
+        )
+    return found
+
+
 def _position(key: str | int, names: Sequence[str]) -> int:
     """A column by name, or by its number from 1 if that is typed as text."""
     if isinstance(key, str) and key not in names:
@@ -106,43 +167,64 @@ def _position(key: str | int, names: Sequence[str]) -> int:
     return position_of(key, names, "column")
 
 
-def _with_levels(key: str | int, names: Sequence[str]) -> list[int]:
-    """A column or, for an attribute of several scales, its columns key@1, key@2 and so on."""
-    levels = [at for at, name in enumerate(names) if name.rpartition("@")[:2] == (key, "@")]
-    return levels if levels and key not in names else [_position(key, names)]
-
-
-def _decision(grid: Grid, decision: str | int | None, names: Sequence[str]) -> int | None:
-    if decision is None:
+def _decision(
+    declared: Sequence[Declaration], given: Names | None, names: Sequence[str]
+) -> list[int] | None:
+    if given is None:
         return None
-    if decision != LAST:
-        return _position(decision, names)
-    if len(grid.decisions) > 1:
-        listing = ", ".join(map(repr, grid.decisions))
+    if (keys := split_names(given, names)) != [LAST]:
+        return [_position(key, names) for key in keys]
+    if len(found := [at for at, each in enumerate(declared) if each.use == "decision"]) > 1:
+        together = ",".join(names[at] for at in found)
         raise InputError(
-            f"The file declares the decisions {listing}. Choose one with `decision`, and leave "
-            "the others out with `ignore`."
+            f'The file declares several decisions. Join them with `decision="{together}"`, '
+            "or choose one and leave the others out with `ignore`."
         )
-    return names.index(grid.decisions[0]) if grid.decisions else LAST
+    return found or [LAST]
+
+
+def _spread(used: list[int]) -> list[int]:
+    """The columns that are enough to tell a row that is no object: of a wide table, some."""
+    return (
+        used
+        if len(used) <= _COLUMNS_INSPECTED
+        else [*used[: -1 : len(used) // _COLUMNS_INSPECTED], used[-1]]
+    )
+
+
+def _is_empty(column: Column) -> bool:
+    return column.as_written is None and not any(map(tidy, map(str, column.values)))
 
 
 def _without_blank_rows(columns: list[Column]) -> list[Column]:
     blank = np.ones(len(columns[0].codes), np.bool_)
-    for column in columns:
-        flags = np.array([not tidy(str(cell)) for cell in column.values], np.bool_)
-        if not flags.any():
+    for column in (each.as_written or each for each in columns):
+        blank &= np.array([not tidy(str(cell)) for cell in column.values], np.bool_)[column.codes]
+        if not blank.any():
             return columns
-        blank &= flags[column.codes]
     return [column.take(~blank).compacted() for column in columns]
 
 
-def _settle_unnamed(cells: Sequence[Texts], ignored: set[int]) -> list[str]:
+def _require_header(grid: Grid, layout: Layout, cells: Sequence[Texts]) -> None:
+    if cells and layout.header is None and header_is_data(cells):
+        raise InputError(
+            "The first row looks like data, not like column names. Pass `header=False`, or "
+            "`header=True` if these are the names."
+        )
+    if cells and grid.headless and starts_with_names(cells):
+        raise InputError(
+            "Files with this suffix have no header, but the first row looks like column names. "
+            "Pass `header=True`, or `header=False` if it is data."
+        )
+
+
+def _settle_unnamed(
+    names: Sequence[str], cells: Callable[[int], Texts], ignored: set[int]
+) -> list[str]:
     """Leave out the row labels that pandas and R write without a name, and refuse other such."""
     notes = []
-    for at, each in enumerate(cells):
-        if each.column.name or at in ignored:
-            continue
-        if at or len(set(each.texts)) < len(each.column.codes):
+    for at in (at for at, name in enumerate(names) if not name and at not in ignored):
+        if at or len(set(cells(at).texts)) < len(cells(at).column.codes):
             raise InputError(
                 f"Column {at + 1} has values but no name. Name it, or leave it out with "
                 f'`ignore="{at + 1}"`. If the header is further down, use `skip_rows`.'
@@ -152,7 +234,7 @@ def _settle_unnamed(cells: Sequence[Texts], ignored: set[int]) -> list[str]:
     return notes
 
 
-def _settle_odd_rows(odd: dict[int, str], layout: Layout) -> list[str]:
+def _settle_odd_rows(odd: Mapping[int, str], layout: Layout) -> list[str]:
     findings = [f"data row {row + 1} looks like {what}" for row, what in odd.items()]
     if len(findings) > 4:
         findings[3:] = [f"{counted(len(findings) - 3, 'more row')} look odd too"]

@@ -55,7 +55,7 @@ def read_claims(path: FilePath, attributes: Sequence[str]) -> Claims:
         The claims.
     """
     with files.naming(path):
-        text = files.decode(files.read_bytes(path))
+        text, _ = files.decode(files.read_bytes(path))
         if files.suffix_of(path) == "json":
             return _json_claims(text)
         plain = {guarded(name): name for name in attributes}

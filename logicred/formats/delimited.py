@@ -7,50 +7,53 @@ through Arrow first, whose result is taken only where the two cannot differ.
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from typing import TypeVar
 
 from logicred.errors import InputError, LimitError
 from logicred.formats import grid
-from logicred.formats.files import decode
 from logicred.formats.grid import Grid, Layout
-from logicred.tables.cells import number
+from logicred.tables.cells import MISSING_MARKS, number
 from logicred.tables.column import Column
 
+T = TypeVar("T")
+
+# The module's own limit would refuse a long cell even in a column that is ignored.
+csv.field_size_limit(max(csv.field_size_limit(), grid.MAX_LINE_LENGTH))
+
 _DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+_COLUMNS_AT_ONCE = 10_000  # while it parses, Arrow takes 15 kB for each
 _LARGE = 1 << 18
-_SAMPLE_LENGTH = 1 << 22
+_SAMPLE_LENGTH = 1 << 19
 _END = "\0"  # decoded text never holds it, so it can mark the end
+_HINT = re.compile(r"sep=([^\r\n])[\r\n]")  # a first line that Excel understands
 _FORMULA = re.compile(r"'*\s*[=+\-@].", re.DOTALL)
 
 
-def read(data: bytes, layout: Layout) -> Grid:
-    return read_text(decode(data), layout)
+def delimiter_of(text: str, layout: Layout) -> str:
+    hint = _HINT.match(text)
+    named = _named_delimiter(layout.delimiter) or (hint and hint[1])
+    lines = islice(grid.lines_of(text), layout.skip_rows, None)
+    return named or _detect(_sample(filter(str.strip, lines), len))
 
 
-def read_headless(data: bytes, layout: Layout) -> Grid:
-    """UCI's .data files, which keep their column names elsewhere."""
-    table = read(data, replace(layout, header=bool(layout.header)))
-    return replace(table, headless=layout.header is None)
+def read_text(text: str, layout: Layout, *, pad: bool = False) -> Grid:
+    """With `pad`, a short row is filled up with missing cells."""
+    skipped, delimiter = max(layout.skip_rows, bool(_HINT.match(text))), delimiter_of(text, layout)
 
+    def rows_after(count: int) -> Iterator[tuple[int, list[str]]]:
+        return records(islice(grid.lines_of(text), count, None), delimiter, count)
 
-def read_text(text: str, layout: Layout) -> Grid:
-    skipped, delimiter = layout.skip_rows, _named_delimiter(layout.delimiter)
-    if hint := re.match(r"sep=([^\r\n])[\r\n]", text):  # a first line that Excel understands
-        skipped, delimiter = max(skipped, 1), delimiter or hint[1]
-    text = _after_lines(text, skipped)
-    head = list(islice(filter(str.strip, grid.lines_of(text[:_SAMPLE_LENGTH])), grid.SAMPLE_ROWS))
-    delimiter = delimiter or _detect(head)
-    sample = list(islice(records(grid.lines_of(text), delimiter, skipped), grid.SAMPLE_ROWS))
+    sample = _sample(rows_after(skipped), lambda row: 8 * len(row[1]))
     names = grid.header_names(sample, layout)
     if layout.header is not False:
-        text, skipped = _after_lines(text, sample[0][0] - skipped), sample[0][0]
+        skipped = sample[0][0]
     dropped: list[int] = []
-    columns = _by_arrow(text, delimiter, names) if len(text) > _LARGE and delimiter != " " else None
-    if columns is None:
-        rows = records(grid.lines_of(text), delimiter, skipped)
-        columns = grid.encode(names, _squared(rows, names, layout, dropped))
+    large = len(text) > _LARGE and delimiter != " "
+    if (columns := _by_arrow(text, skipped, delimiter, names, layout) if large else None) is None:
+        columns = grid.encode(names, _squared(rows_after(skipped), names, layout, dropped, pad))
     notes = [f"Dropped line {line}, which has a single cell." for line in dropped]
     return Grid(list(map(_unguarded, columns)), decimal_comma=delimiter != ",", notes=tuple(notes))
 
@@ -77,7 +80,7 @@ def records(lines: Iterable[str], delimiter: str, skipped: int) -> Iterator[tupl
     except csv.Error:
         raise LimitError(
             f"A cell from line {skipped + done + 1} on is longer than the limit of "
-            f"{grid.MAX_CELL_LENGTH:,} characters. Look there for a quote that is not closed."
+            f"{grid.MAX_LINE_LENGTH:,} characters. Look there for a quote that is not closed."
         ) from None
 
 
@@ -94,9 +97,19 @@ def _unguarded(column: Column) -> Column:
     def plain(text: str) -> str:
         return text[1:] if text[:1] == "'" and guarded(text[1:]) == text else text
 
-    if "'" in "".join(map(str, column.values)):
+    if column.as_written is None and "'" in "".join(map(str, column.values)):
         column = column.recoded(plain(str(each)) for each in column.values)
-    return replace(column, name=plain(column.name))
+    return replace(column, name=plain(column.name)) if "'" in column.name else column
+
+
+def _sample(rows: Iterable[T], size: Callable[[T], int]) -> list[T]:
+    """The first rows, fewer if they are long."""
+    sample, total = [], 0
+    for row in islice(rows, grid.SAMPLE_ROWS):
+        sample.append(row)
+        if (total := total + size(row)) > _SAMPLE_LENGTH and len(sample) > 4:
+            break
+    return sample
 
 
 def _holds_rows(cell: str, delimiter: str, cells: list[str]) -> bool:
@@ -112,10 +125,6 @@ def _holds_rows(cell: str, delimiter: str, cells: list[str]) -> bool:
     return fit and (
         len(rest) > 1 or first[:1] in ("", delimiter) or rest[-1][-1:] in ("", delimiter)
     )
-
-
-def _after_lines(text: str, count: int) -> str:
-    return text[sum(map(len, islice(grid.lines_of(text), count))) :]
 
 
 def _named_delimiter(given: str | None) -> str | None:
@@ -150,42 +159,65 @@ def _detect(head: list[str]) -> str:
 
 
 def _squared(
-    rows: Iterable[tuple[int, list[str]]], names: list[str], layout: Layout, dropped: list[int]
+    rows: Iterable[tuple[int, list[str]]],
+    names: list[str],
+    layout: Layout,
+    dropped: list[int],
+    pad: bool,
 ) -> Iterator[list[str]]:
     """Rows of the header's width. Only cells without content or name may be spare or absent."""
     width = len(names)
     for line, cells in rows:
         if len(cells) == width:
             yield cells
-        elif not grid.filled(cells[width:]) and not any(names[len(cells) :]):
+        elif not grid.filled(cells[width:]) and (pad or not any(names[len(cells) :])):
             yield (cells + [""] * width)[:width]
         elif len(cells) == 1 and layout.odd_rows == "drop":
             dropped.append(line)
         else:
-            raise grid.ragged(line, len(cells), width)
+            advice = ""
+            if layout.header is False and all(map(str.isdecimal, cells)):
+                advice = (
+                    ' If each line is a set, pass `file_format="sets"` (in Python, read_clauses).'
+                )
+            elif len(cells) == 1:
+                advice = ' If it is a title or a footnote, pass `odd_rows="drop"`.'
+            raise InputError(f"{grid.ragged(line, len(cells), width)}{advice}")
 
 
-def _by_arrow(text: str, delimiter: str, names: list[str]) -> list[Column] | None:
+def _by_arrow(
+    text: str, skipped: int, delimiter: str, names: list[str], layout: Layout
+) -> list[Column] | None:
     import pyarrow
     import pyarrow.csv
 
-    from logicred.formats.arrow import column_of
+    from logicred.formats.arrow import columns_of_text
 
     grid.require_shape(1, len(names))
     keys = list(map(str, range(len(names))))
     text_type = pyarrow.dictionary(pyarrow.int32(), pyarrow.string())
-    try:
-        table = pyarrow.csv.read_csv(
-            pyarrow.BufferReader(text.encode()),
-            pyarrow.csv.ReadOptions(column_names=keys, block_size=1 << 22),
-            pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values='"' in text),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(keys, text_type), check_utf8=False
-            ),
-        )
-    except pyarrow.ArrowException:
-        return None
-    grid.require_shape(table.num_rows, len(names))
-    columns = [column_of(name, cells) for name, cells in zip(names, table.columns, strict=True)]
-    doubtful = any(re.search(r'["\r\n]', "".join(map(str, each.values))) for each in columns)
-    return None if doubtful else columns
+    start = sum(len(line.encode()) for line in islice(grid.lines_of(text), skipped))
+    body, chunked = memoryview(text.encode())[start:], []
+    step = max(_COLUMNS_AT_ONCE, len(keys) // 3 + 1)
+    for some in (keys[at : at + step] for at in range(0, len(keys), step)):
+        try:
+            table = pyarrow.csv.read_csv(
+                pyarrow.BufferReader(body),
+                pyarrow.csv.ReadOptions(
+                    column_names=keys, block_size=max(1 << 22, len(keys) << 11)
+                ),
+                pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values='"' in text),
+                pyarrow.csv.ConvertOptions(
+                    column_types=dict.fromkeys(some, text_type),
+                    include_columns=some,
+                    check_utf8=False,
+                ),
+            )
+        except pyarrow.ArrowException:
+            return None
+        grid.require_shape(table.num_rows, len(names))
+        chunked += table.columns
+    del body
+    columns = columns_of_text(names, chunked, {*MISSING_MARKS, *layout.marks})
+    texts = ("".join(map(str, each.values)) for each in columns if each.as_written is None)
+    return None if any(re.search(r'["\r\n]', each) for each in texts) else columns

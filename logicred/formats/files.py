@@ -1,8 +1,8 @@
 """Bytes in, within a size limit, and text out, whole or not at all."""
 
 import gzip
+import io
 import os
-import secrets
 import shutil
 import sys
 import zlib
@@ -19,7 +19,8 @@ MAX_BYTES = 1 << 30
 MAX_LINES = 50_000_000
 STANDARD_INPUT = "-"
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_CERTAIN = ["ascii", "utf-8", "utf-8-sig", "utf-16"]
+_GUESSED = ["cp1252", "gb18030", "cp932"]
 
 
 def suffix_of(path: FilePath) -> str:
@@ -40,8 +41,7 @@ def naming(path: FilePath) -> Iterator[None]:
 
 
 def read_bytes(path: FilePath) -> bytes:
-    parts: list[bytes] = []
-    size = 0
+    data = io.BytesIO()
     try:
         with ExitStack() as stack:
             stream: IO[bytes] | Any = (
@@ -51,17 +51,16 @@ def read_bytes(path: FilePath) -> bytes:
             )
             if os.fspath(path).lower().endswith(".gz"):
                 stream = stack.enter_context(gzip.open(stream))
-            while size <= MAX_BYTES and (part := stream.read(1 << 24)):
-                parts.append(part)
-                size += len(part)
+            while data.tell() <= MAX_BYTES and (part := stream.read(1 << 20)):
+                data.write(part)
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError("This is not a whole gzip file. Fetch or pack it again.") from None
     except OSError as error:
         raise InputError(f"{error.strerror}. Check the path.") from None
-    require_size(size)
-    if not size:
+    require_size(data.tell())
+    if not data.tell():
         raise InputError("The file is empty. Export it again.")
-    return b"".join(parts)
+    return data.getvalue()
 
 
 def _standard_input() -> IO[bytes]:
@@ -78,21 +77,31 @@ def require_size(unpacked: int) -> None:
         )
 
 
-def decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+def decode(data: bytes, encoding: str | None = None) -> tuple[str, tuple[str, ...]]:
+    """The text, and a note if its encoding was a guess."""
+    import chardet
 
-    # The library's own ranking takes symbols such as α or ≥ for noise, and prefers garbled text to
-    # them. So every encoding that fits is let through, and ours is the order of preference.
-    matches = from_bytes(data, threshold=100, cp_isolation=_ENCODINGS)
-    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
-    if match is None or "\0" in (text := str(match)):
+    taken = (
+        encoding
+        or chardet.detect(data, max_bytes=len(data), include_encodings=_CERTAIN + _GUESSED)[
+            "encoding"
+        ]
+    )
+    try:
+        text = data.decode(taken or "utf-8").removeprefix("\ufeff")
+    except LookupError:
+        raise InputError(f"There is no `encoding` {taken!r}. Try utf-8, cp1250 or gbk.") from None
+    except ValueError:
+        text = "\0"
+    if "\0" in text:
         raise InputError(
-            "This is not text in UTF-8, UTF-16 or Windows-1252, or it holds NUL bytes. Save it as "
-            "UTF-8 CSV, or give it the suffix of its real format, such as .xlsx or .gz."
+            f"This is not text in {taken or 'a known encoding'}. Save it as UTF-8, name a table's "
+            "`encoding`, or give it the suffix of its real format, such as .xlsx or .gz."
         )
-    if len(text) > MAX_LINES and max(text.count("\n"), text.count("\r")) > MAX_LINES:
+    if len(text) > MAX_LINES and (text.count("\n") or text.count("\r")) > MAX_LINES:
         raise LimitError(f"The file is past the limit of {MAX_LINES:,} lines. Cut it down.")
-    return text
+    note = f"The text was taken to be in {taken}. If letters look wrong, name the `encoding`."
+    return text, (note,) * (not encoding and str(taken or "utf-8").lower() not in _CERTAIN)
 
 
 @contextmanager
@@ -100,8 +109,10 @@ def writing(path: FilePath) -> Iterator[TextIO]:
     """A text stream whose content replaces the file only if the block ends well."""
     with replacing(path) as draft:
         packed = os.fspath(path).lower().endswith(".gz")
-        with (gzip.open if packed else open)(draft, "wt", encoding="utf-8", newline="") as stream:
-            yield stream
+        with draft.open("wb") as raw:  # gzip would store the draft's name, and the time
+            binary = gzip.GzipFile("", "wb", 6, raw, mtime=0) if packed else raw
+            with io.TextIOWrapper(binary, "utf-8", newline="") as stream:
+                yield stream
 
 
 @contextmanager
@@ -114,7 +125,7 @@ def replacing(path: FilePath) -> Iterator[Path]:
             yield target
             return
         target = target.resolve()
-        draft = target.with_name(f".{secrets.token_hex(6)}{target.suffix}")
+        draft = target.with_name(f".{os.urandom(6).hex()}{target.suffix}")
         draft.touch(exist_ok=False)
         yield draft
         if target.exists():

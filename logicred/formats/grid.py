@@ -1,17 +1,18 @@
 """What every reader returns, and the options and limits that they share."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from logicred.errors import InputError, LimitError
-from logicred.tables.cells import MISSING_MARKS, tidy
+from logicred.tables.cells import MISSING_MARKS, number, tidy
 from logicred.tables.column import Column
+from logicred.tables.roles import NOMINAL, NUMERIC, UNDECLARED, Role
 
 Row: TypeAlias = Sequence[str | None]
 
@@ -21,6 +22,7 @@ MAX_CELL_LENGTH = 131_072
 MAX_LINE_LENGTH = 1 << 24
 SAMPLE_ROWS = 64
 
+_WORD = re.compile(r'"([^"]*)"|([^\s,]+)')
 _LINE = re.compile(rf"(?=[\s\S])[^\r\n]{{0,{MAX_LINE_LENGTH + 1}}}+(?:\r\n?|\n)?")
 
 
@@ -34,27 +36,83 @@ class Layout:
     skip_rows: int = 0
     sheet: str | int | None = None
     odd_rows: str = "stop"
+    encoding: str | None = None
+    marks: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """What a file says of one column.
+
+    Its cells are `compared` as they "look", so that 1.0 is 1, unless they are:
+
+    - "text" by a type that may be an accident, so that two forms of one number raise a question;
+    - "written", being declared as text, so that only a difference of letter case does;
+    - "listed" in the header, so that all are meant to differ;
+    - "values" already, and no text.
+
+    A `fault` is the error for a column that cannot be used, and need not be if it is ignored.
+    """
+
+    role: Role = UNDECLARED
+    compared: Literal["look", "text", "written", "listed", "values"] = "look"
+    use: Literal["attribute", "decision", "ignored", "weight"] = "attribute"
+    fault: str = ""
+
+
+AS_NUMBERS, AS_NAMES = Declaration(NUMERIC), Declaration(NOMINAL, "written")
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
     """Named columns of text, and what the format declares about them.
 
-    A `declared` format has a header of its own, so no row can be a title or a total. Values of the
-    columns in `enumerated` are listed there, so all are meant to differ. Those in `textual` are
-    declared as text, so 007 need not be 7. A `headless` grid has no header only by its suffix.
+    A column that has `as_written` was found to be plain numbers, and holds those. A format with
+    a `header` of its own has no row that is a title or a total. A `headless` grid lacks names
+    only by its suffix.
     """
 
     columns: list[Column]
-    declared: bool = False
-    decisions: tuple[str, ...] = ()
-    ignored: tuple[str, ...] = ()
+    declarations: Mapping[int, Declaration] = field(default_factory=dict)
+    header: bool = False
     missing_marks: tuple[str, ...] = MISSING_MARKS
-    enumerated: frozenset[str] = frozenset()
-    textual: frozenset[str] = frozenset()
     headless: bool = False
     decimal_comma: bool = False
+    weighted: bool = False
     notes: tuple[str, ...] = ()
+
+    @classmethod
+    def declared(
+        cls,
+        attributes: Sequence[tuple[str, Declaration]],
+        rows: Iterable[tuple[int, Row]],
+        marks: Iterable[str],
+    ) -> "Grid":
+        """From a header's names and declarations, and the rows, each after its line number."""
+        if not attributes:
+            raise InputError("The header declares no attribute. Check that the file is whole.")
+
+        def whole_rows() -> Iterator[Row]:
+            for line, cells in rows:
+                if len(cells) != len(attributes):
+                    raise ragged(line, len(cells), len(attributes))
+                yield cells
+
+        columns = encode([name for name, _ in attributes], whole_rows())
+        return cls(columns, dict(enumerate(each for _, each in attributes)), True, tuple(marks))
+
+
+def numbered_lines(text: str, comment: str) -> Iterator[tuple[int, str]]:
+    """The lines that are neither blank nor comments, stripped, each after its number."""
+    stripped = enumerate((line.strip() for line in lines_of(text)), 1)
+    return ((at, line) for at, line in stripped if line and not line.startswith(comment))
+
+
+def cells_of(line: str, width: int = 0) -> list[str]:
+    """A line split on commas alone if that gives so many cells, and otherwise on blanks too."""
+    if '"' not in line and line.count(",") + 1 == width > 1:
+        return [cell.strip() for cell in line.split(",")]
+    return [quoted or bare for quoted, bare in _WORD.findall(line)]
 
 
 def lines_of(text: str) -> Iterator[str]:
@@ -111,7 +169,22 @@ def header_names(sample: Sequence[tuple[int, Sequence[str]]], layout: Layout) ->
             f"Line {line}, {title[:40]!r}, looks like a title and not the header. If the header "
             f"is line {header_line}, pass `skip_rows={header_line - 1}`."
         )
-    return [tidy(cell) for cell in first]
+    names = [tidy(cell) for cell in first]
+    if len(sample) > 2 and _repeats(names) and _could_be_names(sample[1][1], sample[2:]):
+        raise InputError(
+            f"Line {line} repeats a name. If it is a heading over the names, pass "
+            f"`skip_rows={sample[1][0] - 1}`; otherwise give each column its own name."
+        )
+    return names
+
+
+def _could_be_names(cells: Sequence[str], below: Sequence[tuple[int, Sequence[str]]]) -> bool:
+    seen = {cell for _, row in below for cell in row}
+    return not _repeats(cells) and all(number(each) is None and each not in seen for each in cells)
+
+
+def _repeats(names: Sequence[str]) -> bool:
+    return len(set(filter(None, names))) < filled(names)
 
 
 def ragged(line: int, found: int, expected: int) -> InputError:

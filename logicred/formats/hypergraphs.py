@@ -34,7 +34,7 @@ def read_clauses(path: FilePath, *, file_format: str | None = None) -> Discernib
         The function, absorbed.
     """
     with files.naming(path):
-        text = files.decode(files.read_bytes(path))
+        text, _ = files.decode(files.read_bytes(path))
         dimacs = (file_format or files.suffix_of(path)) in DIMACS_SUFFIXES
         clauses, names = _dimacs(text) if dimacs else _sets(text)
         if len(names) > grid.MAX_COLUMNS or len(names) * len(clauses) > MAX_ENTRIES:
@@ -84,6 +84,11 @@ def words(line: str) -> list[str]:
 
 
 def _sets(text: str) -> tuple[list[list[str]], list[str]]:
+    for at, line in enumerate(grid.lines_of(text), 1):
+        if re.match(r'\s*(\[|\{\s*"[^"]*"\s*:)', line):
+            raise InputError(
+                f"This looks like JSON at line {at}. Write one set on each line, like 1 2 5."
+            )
     clauses = [words(re.sub(r"^\{(.*)\}$", r"\1", line)) for line in content_lines(text)]
     names = list(dict.fromkeys(name for clause in clauses for name in clause))
     if all(name.isdecimal() for name in names):

@@ -1,29 +1,28 @@
 """Rows that people put in a table and that are not objects: headers, titles, units and totals.
 
-Each test looks at distinct texts first, so a clean table costs next to nothing.
+Only the table's own shape is evidence, never a word: a row may be named Max or "subtotal". Each
+test looks at distinct texts first, so a clean table costs next to nothing.
 """
 
 import math
+import operator
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from itertools import filterfalse
 
 import numpy as np
 
-from logicred.formats.values import is_numeric_text
+from logicred.formats.equality import is_numeric_text
 from logicred.sets.bitsets import Flags
 from logicred.tables.cells import number
 from logicred.tables.column import Column
 
 ODD_ROWS = ("stop", "drop", "keep")
 
-_UNIT = re.compile(r"\(.*\)|\[.*\]|-+|–|—")
-_TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|totale|suma|razem):?( *\(.*\))?")
-_STATISTIC = re.compile(r"(?i)(mean|average|avg|median|count|min|max|std|sd)[.:]?")
 _TWO_NUMBERS = re.compile(r"-?[0-9.]+\s+-?[0-9.]+")
-_LAST_ROWS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +40,8 @@ class Texts:
 
     def without(self, rows: list[int]) -> "Texts":
         """With the texts blanked that only these rows have."""
+        if not rows:
+            return self
         used = np.bincount(np.delete(self.column.codes, rows), minlength=len(self.texts))
         pairs = zip(self.texts, used, strict=True)
         return Texts(self.column, [text if count else None for text, count in pairs])
@@ -77,11 +78,15 @@ def header_is_data(columns: Sequence[Texts]) -> bool:
         or (number(name) is not None and not each.words)
         for name, each in zip(names, columns, strict=True)
     ]
+    mostly = 2 * sum(fits) > len(fits)
+    if mostly and len(set(names)) < len(names):
+        return True
     # A column of identifiers has no text twice, so its first cell proves nothing either way.
-    unique = [
-        bool(each.words) and len(each.texts) == len(each.column.codes) > 9 for each in columns
+    rows = len(columns[0].column.codes)
+    identifiers = [
+        (mostly or rows > 9) and bool(each.words) and len(each.texts) == rows for each in columns
     ]
-    return any(fits) and all(fit or alone for fit, alone in zip(fits, unique, strict=True))
+    return fits[-1] and all(map(operator.or_, fits, identifiers))
 
 
 def starts_with_names(columns: Sequence[Texts]) -> bool:
@@ -98,7 +103,7 @@ def starts_with_names(columns: Sequence[Texts]) -> bool:
 def odd_rows(columns: Sequence[Texts]) -> dict[int, str]:
     """What each suspect row looks like, by its index."""
     found: dict[int, str] = {}
-    for test in (_headers, _titles, _units, _totals, _sums, _broken):
+    for test in (_headers, _titles, _units, _totals, _broken):
         if more := dict(test(columns)):
             found = more | found
             # Their text would hide from the next tests that a column holds numbers.
@@ -133,57 +138,39 @@ def _titles(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
 def _units(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
     present = [each for each in columns if each.at(0) is not None]
     strange = [each for each in present if each.at(0) in each.words and each.is_unique(0)]
-    if not strange:
-        return
-    numeric = [each for each in present if each.is_numeric_but_for(each.at(0))]
-    among_numbers = sum(each in strange for each in numeric)
+    numeric = [each for each in present if strange and each.is_numeric_but_for(each.at(0))]
     rows = len(columns[0].column.codes)
-    all_strange = len(strange) == len(present) and rows > 2
-    bracketed = all(_UNIT.fullmatch(str(each.at(0))) for each in present)
-    categorical = all(3 * len(each.texts) <= rows + 3 for each in present)
-    under_prose = all(" " in each.column.name and " " not in str(each.at(0)) for each in present)
-    if 2 * among_numbers > len(numeric) or (
-        all_strange and (bracketed or categorical or under_prose)
-    ):
+    few_values = rows > 6 and all(3 * len(each.texts) <= rows + 3 for each in present)
+    categorical = few_values and len(strange) == len(present) > 1
+    if 2 * sum(each in strange for each in numeric) > len(numeric) or categorical:
         yield 0, f"units or a second header ({strange[0].at(0)!r} under {strange[0].column.name!r})"
 
 
 def _totals(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
-    """A word such as "total" or "mean" where it cannot well be a category."""
-    for each in columns:
-        for word in each.words:
-            is_total = bool(_TOTAL.fullmatch(word))
-            if not is_total and not _STATISTIC.fullmatch(word):
-                continue
-            rows = np.flatnonzero(each.rows_with(word)).tolist()
-            at_the_end = len(rows) == 1 and rows[0] >= len(each.column.codes) - _LAST_ROWS
-            gaps = all(any(other.at(row) is None for other in columns) for row in rows)
-            misplaced = gaps or each.is_numeric_but_for(word)
-            if is_total:
-                odd = misplaced or len(rows) == 1 or word.casefold().startswith("sub")
-            else:
-                heads_numbers = each is columns[0] and sum(not other.words for other in columns) > 1
-                odd = at_the_end and (misplaced or heads_numbers)
-            yield from ((row, f"totals ({word!r})") for row in rows if odd)
-
-
-def _sums(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
-    """A last row without a label that we know, whose numbers add up the rows above."""
+    """A last row whose numbers add up those above, or with gaps and a word among numbers."""
     last = len(columns[0].column.codes) - 1
-    numeric = [
-        each for each in columns if number(each.at(last) or "") is not None and not each.words
-    ]
-    new = [each for each in numeric if last >= 4 and each.is_unique(last)]
-    if 2 * len(new) <= len(numeric):
+    gaps = any(each.at(last) is None and each.rows_with(None).sum() == 1 for each in columns)
+    for each in columns if gaps else ():
+        if (
+            each.at(last) in each.words
+            and each.is_numeric_but_for(each.at(last))
+            and each.is_unique(last)
+        ):
+            yield last, f"totals ({each.at(last)!r} among the numbers of {each.column.name!r})"
+    numeric = [each for each in columns if is_numeric_text(each.at(last) or "") and not each.words]
+    new = [each for each in numeric if each.is_unique(last)]
+    added = sum(map(_ends_with_its_sum, new)) if 2 * len(new) > len(numeric) else 0
+    if 2 * added <= len(numeric):
         return
-    added = 0
-    for each in new:
-        values = np.array([float(number(text or "") or 0) for text in each.texts])[
-            each.column.codes
-        ]
-        added += math.isclose(values[:last].sum(), values[last], rel_tol=1e-6)
-    if 2 * added > len(numeric) and (added > 1 or last >= 10):
+    telling = added > 1 or all(each.is_unique(last) for each in columns)
+    if gaps or last >= (4 if telling else 10):  # in a shorter table, a sum may be chance
         yield last, "totals (its numbers are the sums of the rows above)"
+
+
+def _ends_with_its_sum(each: Texts) -> bool:
+    numbers = [float(Decimal(number((text or "").replace(",", ".")) or 0)) for text in each.texts]
+    *above, last = np.array(numbers)[each.column.codes].tolist()
+    return math.isclose(sum(above), last, rel_tol=1e-6)
 
 
 def _broken(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:

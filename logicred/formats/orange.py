@@ -1,58 +1,103 @@
-"""Orange's .tab: names, then a line of types and a line of roles, or flags before each name."""
+"""Orange's headers over delimited text: lines of types and of roles, or flags before each name."""
 
+import csv
 import re
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, zip_longest
 
 from logicred.formats import delimited, grid
-from logicred.formats.grid import Grid, Layout
+from logicred.formats.equality import as_listed
+from logicred.formats.grid import Declaration, Grid, Layout
 from logicred.tables.cells import tidy
 
 _MISSING_MARKS = ("", "?", "nan", ".", "NA", "~")
-_TYPE = re.compile(r"|[cdst]|continuous|discrete|string|text|time|numeric|categorical|.+ .+")
-_ROLE = re.compile(r"[cimw]|class|ignore|meta|weight|.+=.*")
-_FLAGGED_NAME = re.compile(r"([cimwCDST]{1,3})#(.*)", re.DOTALL)
+_TYPES = {
+    **dict.fromkeys(("c", "n", "continuous", "numeric"), "C"),
+    **dict.fromkeys(("d", "discrete", "categorical"), "D"),
+    **dict.fromkeys(("s", "string", "text"), "S"),
+    **dict.fromkeys(("t", "time", ""), ""),
+}
+_ROLES = ("class", "ignore", "meta", "weight")
+_FLAGGED_NAME = re.compile(r"([cimwCDNST]{1,3})#(.*)", re.DOTALL)
 
 
-def read_text(text: str, layout: Layout) -> Grid:
-    head = [line.rstrip("\r\n").split("\t") for line in islice(grid.lines_of(text), 3)]
-    layout = replace(layout, delimiter=layout.delimiter or "tab")
-    if len(head) == 3 and _are_types_and_roles(head[1], head[2]):
+def read_text(text: str, layout: Layout, *, expected: bool = False) -> Grid:
+    """Delimited text, with Orange's header if it has one. Unless `expected`, that must be plain."""
+    delimiter = delimited.delimiter_of(text, layout)
+    head = (
+        list(islice(grid.lines_of(text), 3))
+        if layout.header is not False and not layout.skip_rows
+        else []
+    )
+    types, roles = (_cells(line, delimiter) for line in head[1:]) if len(head) == 3 else ([], [])
+    if _are_types_and_roles(types, roles, expected):
         # Blank lines in their place keep the line numbers of messages right.
-        lines = grid.lines_of(text)
-        table = delimited.read_text(
-            "".join([next(islice(lines, 1)), "\n\n", *islice(lines, 2, None)]), layout
+        body = head[0] + "\n\n" + text[sum(map(len, head)) :]
+        table = delimited.read_text(body, replace(layout, delimiter=delimiter), pad=True)
+        return _declared(
+            table, [_flags(*each) for each in zip_longest(types, roles, fillvalue="")], types
         )
-        types, roles = ([*line, *[""] * len(table.columns)] for line in head[1:])
-        flags = [
-            "".join(word[0] for word in role.replace("\\ ", "").split() if "=" not in word)
-            + "S" * (kind.strip() in ("s", "string", "text"))
-            for kind, role in zip(types, roles, strict=False)
-        ]
-        return _with_roles(table, flags)
-    table = delimited.read_text(text, layout)
+    table = delimited.read_text(text, replace(layout, delimiter=delimiter))
     matches = [_FLAGGED_NAME.fullmatch(column.name) for column in table.columns]
-    if not any(matches):
+    if not any(matches) or not (expected or any("c" in each[1] for each in matches if each)):
         return table
     named = zip(table.columns, matches, strict=True)
     columns = [replace(each, name=tidy(match[2])) if match else each for each, match in named]
-    return _with_roles(
-        replace(table, columns=columns), [match[1] if match else "" for match in matches]
+    return _declared(
+        replace(table, columns=columns), [match[1] if match else "" for match in matches], []
     )
 
 
-def _are_types_and_roles(types: list[str], roles: list[str]) -> bool:
-    words = [word for role in roles for word in role.replace("\\ ", "").split()]
-    typed = all(_TYPE.fullmatch(kind.strip()) for kind in types)
-    return typed and all(map(_ROLE.fullmatch, words)) and bool(words or grid.filled(types))
+def _cells(line: str, delimiter: str) -> list[str]:
+    return [
+        cell.strip() for cell in next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter), [])
+    ]
 
 
-def _with_roles(table: Grid, flags: list[str]) -> Grid:
-    flagged = [(column.name, set(each)) for column, each in zip(table.columns, flags, strict=False)]
+def _words(cell: str) -> list[str]:
+    return [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) +", cell) if word]
+
+
+def _are_types_and_roles(types: list[str], roles: list[str], expected: bool) -> bool:
+    words = [word for role in roles for word in _words(role) if "=" not in word[1:]]
+    if not all(each in _TYPES or " " in each for each in types) or not all(
+        word in (*_ROLES, *"cimw") for word in words
+    ):
+        return False
+    if expected:
+        return bool(words or grid.filled(types))
+    return any(word in _ROLES for word in words) or (
+        not words and bool(types) and all(len(each) > 1 and each in _TYPES for each in types)
+    )
+
+
+def _flags(kind: str, role: str) -> str:
+    return _TYPES.get(kind, "D") + "".join(word[0] for word in _words(role) if "=" not in word)
+
+
+def _declared(table: Grid, flags: list[str], types: list[str]) -> Grid:
+    columns, declarations = list(table.columns), {}
+    for at, own in enumerate(flags[: len(columns)]):
+        declared = (
+            grid.AS_NUMBERS
+            if set(own) & set("CN")
+            else grid.AS_NAMES
+            if set(own) & set("DS")
+            else Declaration()
+        )
+        if at < len(types) and " " in types[at]:
+            written = columns[at].as_written or columns[at]
+            written = replace(
+                written.recoded(str(cell).strip() for cell in written.values), name=columns[at].name
+            )
+            columns[at], declared = as_listed(
+                written, (*_words(types[at]), *_MISSING_MARKS), replace(declared, compared="listed")
+            )
+        if "c" in own:
+            declared = replace(declared, use="decision")
+        elif set(own) & set("imwS"):
+            declared = replace(declared, use="weight" if "w" in own else "ignored")
+        declarations[at] = declared
     return replace(
-        table,
-        declared=True,
-        decisions=tuple(name for name, own in flagged if "c" in own),
-        ignored=tuple(name for name, own in flagged if own & set("imwS") and "c" not in own),
-        missing_marks=_MISSING_MARKS,
+        table, columns=columns, declarations=declarations, header=True, missing_marks=_MISSING_MARKS
     )

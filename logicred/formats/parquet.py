@@ -1,53 +1,84 @@
 """Parquet. Its cells are compared as their text, by the same rules as any other file's."""
 
+from dataclasses import replace
+from typing import Any
+
 from logicred.errors import InputError
 from logicred.formats import files, grid
-from logicred.formats.arrow import column_of
-from logicred.formats.grid import Grid, Layout
-from logicred.tables.cells import tidy
+from logicred.formats.grid import Declaration, Grid, Layout
+from logicred.tables.cells import MISSING_MARKS, tidy
+from logicred.tables.frames import index_columns
+from logicred.tables.roles import NOMINAL, Role
 
 
 def read(data: bytes, layout: Layout) -> Grid:
     import pyarrow
     import pyarrow.parquet
 
+    from logicred.formats.arrow import columns_of_text
+
     try:
         source = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data))
-        about = source.metadata
+        about, fields = source.metadata, list(source.schema_arrow)
         grid.require_shape(about.num_rows, about.num_columns)
         files.require_size(
             sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
         )
+        flat = [each.name for each in fields if not pyarrow.types.is_nested(each.type)]
         # As dictionaries, long texts that repeat stay as small as they are in the file.
-        table = pyarrow.parquet.ParquetFile(
-            pyarrow.BufferReader(data), read_dictionary=source.schema.names
-        ).read()
-    except (pyarrow.ArrowException, OSError, KeyError):
-        raise InputError("This is not a whole, flat Parquet file. Export it again.") from None
-    columns = []
-    for name, cells in zip(table.column_names, table.columns, strict=True):
+        table = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data), read_dictionary=flat).read()
+        table.validate(full=True)
+        index = index_columns(table)
+        pandas = (table.schema.pandas_metadata or {}).get("columns", ())
+        categorical = {
+            each["field_name"] for each in pandas if each["pandas_type"] == "categorical"
+        }
+    except (pyarrow.ArrowException, OSError, LookupError, ValueError, TypeError, AttributeError):
+        raise InputError("This is not a whole Parquet file. Export it again.") from None
+    names, arrays, declarations = [tidy(each.name) for each in fields], [], {}
+    for at, (field, cells) in enumerate(zip(fields, table.columns, strict=True)):
         try:
-            if not pyarrow.types.is_dictionary(cells.type):
-                cells = cells.cast(pyarrow.string()).dictionary_encode()
-            array = cells.unify_dictionaries().combine_chunks()
-            texts = pyarrow.array(
-                [*array.dictionary.cast(pyarrow.string()).to_pylist(), None], "string"
-            )
+            arrays.append(_as_text(cells))
+            declarations[at] = _declaration(field, arrays[-1], field.name in categorical)
         except pyarrow.ArrowException:
-            raise InputError(
-                f"Column {name!r} holds {cells.type}, not plain values. Drop it."
-            ) from None
-        codes = array.indices.cast(pyarrow.int32()).fill_null(len(texts) - 1)
-        coded = pyarrow.DictionaryArray.from_arrays(codes, texts)
-        columns.append(column_of(tidy(name), pyarrow.chunked_array([coded])))
-    index = (table.schema.pandas_metadata or {}).get("index_columns", [])
-    texts = pyarrow.string(), pyarrow.large_string()
-    textual = (
-        each.name for each in table.schema if getattr(each.type, "value_type", each.type) in texts
+            arrays[at:] = [_as_text(pyarrow.chunked_array([pyarrow.nulls(len(table))]))]
+            fault = (
+                f"Column {names[at]!r} holds {cells.type}, not plain values. Leave it out with "
+                "`ignore`."
+            )
+            declarations[at] = Declaration(fault=fault)
+        if field.name in index:
+            declarations[at] = replace(declarations[at], use="ignored")
+    columns = columns_of_text(names, arrays, {*MISSING_MARKS, *layout.marks}) if len(table) else []
+    for at, column in enumerate(columns):
+        if column.as_written is None or declarations[at].compared != "look":  # no unused category
+            columns[at] = (column.as_written or column).compacted()
+    return Grid(columns, declarations, header=True)
+
+
+def _as_text(cells: Any) -> Any:
+    """The column as dictionary text, with a null among the texts and none among the indices."""
+    import pyarrow
+
+    if not pyarrow.types.is_dictionary(cells.type):
+        cells = cells.cast(pyarrow.string()).dictionary_encode()
+    array = cells.unify_dictionaries().combine_chunks()
+    texts = pyarrow.concat_arrays(
+        [array.dictionary.cast(pyarrow.string()), pyarrow.nulls(1, pyarrow.string())]
     )
-    return Grid(
-        columns,
-        declared=True,
-        ignored=tuple(tidy(name) for name in index if isinstance(name, str)),
-        textual=frozenset(map(tidy, textual)),
+    codes = array.indices.cast(pyarrow.int32()).fill_null(len(texts) - 1)
+    return pyarrow.chunked_array([pyarrow.DictionaryArray.from_arrays(codes, texts)])
+
+
+def _declaration(field: Any, cells: Any, categorical: bool) -> Declaration:
+    import pyarrow
+
+    if pyarrow.types.is_dictionary(field.type) and field.type.ordered:
+        return Declaration(
+            Role("ordered", tuple(cells.chunk(0).dictionary.to_pylist()[:-1])), "listed"
+        )
+    if pyarrow.types.is_dictionary(field.type) or categorical:
+        return Declaration(NOMINAL, "listed")
+    return Declaration(
+        compared="text" if field.type in (pyarrow.string(), pyarrow.large_string()) else "look"
     )

@@ -1,56 +1,80 @@
 """From a file to a decision table."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from logicred.errors import InputError, require_count, unknown
-from logicred.formats import arff, delimited, files, orange, parquet, rseslib, workbook
-from logicred.formats.assembly import table_of
+from logicred.formats import (
+    arff,
+    delimited,
+    files,
+    isf,
+    lers,
+    matlab,
+    orange,
+    parquet,
+    rses,
+    rseslib,
+    workbook,
+)
+from logicred.formats.assembly import Choices, table_of
+from logicred.formats.equality import SPELLINGS
 from logicred.formats.files import FilePath
 from logicred.formats.grid import Grid, Layout
 from logicred.formats.odd_rows import ODD_ROWS
-from logicred.formats.values import SPELLINGS
 from logicred.tables.cells import tidy
 from logicred.tables.names import LAST, Names
-from logicred.tables.table import DecisionTable, Missing
+from logicred.tables.table import DecisionTable, Missing, Orders
 
 
-def _read_dat(data: bytes, layout: Layout) -> Grid:
-    """KEEL, Rseslib and UCI all use .dat, so the content decides."""
-    text = files.decode(data)
-    if re.match(r"(?i)(?:\s|%[^\r\n]*+)*+@(relation|attribute)", text):
-        return arff.read_text(text)
-    if rseslib.has_header(text) or rseslib.header_file(layout):
-        return rseslib.read_text(text, layout)
-    return delimited.read_headless(data, layout)
+def _headless(text: str, layout: Layout) -> Grid:
+    """UCI's files, which keep their column names elsewhere."""
+    table = delimited.read_text(text, replace(layout, header=bool(layout.header)))
+    return replace(table, headless=layout.header is None)
 
 
-def _read_tab(data: bytes, layout: Layout) -> Grid:
-    text = files.decode(data)
-    return (rseslib if rseslib.has_header(text) else orange).read_text(text, layout)
+def _dat(text: str, layout: Layout) -> Grid:
+    return (rseslib.read_text if rseslib.header_file(layout) else _headless)(text, layout)
 
 
-READERS: dict[str, Callable[[bytes, Layout], Grid]] = {
-    "csv": delimited.read,
-    "data": delimited.read_headless,
-    "arff": arff.read,
-    "dat": _read_dat,
-    "tab": _read_tab,
+def _tab(text: str, layout: Layout) -> Grid:
+    return orange.read_text(
+        text, replace(layout, delimiter=layout.delimiter or "tab"), expected=True
+    )
+
+
+_KNOWN_BY_THEIR_HEADER = (arff, rseslib, rses, lers, isf)
+_TEXT_READERS: dict[str, Callable[[str, Layout], Grid]] = {
+    "csv": orange.read_text,
+    "data": _headless,
+    "dat": _dat,
+    "tab": _tab,
+    "arff": arff.read_text,
+    "isf": isf.read_text,
+    "lers": lers.read_text,
+    "rses": rses.read_text,
+}
+_BINARY_READERS: dict[str, Callable[[bytes, Layout], Grid]] = {
     "xlsx": workbook.read,
     "xls": workbook.read,
     "parquet": parquet.read,
+    "mat": matlab.read,
 }
+TABLE_FORMATS = (*_TEXT_READERS, *_BINARY_READERS)
 
 
 def read_table(
     path: FilePath,
-    decision: str | int | None = LAST,
+    decision: Names | None = LAST,
     *,
     ignore: Names = (),
     missing: Missing = "value",
     unlabelled: str = "stop",
     nominal: Names = (),
+    orders: Orders | None = None,
+    decreasing: Names = (),
+    encoding: str | None = None,
     na: str | Iterable[str] = (),
     delimiter: str | None = None,
     header: bool | None = None,
@@ -60,18 +84,18 @@ def read_table(
     odd_rows: str = "stop",
     file_format: str | None = None,
 ) -> DecisionTable:
-    """Read a table in the format that its suffix names.
+    """Read a table in the format that its header or its suffix names.
 
-    Any other suffix is delimited text. Where the file is ambiguous, the error names the option that
+    Any other file is delimited text. Where the file is ambiguous, the error names the option that
     settles it.
 
     Parameters
     ----------
     path : str or path
         The file, or "-" for standard input.
-    decision : str or int or None, default -1
-        The decision's name or position, or None if there is none. By default the one that the
-        format declares, or else the last column.
+    decision : str, int or iterable of them or None, default -1
+        The decision's name or position, several to join, or None if there is none. By default the
+        one that the format declares, or else the last column.
     ignore : str, int or iterable of them, optional
         Columns to leave out, by name or position.
     missing : str, default 'value'
@@ -79,7 +103,13 @@ def read_table(
     unlabelled : str, default 'stop'
         Whether a row without a decision makes the reading "stop", or is to "drop".
     nominal : str, int or iterable of them, optional
-        Columns whose numbers are only names, and so are never cut.
+        Columns whose values are only names. They are compared as written.
+    orders : dict, optional
+        For each ordered column by name, its values from the lowest to the highest.
+    decreasing : str, int or iterable of them, optional
+        Numeric or ordered columns in which lower is better.
+    encoding : str, optional
+        The encoding of a text file. By default it is detected.
     na : str or Iterable[str], optional
         More marks for missing cells.
     delimiter : str, optional
@@ -108,23 +138,33 @@ def read_table(
     <DecisionTable: 150 objects, 4 attributes, decision species with 3 classes>
     """
     require_count("skip_rows", skip_rows)
-    for what, given, choices in (
+    for what, given, known in (
         ("choice of spellings", spellings, SPELLINGS),
         ("choice for odd rows", odd_rows, ODD_ROWS),
-        ("file format", file_format or "csv", READERS),
+        ("file format", file_format or "csv", TABLE_FORMATS),
     ):
-        if given not in choices:
-            raise unknown(what, given, choices)
+        if given not in known:
+            raise unknown(what, given, known)
     with files.naming(path):
         on_disk = None if path == files.STANDARD_INPUT else Path(path)
-        layout = Layout(on_disk, delimiter, header, skip_rows, sheet, odd_rows)
+        marks = frozenset(
+            tidy(str(mark)) for mark in ([na] if isinstance(na, str | int | float) else na)
+        )
+        layout = Layout(on_disk, delimiter, header, skip_rows, sheet, odd_rows, encoding, marks)
         if (suffix := file_format or files.suffix_of(path)) == "hdr":
             raise InputError("This is only the header of an Rseslib table. Name its .dat file.")
-        grid = READERS.get(suffix, delimited.read)(files.read_bytes(path), layout)
-        marks = {
-            *grid.missing_marks,
-            *(tidy(str(mark)) for mark in ([na] if isinstance(na, str | int | float) else na)),
-        }
-        return table_of(
-            grid, layout, marks, decision, ignore, missing, spellings, unlabelled, nominal
+        if not isinstance(orders or {}, Mapping):
+            raise InputError('`orders` must map names to values, as in {"size": ["small", "big"]}.')
+        choices = Choices(
+            decision, ignore, missing, unlabelled, spellings, nominal, orders or {}, decreasing
         )
+        return table_of(_grid_of(path, suffix, layout), layout, choices)
+
+
+def _grid_of(path: FilePath, suffix: str, layout: Layout) -> Grid:
+    if suffix in _BINARY_READERS:
+        return _BINARY_READERS[suffix](files.read_bytes(path), layout)
+    text, notes = files.decode(files.read_bytes(path), layout.encoding)
+    readers = (each.read_text for each in _KNOWN_BY_THEIR_HEADER if each.opens(text))
+    grid: Grid = next(readers, _TEXT_READERS.get(suffix, orange.read_text))(text, layout)
+    return replace(grid, notes=(*notes, *grid.notes))

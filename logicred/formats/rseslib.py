@@ -1,21 +1,20 @@
 """Rseslib's tables: a header of attributes and their roles, in the file or in a .hdr beside it."""
 
 import re
-from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from logicred.errors import InputError
 from logicred.formats import grid
 from logicred.formats.files import decode, read_bytes
-from logicred.formats.grid import Grid, Layout
+from logicred.formats.grid import Declaration, Grid, Layout
 from logicred.tables.cells import tidy
 
-_WORD = re.compile(r'"([^"]*)"|([^\s,]+)')
 _KEYWORDS = ("conditional", "decision", "text", "numeric", "nominal", "skip")
 
 
-def has_header(text: str) -> bool:
-    return bool(re.match(r"(?:\s|#[^\r\n]*+)*+\\b", text))
+def opens(text: str) -> bool:
+    return bool(re.match(r"(?:\s|#[^\r\n]*+)*+\\b(?:eginheader)?\s", text))
 
 
 def header_file(layout: Layout) -> Path | None:
@@ -26,49 +25,25 @@ def header_file(layout: Layout) -> Path | None:
 
 
 def read_text(text: str, layout: Layout) -> Grid:
-    lines = header = _lines(text)
-    if not has_header(text):
+    lines = header = grid.numbered_lines(text, "#")
+    if not opens(text):
         if (beside := header_file(layout)) is None:
             raise InputError("There is no \\beginheader in the file, and no .hdr file beside it.")
-        header = _lines(decode(read_bytes(beside)))
-    roles: list[tuple[str, set[str]]] = []
-    marks = ["?"]
+        header = grid.numbered_lines(decode(read_bytes(beside), layout.encoding)[0], "#")
+    attributes, marks = [], ["?"]
     for at, line in header:
         if line.startswith("\\e"):
             break
-        name, *words = _words(line.partition("{")[0]) or [""]
+        name, *words = grid.cells_of(line.partition("{")[0]) or [""]
         if name.lower() == "missing_value":
             marks += words
         elif not line.startswith("\\b"):
-            roles.append((tidy(name), _keywords(words, at)))
-    if not roles:
-        raise InputError("The header declares no attribute. Check that the file is whole.")
-
-    def rows() -> Iterator[list[str]]:
-        for at, line in lines:
-            if len(cells := _words(line)) != len(roles):
-                raise grid.ragged(at, len(cells), len(roles))
-            yield cells
-
-    return Grid(
-        grid.encode([name for name, _ in roles], rows()),
-        declared=True,
-        decisions=tuple(name for name, own in roles if "decision" in own and "skip" not in own),
-        ignored=tuple(name for name, own in roles if own & {"skip", "text"}),
-        missing_marks=tuple(marks),
-    )
+            attributes.append((tidy(name), _declaration(words, at)))
+    rows = ((at, grid.cells_of(line.removesuffix("."), len(attributes))) for at, line in lines)
+    return Grid.declared(attributes, rows, marks)
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    stripped = enumerate((line.strip() for line in grid.lines_of(text)), 1)
-    return ((at, line) for at, line in stripped if line and not line.startswith("#"))
-
-
-def _words(line: str) -> list[str]:
-    return [quoted or bare for quoted, bare in _WORD.findall(line)]
-
-
-def _keywords(words: list[str], line: int) -> set[str]:
+def _declaration(words: list[str], line: int) -> Declaration:
     """Rseslib lets a keyword be cut short, as in "d" for decision."""
     found = [{each for each in _KEYWORDS if each.startswith(word.lower())} for word in words]
     if not found or not all(found):
@@ -76,4 +51,14 @@ def _keywords(words: list[str], line: int) -> set[str]:
             f"Line {line} of the header must be a name followed by some of: "
             f"{', '.join(_KEYWORDS)}. Mend it."
         )
-    return set().union(*found)
+    keywords = set().union(*found)
+    declared = (
+        grid.AS_NUMBERS
+        if {"numeric"} in found
+        else grid.AS_NAMES
+        if {"nominal"} in found
+        else Declaration()
+    )
+    if keywords & {"skip", "text"}:
+        return replace(declared, use="ignored")
+    return replace(declared, use="decision") if "decision" in keywords else declared

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from logicred.dynamic.growth import as_rows_of
-from logicred.formats.assembly import table_of
-from logicred.formats.grid import Grid, Layout
-from logicred.formats.writing import as_text
+from logicred.formats.assembly import Choices, table_of
+from logicred.formats.grid import Declaration, Grid, Layout
+from logicred.formats.writing import spelled
 from logicred.tables.cells import number
 from logicred.tables.column import Column
 from logicred.tables.names import LAST
@@ -17,15 +17,22 @@ from logicred.tables.table import DecisionTable
 def stacked(base: DecisionTable, more: DecisionTable, spellings: str) -> DecisionTable:
     """The objects of `base` and then of `more`. Each keeps the source row of its own file."""
     pairs = list(zip(base.all_columns, as_rows_of(base, more, None).all_columns, strict=True))
+    columns = [
+        _stacked(*(spelled(each, by_value=_is_declared_text(upper)) for each in (upper, lower)))
+        for upper, lower in pairs
+    ]
+    declarations = {at: _declaration(*pair) for at, pair in enumerate(pairs)}
     grid = Grid(
-        [_stacked(*map(as_text, pair)) for pair in pairs],
-        declared=True,
-        textual=frozenset(each.name for pair in pairs for each in pair if _has_numerals(each)),
+        columns,
+        declarations,
+        header=True,
+        missing_marks=(),
         decimal_comma=True,
+        weighted=base.weighted or more.weighted,
     )
-    nominal = [column.name for column in base.columns if column.nominal]
-    decision = LAST if base.decision_column else None
-    both = table_of(grid, Layout(), (), decision, (), "value", spellings, "stop", nominal)
+    both = table_of(
+        grid, Layout(), Choices(LAST if base.decision_column else None, spellings=spellings)
+    )
     rows = np.concatenate([base.source_rows, more.source_rows])
     return replace(
         both,
@@ -41,6 +48,17 @@ def _stacked(upper: Column, lower: Column) -> Column:
     return together.recoded(together.values)
 
 
-def _has_numerals(column: Column) -> bool:
-    """Whether its reader kept texts such as 007 from being numbers."""
-    return any(isinstance(each, str) and number(each) is not None for each in column.values)
+def _is_declared_text(column: Column) -> bool:
+    return column.declared.type in ("nominal", "ordered")
+
+
+def _declaration(upper: Column, lower: Column) -> Declaration:
+    if _is_declared_text(upper):
+        return Declaration(
+            replace(upper.declared, order=tuple(map(str, upper.declared.order))), "listed"
+        )
+    # A reader may have kept texts such as 007 from being numbers.
+    texts = (each for column in (upper, lower) for each in column.values if isinstance(each, str))
+    return Declaration(
+        upper.declared, "text" if any(number(each) is not None for each in texts) else "look"
+    )

@@ -1,7 +1,9 @@
-"""Tables out, as CSV or ARFF, with each cell as it was written."""
+"""Tables out, as CSV or ARFF, so that the same cells are equal when they are read back."""
 
 import csv
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TextIO
 
@@ -10,10 +12,12 @@ import numpy as np
 from logicred.errors import InputError
 from logicred.formats import arff, files
 from logicred.formats.delimited import guarded
+from logicred.formats.equality import interpreted, texts_of
 from logicred.formats.files import FilePath
-from logicred.tables.cells import tidy
+from logicred.tables.cells import MISSING_MARKS, number, tidy
 from logicred.tables.column import Column
 from logicred.tables.names import Names
+from logicred.tables.roles import NUMERIC, Role
 from logicred.tables.table import DecisionTable
 
 
@@ -30,11 +34,15 @@ def write_table(table: DecisionTable, path: FilePath, attributes: Names | None =
         The attributes to write. By default all.
     """
     require_writable(path)
-    columns = [as_text(column) for column in table.select(attributes).all_columns]
+    part, as_arff = table.select(attributes), files.suffix_of(path) == "arff"
+    columns = [
+        _for_arff(each, each is part.decision_column) if as_arff else _for_csv(each)
+        for each in part.all_columns
+    ]
     if not columns:
         raise InputError("There is no attribute and no decision, so there is nothing to write.")
     with files.writing(path) as stream:
-        if files.suffix_of(path) == "arff":
+        if as_arff:
             arff.write(columns, stream)
         else:
             marked = (
@@ -63,9 +71,66 @@ def write_csv(rows: Iterable[Sequence[object]], stream: TextIO) -> None:
         (quoted if risky else plain).writerow(cells)
 
 
-def as_text(column: Column) -> Column:
-    """The column's cells as they were written, with None for those that are missing."""
-    source = column.as_written or column
-    texts = [tidy(str(cell)) if column.as_written else str(cell) for cell in source.values]
-    codes = np.where(column.is_missing, len(texts), source.codes).astype(np.int32)
-    return replace(source, codes=codes).recoded([*texts, None])
+def spelled(column: Column, *, by_value: bool = False) -> Column:
+    """The cells as text, with None for missing ones: as they were written, or `by_value`."""
+    if by_value or column.as_written is None:
+        return column.recoded(None if value is None else str(value) for value in column.values)
+    texts = [tidy(str(cell)) for cell in column.as_written.values]
+    codes = np.where(column.is_missing, len(texts), column.as_written.codes).astype(np.int32)
+    return Column(column.name, codes, ()).recoded([*texts, None]).compacted()
+
+
+def _for_csv(column: Column) -> Column:
+    """The cells as they were written or, if those would be misread, one text for each value."""
+    for by_value in (False, True):
+        texts = spelled(column, by_value=by_value).compacted()
+        with suppress(InputError):  # spellings that were merged would raise the question again
+            cells = texts_of(texts, MISSING_MARKS)
+            back = interpreted(
+                texts, cells, "keep" if by_value else "stop", decimal_comma=False, textual=False
+            )
+            if _agree(column, back):
+                return texts
+    _require_distinct_texts(column)
+    raise InputError(
+        f"As CSV, some values of {column.name!r} would merge or be taken for missing. Write .arff, "
+        "which keeps them apart."
+    )
+
+
+def _for_arff(column: Column, is_decision: bool) -> Column:
+    """Weka's classifiers need a nominal class, so a decision is numeric only if declared so."""
+    if column.is_numeric and (column.declared.type or not is_decision):
+        texts = spelled(column)
+        if not _agree(column, texts.recoded(each and number(str(each)) for each in texts.values)):
+            texts = column.recoded(
+                None if each is None else str(each).replace("inf", "Infinity")
+                for each in column.values
+            )
+        return replace(texts, declared=NUMERIC)
+    _require_distinct_texts(column)
+    order = tuple(map(str, column.declared.order))
+    return replace(spelled(column, by_value=True), declared=Role("nominal", order))
+
+
+def _agree(column: Column, back: Column) -> bool:
+    """Whether the same cells are equal, and missing, and numbers are the same numbers."""
+    pairs = np.unique(column.codes.astype(np.int64) * len(back.values) + back.codes)
+    mine, theirs = np.divmod(pairs, len(back.values))
+    values = [
+        (column.values[one], back.values[other])
+        for one, other in zip(mine.tolist(), theirs.tolist(), strict=True)
+    ]
+    kept = all(
+        one == other if column.is_numeric else (one is None) == (other is None)
+        for one, other in values
+    )
+    return kept and len(set(mine.tolist())) == len(set(theirs.tolist())) == len(pairs)
+
+
+def _require_distinct_texts(column: Column) -> None:
+    for text, count in Counter(map(str, column.known_values)).items():
+        if count > 1:
+            raise InputError(
+                f"{count} values of {column.name!r} are all written {text!r}. Rename them."
+            )

@@ -18,6 +18,8 @@ class Kind(ABC):
     If it is a dataclass, results show its fields as its parameters.
     """
 
+    reads_shares = False
+
     @property
     def name(self) -> str:
         """The class name in kebab case."""

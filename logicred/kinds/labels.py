@@ -29,6 +29,8 @@ OWN_LABEL = object()
 class LabelKind(Kind):
     """A kind that keeps each object's label. A subclass need only say what the label is."""
 
+    reads_shares = True
+
     @abstractmethod
     def label(self, counts: Counts) -> Hashable:
         """The label of a block that holds so many objects of each class.
@@ -88,6 +90,8 @@ class LabelKind(Kind):
 class Indiscernibility(LabelKind):
     """Keep every block. The reducts are the table's keys; the decision plays no part."""
 
+    reads_shares = False
+
     def label(self, counts: Counts) -> Hashable:
         return OWN_LABEL
 
@@ -119,6 +123,8 @@ class Indiscernibility(LabelKind):
 class PositiveRegion(LabelKind):
     """Keep the objects whose block holds one class: Pawlak's relative reduct."""
 
+    reads_shares = False
+
     def label(self, counts: Counts) -> Hashable:
         return frozenset(counts) if len(counts) == 1 else frozenset()
 
@@ -130,6 +136,8 @@ class PositiveRegion(LabelKind):
 class GeneralizedDecision(LabelKind):
     """Keep the set of classes in each object's block."""
 
+    reads_shares = False
+
     def label(self, counts: Counts) -> Hashable:
         return frozenset(counts)
 
@@ -140,6 +148,8 @@ class GeneralizedDecision(LabelKind):
 @dataclass(frozen=True)
 class DiscerniblePairs(LabelKind):
     """Keep every pair of objects of different classes told apart, if it was."""
+
+    reads_shares = False
 
     def label(self, counts: Counts) -> Hashable:
         return frozenset(counts) if len(counts) == 1 else OWN_LABEL
@@ -173,6 +183,8 @@ def kind_for(table: DecisionTable, kind: Kind | None) -> Kind:
         return PositiveRegion() if table.decision_column else Indiscernibility()
     if not isinstance(kind, Kind):
         raise InputError(f"`kind` must be a kind such as PositiveRegion(), not {kind!r}.")
+    if kind.reads_shares:
+        table.require_unweighted(f"The kind {kind.name}")
     return kind.checked(table)
 
 

@@ -77,6 +77,8 @@ class ThetaTargets(Kind):
     theta: Fraction
     targets: tuple[tuple[int, ...], ...] = field(repr=False)
 
+    reads_shares = True
+
     def __init__(self, theta: Exact, targets: Iterable[Iterable[int]]) -> None:
         object.__setattr__(self, "theta", threshold(theta, "theta"))
         try:

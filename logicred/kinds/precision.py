@@ -18,6 +18,8 @@ from logicred.tables.table import DecisionTable
 class _WithPrecision(Kind):
     beta: Fraction = option(Option("beta", "SHARE", "The precision, such as 0.75 or 3/4."))
 
+    reads_shares = True
+
     def __init__(self, beta: Exact) -> None:
         object.__setattr__(self, "beta", threshold(beta, "beta"))
 

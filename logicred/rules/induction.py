@@ -168,7 +168,8 @@ def decision_rules(
       a1 = 1 → yes (support 1, confidence 1)
     """
     require_table(table)
-    least = threshold(theta, "theta")
+    if (least := threshold(theta, "theta")) < 1:
+        table.require_unweighted("A `theta` below 1")
     part = table.select(attributes)
     return _ranked(part, _block_rules(part, least, classes), least, None, timeout)
 

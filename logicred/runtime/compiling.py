@@ -10,8 +10,8 @@ Importing this module imports Numba: only ``*_kernel`` modules do.
 
 import hashlib
 import inspect
+import os
 import pickle
-import secrets
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -63,7 +63,7 @@ class _Cache(caching.FunctionCache):
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         path = self._path(signature, compiled.codegen)
-        draft = path.with_suffix(f".{secrets.token_hex(6)}")
+        draft = path.with_suffix(f".{os.urandom(6).hex()}")
         code = serialize.dumps(self._impl.reduce(compiled))
         with suppress(OSError):
             try:

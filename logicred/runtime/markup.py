@@ -3,6 +3,8 @@
 import html
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from importlib import import_module
+from types import NoneType
 from typing import Any
 
 from logicred.errors import InputError, unknown
@@ -69,15 +71,48 @@ def html_parts(
 
 def data_frame(columns: dict[str, Any], backend: str) -> Any:
     """The columns as a frame of "pandas", "polars" or "pyarrow"."""
-    import narwhals
+    library = frame_library(backend)
 
+    def lossless(cells: Any) -> Any:
+        if not isinstance(cells, list):
+            return cells
+        if backend != "pandas":
+            return of_one_type(cells)
+        as_floats = any(isinstance(each, float | None) for each in cells)  # pandas would cast all
+        return (
+            library.Series(cells, dtype=object)
+            if as_floats and any(map(_is_long, cells))
+            else cells
+        )
+
+    build = library.table if backend == "pyarrow" else library.DataFrame
+    return build({name: lossless(cells) for name, cells in columns.items()})
+
+
+def frame_library(backend: str) -> Any:
     backends = ("pandas", "polars", "pyarrow")
     if backend not in backends:
         raise unknown("backend", backend, backends)
     try:
-        return narwhals.from_dict(columns, backend=backend).to_native()  # type: ignore[arg-type]
+        return import_module(backend)
     except ImportError:
         raise InputError(f'Install {backend}, or pass `backend="pyarrow"`.') from None
+
+
+def of_one_type(cells: Sequence[Any]) -> list[Any]:
+    """The cells as they are, or else as floats or as text, with the same ones equal."""
+    types = set(map(type, cells)) - {NoneType}
+    if len(types) < 2 and not any(isinstance(each, int) and abs(each) >> 63 for each in cells):
+        return list(cells)
+    convert: Callable[[Any], Any] = float
+    if not types <= {int, float} or any(map(_is_long, cells)):
+        values = set(cells) - {None}
+        convert = str if len(set(map(str, values))) == len(values) else repr
+    return [None if each is None else convert(each) for each in cells]
+
+
+def _is_long(cell: object) -> bool:
+    return isinstance(cell, int) and abs(cell) > 1 << 53
 
 
 def listing(

@@ -16,6 +16,8 @@ from numpy.typing import NDArray
 from logicred.errors import InputError
 from logicred.sets.bitsets import Flags, Integers
 from logicred.tables.cells import value_of
+from logicred.tables.partition import first_objects, refine
+from logicred.tables.roles import NOMINAL, UNDECLARED, Role
 
 _MOST_CODES = 10
 
@@ -24,16 +26,16 @@ _MOST_CODES = 10
 class Column:
     """Objects have equal values exactly when they have equal codes. None is the missing value.
 
-    A column that was read from a file keeps the text of its cells in `as_written`. The numbers of
-    a `nominal` column are names. A column that was cut or rounded keeps its `discretizer`, which
-    turns a raw cell into one of its values.
+    A column that was read from a file keeps the text of its cells in `as_written`. Its role is
+    `declared`, or else follows from its cells. A column that was cut or rounded keeps its
+    `discretizer`, which turns a raw cell into one of its values.
     """
 
     name: str
     codes: NDArray[np.int32]
-    values: tuple[Hashable, ...]
+    values: Sequence[Hashable]
     as_written: "Column | None" = None
-    nominal: bool = False
+    declared: Role = UNDECLARED
     discretizer: Callable[[Hashable], Hashable] | None = None
 
     @classmethod
@@ -65,7 +67,7 @@ class Column:
     def take(self, objects: Integers | Flags) -> "Column":
         written = self.as_written and self.as_written.take(objects)
         codes = self.codes[objects]
-        return Column(self.name, codes, self.values, written, self.nominal, self.discretizer)
+        return Column(self.name, codes, self.values, written, self.declared, self.discretizer)
 
     def compacted(self, keep: int = 0) -> "Column":
         """The same cells, without the values that no object has, except the first few to `keep`."""
@@ -85,9 +87,39 @@ class Column:
         """A value from Python in this column's terms: in a file's column, "4" means 4."""
         if self.discretizer and value is not None:
             return self.discretizer(value)
-        if self.as_written is None or not isinstance(value, str) or value in self._index:
+        if self.as_written is None or value in self._index:
             return value
-        return value_of(value)
+        if isinstance(value, str):
+            return value_of(value)
+        return str(value) if str(value) in self._index else value
+
+    @property
+    def role(self) -> Role:
+        if self.declared.type:
+            return self.declared
+        return replace(self.declared, type="numeric") if self.is_numeric else NOMINAL
+
+    def in_order(self, order: Iterable[Hashable]) -> "Column":
+        """The column as an ordered one, with its values from the lowest to the highest."""
+        if isinstance(order, str | set) or not isinstance(order, Iterable):
+            raise InputError(f"The order of {self.name!r} must be a list of its values.")
+        values = tuple(map(self.interpret, order))
+        if len(known := set(values)) < len(values):
+            raise InputError(f"The order of {self.name!r} lists a value twice. List each once.")
+        if absent := [value for value in self.known_values if value not in known]:
+            raise InputError(f"The order of {self.name!r} lacks its value {absent[0]!r}. Add it.")
+        return replace(
+            self, declared=Role("ordered", values, self.declared.direction or "increasing")
+        )
+
+    def decreasing(self) -> "Column":
+        """The column with its lower values as the better ones."""
+        if self.role.type == "nominal":
+            raise InputError(
+                f"{self.name!r} has no order, so it cannot be `decreasing`. Give it one with "
+                "`orders`."
+            )
+        return replace(self, declared=replace(self.declared, direction="decreasing"))
 
     @cached_property
     def _index(self) -> frozenset[Hashable]:
@@ -107,7 +139,10 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        types = set() if self.nominal else set(map(type, self.known_values))
+        """Whether it holds only numbers, and those are not declared to be names or ranks."""
+        types = (
+            set(map(type, self.known_values)) if self.declared.type in (None, "numeric") else set()
+        )
         numbers = all(issubclass(each, Real | Decimal) for each in types)
         return bool(types) and numbers and bool not in types
 
@@ -123,6 +158,19 @@ class Column:
         return self.is_numeric and any(
             abs(value) != math.inf and value != int(value) for value in self.known_values
         )
+
+
+def joint(columns: Sequence[Column]) -> Column:
+    """One column for the combinations of several. It is missing wherever one of them is."""
+    if len(columns) == 1:
+        return columns[0]
+    codes = refine(np.zeros(len(columns[0].codes), np.int64), (each.codes for each in columns))
+    rows = [[each.values[each.codes[at]] for each in columns] for at in first_objects(codes)]
+    spell = str if len({" & ".join(map(str, row)) for row in rows}) == len(rows) else repr
+    values = (None if None in row else " & ".join(map(spell, row)) for row in rows)
+    return Column(",".join(each.name for each in columns), codes.astype(np.int32), ()).recoded(
+        values
+    )
 
 
 def _plain(value: Any) -> Hashable:

@@ -1,19 +1,22 @@
-"""Columns from what Python holds: lists, arrays and data frames."""
+"""Columns from what Python holds, lists, arrays and data frames, and back into frames."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from logicred.errors import InputError
+from logicred.runtime import markup
 from logicred.tables.column import Column
 from logicred.tables.names import require_distinct
+from logicred.tables.roles import NOMINAL, UNDECLARED
 
 
 def columns_of(X: Any, names: Sequence[str] | None) -> list[Column]:
     """The columns of a list of rows, an array or a frame."""
     if not isinstance(X, np.ndarray | list | tuple) and (series := series_of(X)) is not None:
-        columns = [column_of_series(each) for each in series]
+        columns = [column_of_series(each) for each in series if each.name not in index_columns(X)]
     else:
         columns = [Column.of(f"a{at + 1}", cells) for at, cells in enumerate(_transposed(X))]
     if names is None:
@@ -21,7 +24,7 @@ def columns_of(X: Any, names: Sequence[str] | None) -> list[Column]:
     if len(names) != len(columns):
         raise InputError(f"The rows have {len(columns)} values, for {len(names)} attributes.")
     named = zip(names, columns, strict=True)
-    return [Column(str(name), column.codes, column.values) for name, column in named]
+    return [replace(column, name=str(name)) for name, column in named]
 
 
 def _transposed(rows: Any) -> Iterable[Any]:
@@ -53,6 +56,12 @@ def decision_of(name: str, y: Any) -> Column:
         raise InputError("The decisions must be a list with one class for each row.")
     if len(shape) == 2 or isinstance(y, np.ma.MaskedArray):
         y = np.ma.asarray(y).ravel().tolist()
+    if not isinstance(y, list | tuple | np.ndarray):
+        import narwhals
+
+        series = narwhals.from_native(y, series_only=True, pass_through=True)
+        if isinstance(series, narwhals.Series):
+            return replace(column_of_series(series), name=name)
     return Column.of(name, y.to_pylist() if hasattr(y, "to_pylist") else y)
 
 
@@ -67,7 +76,61 @@ def series_of(frame: Any) -> list[Any] | None:
     return list(wrapped.iter_columns()) if isinstance(wrapped, narwhals.DataFrame) else None
 
 
+def index_columns(frame: Any) -> list[str]:
+    """The columns of an Arrow table that were the index of a pandas frame."""
+    about = getattr(getattr(frame, "schema", None), "pandas_metadata", None) or {}
+    return [name for name in about.get("index_columns", ()) if isinstance(name, str)]
+
+
 def column_of_series(series: Any) -> Column:
+    import narwhals
+
+    name, dtype = str(series.name), series.dtype
     # An integer column with a null would reach NumPy as floats, which merge long integers.
-    plain = (series.dtype.is_integer() or series.dtype.is_float()) and not series.null_count()
-    return Column.of(str(series.name), series.to_numpy() if plain else series.to_list())
+    plain = (dtype.is_integer() or dtype.is_float()) and not series.null_count()
+    column = Column.of(name, series.to_numpy() if plain else series.to_list())
+    if dtype.is_temporal() and len(column.values) < series.n_unique():
+        # Python's own types lack nanoseconds, and merge the two instants of a repeated hour.
+        texts = series.cast(
+            narwhals.Int64 if dtype == narwhals.Duration else narwhals.String
+        ).to_list()
+        column = Column.of(
+            name,
+            [None if gap else text for gap, text in zip(column.is_missing, texts, strict=True)],
+        )
+    if dtype == narwhals.Enum:
+        return column.in_order(Column.of(name, dtype.categories).cells())
+    if getattr(getattr(series.to_native(), "type", None), "ordered", False):  # Arrow's
+        return column.in_order(series.cat.get_categories().to_list())
+    return replace(column, declared=NOMINAL) if dtype == narwhals.Categorical else column
+
+
+def frame_of(columns: Sequence[Column], backend: str) -> Any:
+    """The columns as a frame. Orders, and numbers that are only names, become categoricals."""
+    cells = {
+        each.name: _categorical(each, backend) if _needs_categories(each) else each.cells()
+        for each in columns
+    }
+    return markup.data_frame(cells, backend)
+
+
+def _needs_categories(column: Column) -> bool:
+    names = column.declared.type == "nominal" and replace(column, declared=UNDECLARED).is_numeric
+    return names or bool(column.declared.order)
+
+
+def _categorical(column: Column, backend: str) -> Any:
+    ordered, library = bool(column.declared.order), markup.frame_library(backend)
+    order = column.declared.order or column.known_values
+    rank_of = {value: rank for rank, value in enumerate(order)}
+    ranks = [rank_of.get(cell) for cell in column.cells()]
+    if backend == "pandas":
+        return library.Series(library.Categorical(column.cells(), list(order), ordered=ordered))
+    values = markup.of_one_type(order)
+    if backend == "polars":
+        texts = list(map(str, values))
+        dtype = library.Enum(texts) if ordered else library.Categorical
+        return library.Series([None if at is None else texts[at] for at in ranks], dtype=dtype)
+    return library.DictionaryArray.from_arrays(
+        library.array(ranks, "int32"), values, ordered=ordered
+    )

@@ -68,16 +68,17 @@ def attribute_set(keys: Names, names: Sequence[str]) -> int:
 
 
 def split_columns(
-    names: Sequence[str], decision: str | int | None, ignore: Names
-) -> tuple[list[int], int | None]:
-    """The positions of the attributes and of the decision. `LAST` skips ignored columns."""
+    names: Sequence[str], decision: Names | None, ignore: Names
+) -> tuple[list[int], list[int]]:
+    """The positions of the attributes and of the decision's columns. `LAST` skips ignored ones."""
     ignored = set(positions_of(listed(ignore), names, "column"))
     kept = [position for position in range(len(names)) if position not in ignored]
     if not kept:
         raise InputError("The table has no column that is not ignored.")
-    if decision is None:
-        return kept, None
-    decided = kept[-1] if decision == LAST else position_of(decision, names, "column")
-    if decided in ignored:
-        raise InputError(f"{names[decided]!r} is the `decision`, so it cannot be in `ignore` too.")
-    return [position for position in kept if position != decided], decided
+    keys = [] if decision is None else listed(decision)
+    decided = (
+        kept[-1:] if keys == [LAST] else list(dict.fromkeys(positions_of(keys, names, "column")))
+    )
+    for position in ignored.intersection(decided):
+        raise InputError(f"{names[position]!r} is the `decision`, so it cannot be in `ignore` too.")
+    return [position for position in kept if position not in decided], decided

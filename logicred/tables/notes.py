@@ -41,7 +41,7 @@ def is_id(column: Column) -> bool:
     least = max(_FEWEST_VALUES, len(column.codes) / 2)
     first = column.values[0] if column.values else None
     if len(column.values) < least or (
-        isinstance(first, float) and first % 1 and not column.nominal
+        isinstance(first, float) and first % 1 and column.declared.type is None
     ):
         return False
     least = max(least, _NEARLY_ALL * int((~column.is_missing).sum()))

@@ -1,6 +1,6 @@
 """The decision table: objects, condition attributes and, usually, a decision."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
@@ -10,8 +10,15 @@ import numpy as np
 from logicred.errors import InputError, unknown
 from logicred.runtime import markup
 from logicred.sets.bitsets import Flags, Integers, members
-from logicred.tables.column import Column
-from logicred.tables.frames import column_of_series, columns_of, decision_of, series_of
+from logicred.tables.column import Column, joint
+from logicred.tables.frames import (
+    column_of_series,
+    columns_of,
+    decision_of,
+    frame_of,
+    index_columns,
+    series_of,
+)
 from logicred.tables.names import (
     LAST,
     Names,
@@ -22,10 +29,13 @@ from logicred.tables.names import (
     split_columns,
 )
 from logicred.tables.relations import Equality, Wildcards
+from logicred.tables.roles import NOMINAL, Role
 
 Missing: TypeAlias = Literal["value", "any", "drop"]
 
 READINGS_OF_MISSING = ("value", "any", "drop")
+Orders: TypeAlias = Mapping[str, Iterable[Hashable]]
+
 UNLABELLED = ("stop", "drop")
 
 
@@ -47,6 +57,8 @@ class DecisionTable:
         Each object's row in the input, from 0.
     notes : tuple[str, ...]
         What a reader of any answer should know, such as which rows were left out.
+    weighted : bool
+        Whether the file gave its rows weights, which kinds that read shares refuse.
 
     Examples
     --------
@@ -60,6 +72,7 @@ class DecisionTable:
     missing: Missing
     source_rows: Integers
     notes: tuple[str, ...] = ()
+    weighted: bool = False
 
     @classmethod
     def from_columns(
@@ -70,6 +83,8 @@ class DecisionTable:
         missing: Missing = "value",
         unlabelled: str = "stop",
         nominal: Names = (),
+        orders: Orders | None = None,
+        decreasing: Names = (),
         source_rows: Integers | None = None,
     ) -> "DecisionTable":
         """A table from the columns of other tables.
@@ -85,7 +100,11 @@ class DecisionTable:
         unlabelled : str, default 'stop'
             Whether a row without a decision makes the reading "stop", or is to "drop".
         nominal : str, int or iterable of them, optional
-            Columns whose numbers are only names, and so are never cut.
+            Columns whose values are only names, even if they are numbers.
+        orders : dict, optional
+            For each ordered column by name, its values from the lowest to the highest.
+        decreasing : str, int or iterable of them, optional
+            Numeric or ordered columns in which lower is better.
         source_rows : ndarray of int, optional
             Each object's row in the input. By default they count from 0.
 
@@ -107,8 +126,7 @@ class DecisionTable:
         if not any(lengths):
             raise InputError("The table has no rows. It needs at least one.")
         rows = np.arange(lengths.pop()) if source_rows is None else source_rows
-        for at in members(attribute_set(nominal, [column.name for column in everything])):
-            everything[at] = replace(everything[at], nominal=True)
+        everything = _with_roles(everything, nominal, orders or {}, decreasing)
         decision = everything.pop() if decision else None
         table = cls(tuple(everything), decision, missing, rows)
         if decision and decision.is_missing.any() and missing != "drop":
@@ -137,6 +155,8 @@ class DecisionTable:
         missing: Missing = "value",
         unlabelled: str = "stop",
         nominal: Names = (),
+        orders: Orders | None = None,
+        decreasing: Names = (),
     ) -> "DecisionTable":
         """A table from rows and their decisions. Values are taken as they are.
 
@@ -153,7 +173,11 @@ class DecisionTable:
         unlabelled : str, default 'stop'
             Whether a row without a decision makes the reading "stop", or is to "drop".
         nominal : str, int or iterable of them, optional
-            Columns whose numbers are only names, and so are never cut.
+            Columns whose values are only names, even if they are numbers.
+        orders : dict, optional
+            For each ordered column by name, its values from the lowest to the highest.
+        decreasing : str, int or iterable of them, optional
+            Numeric or ordered columns in which lower is better.
 
         Returns
         -------
@@ -166,28 +190,32 @@ class DecisionTable:
             name += "'"
         decision = None if y is None else decision_of(name, y)
         return cls.from_columns(
-            columns, decision, missing=missing, unlabelled=unlabelled, nominal=nominal
-        )
+            columns, decision, missing=missing, unlabelled=unlabelled, nominal=nominal,
+            orders=orders, decreasing=decreasing,
+        )  # fmt: skip
 
     @classmethod
     def from_frame(
         cls,
         frame: Any,
-        decision: str | int | None = LAST,
+        decision: Names | None = LAST,
         *,
         ignore: Names = (),
         missing: Missing = "value",
         unlabelled: str = "stop",
         nominal: Names = (),
+        orders: Orders | None = None,
+        decreasing: Names = (),
     ) -> "DecisionTable":
-        """A table from a data frame.
+        """A table from a data frame. Categoricals are nominal or, if the frame says so, ordered.
 
         Parameters
         ----------
         frame : object
             A frame of pandas, polars or Arrow.
-        decision : str or int or None, default -1
-            The decision's name or position, by default the last, or None if there is none.
+        decision : str, int or iterable of them or None, default -1
+            The decision's name or position, by default the last, several to join, or None if there
+            is none.
         ignore : str, int or iterable of them, optional
             Columns to leave out, by name or position.
         missing : str, default 'value'
@@ -195,7 +223,11 @@ class DecisionTable:
         unlabelled : str, default 'stop'
             Whether a row without a decision makes the reading "stop", or is to "drop".
         nominal : str, int or iterable of them, optional
-            Columns whose numbers are only names, and so are never cut.
+            Columns whose values are only names, even if they are numbers.
+        orders : dict, optional
+            For each ordered column by name, its values from the lowest to the highest.
+        decreasing : str, int or iterable of them, optional
+            Numeric or ordered columns in which lower is better.
 
         Returns
         -------
@@ -206,15 +238,20 @@ class DecisionTable:
         if series is None:
             raise InputError("from_frame takes a pandas, polars or Arrow table. Try from_arrays.")
         names = [str(each.name) for each in series]
-        if decision in [each.name for each in series]:  # pandas allows numbers as names
-            decision = str(decision)
-        kept, decided = split_columns(names, decision, ignore)
-        columns = [column_of_series(series[position]) for position in kept]
-        last = None if decided is None else column_of_series(series[decided])
-        named = set(positions_of(listed(nominal), names, "column"))
+        if isinstance(decision, int) and decision in [each.name for each in series]:
+            decision = str(decision)  # pandas allows numbers as names
+        index = [name for name in index_columns(frame) if name in names and name != decision]
+        kept, decided = split_columns(names, decision, [*listed(ignore), *index])
+
+        def used(keys: Names) -> list[str]:
+            chosen = set(positions_of(listed(keys), names, "column"))
+            return [names[at] for at in kept + decided[: len(decided) == 1] if at in chosen]
+
         return cls.from_columns(
-            columns, last, missing=missing, unlabelled=unlabelled,
-            nominal=[names[at] for at in kept if at in named],
+            [column_of_series(series[at]) for at in kept],
+            joint([column_of_series(series[at]) for at in decided]) if decided else None,
+            missing=missing, unlabelled=unlabelled, nominal=used(nominal), orders=orders,
+            decreasing=used(decreasing),
         )  # fmt: skip
 
     def __len__(self) -> int:
@@ -229,6 +266,11 @@ class DecisionTable:
     def decision(self) -> str | None:
         """The name of the decision, if there is one."""
         return self.decision_column.name if self.decision_column else None
+
+    @property
+    def roles(self) -> dict[str, Role]:
+        """The role of each attribute and of the decision, by name."""
+        return {column.name: column.role for column in self.all_columns}
 
     @property
     def all_columns(self) -> tuple[Column, ...]:
@@ -383,6 +425,20 @@ class DecisionTable:
                 '`missing="value"` or `missing="drop"`.'
             )
 
+    def require_unweighted(self, purpose: str) -> None:
+        """Refuse rows that have weights, which no share takes into account.
+
+        Parameters
+        ----------
+        purpose : str
+            What reads shares, as the subject of a sentence.
+        """
+        if self.weighted:
+            raise InputError(
+                f"{purpose} reads class shares, which would ignore the weights of the file's rows. "
+                "Use a kind such as positive-region, or take the weights out of the file."
+            )
+
     def class_named(self, name: Hashable) -> Hashable:
         """A class as the table holds it. In a table from a file, "4" names the class 4.
 
@@ -415,7 +471,7 @@ class DecisionTable:
         object
             The frame.
         """
-        return markup.data_frame({each.name: each.cells() for each in self.all_columns}, backend)
+        return frame_of(self.all_columns, backend)
 
     def summary(self) -> str:
         """The table's shape in words.
@@ -450,6 +506,24 @@ class DecisionTable:
     def _repr_html_(self) -> str:
         header, *rows = self._preview()
         return markup.html_grid(self.summary(), header, rows)
+
+
+def _with_roles(
+    columns: list[Column], nominal: Names, orders: Orders, decreasing: Names
+) -> list[Column]:
+    if not isinstance(orders, Mapping):
+        raise InputError('`orders` must map names to values, as in {"size": ["small", "big"]}.')
+    names = [column.name for column in columns]
+    unordered = attribute_set(nominal, names)
+    for at in members(unordered):
+        columns[at] = replace(columns[at], declared=NOMINAL)
+    for at, order in zip(positions_of(orders, names, "column"), orders.values(), strict=True):
+        if unordered >> at & 1:
+            raise InputError(f"{names[at]!r} cannot be in both `nominal` and `orders`.")
+        columns[at] = columns[at].in_order(order)
+    for at in members(attribute_set(decreasing, names)):
+        columns[at] = columns[at].decreasing()
+    return columns
 
 
 def _labelled_part(table: DecisionTable, decision: Column, unlabelled: str) -> DecisionTable:

@@ -2,10 +2,13 @@
 
 import datetime
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 import xlwt
+from scipy.io import savemat
+from scipy.sparse import csc_array
 
 import logicred as lr
 from tests.samples import data_path, real_table
@@ -63,7 +66,6 @@ def test_arff_values_are_as_declared(tmp_path):
         "B,p": "does not list",
         "A": "Line 5 has 1 cell",
         "'A,p": "quote",
-        "A,p,{2}": "weight",
         "{5 A}": "sparse",
     }.items():
         path.write_text(head + row)
@@ -155,7 +157,15 @@ def test_files_as_found_have_the_clauses_of_their_clean_twins(saved, clean, opti
 
 def test_files_as_found_that_have_no_twin():
     assert lr.read_table(data_path("as-saved/keel-quake.dat")).decision == "Richter"
-    assert len(lr.read_table(data_path("as-saved/labor.arff"))) == 57
+    for name, shape in {
+        "labor.arff": (57, 16),
+        "echo-35-s.txt": (74, 7),
+        "iris-35-h.txt": (150, 4),
+        "windsor.isf": (546, 10),
+        "colon.mat": (62, 2000),
+    }.items():
+        table = lr.read_table(data_path(f"as-saved/{name}"))
+        assert (len(table), len(table.attributes)) == shape
     fires = data_path("as-saved/Algerian_forest_fires_dataset_UPDATE.csv")
     with pytest.raises(lr.InputError, match="skip_rows=1"):
         lr.read_table(fires)
@@ -179,6 +189,40 @@ def test_codes_that_a_format_declares_as_text_stay_apart(tmp_path):
         lr.read_table(tmp_path / "t.parquet")
     table = lr.read_table(tmp_path / "t.parquet", spellings="keep")
     assert (table.rows, table.decision) == ([("007",), ("7",)], "d")
+
+
+def test_lers_marks_and_isf_preferences(tmp_path):
+    (tmp_path / "t.csv").write_text("< a a d >\n[ p q d ]\n! a remark\n? 1 x\n* - y\n")
+    assert lr.read_table(tmp_path / "t.csv").rows == [(None, 1), (None, None)]
+    (tmp_path / "t.txt").write_text(
+        "**ATTRIBUTES\n+ price: (continuous)\n+ size: [small, big]\n"
+        "+ code: [1, 2]\n- id: (integer)\n+ d: [bad, good]\ndecision: d\n"
+        "**PREFERENCES\nprice: cost\nsize: gain\ncode: none\nd: gain\n"
+        "**EXAMPLES\n2.5 big 1 1 good\n3 small 2 2 bad\n**END\n"
+    )
+    table = lr.read_table(tmp_path / "t.txt")
+    assert table.roles == {
+        "price": lr.Role("numeric", direction="decreasing"),
+        "size": lr.Role("ordered", ("small", "big")),
+        "code": lr.Role("nominal", direction=None),
+        "d": lr.Role("ordered", ("bad", "good")),
+    }
+
+
+def test_matlab_files(tmp_path):
+    path, matrix = tmp_path / "t.mat", np.array([[1.5, 0], [np.nan, 2]])
+    for x in (matrix, csc_array(matrix)):
+        savemat(path, {"X": x, "Y": [[-1], [1]]})
+        table = lr.read_table(path)
+        assert (table.rows, table.decisions) == ([(1.5, 0), (None, 2)], [-1, 1])
+    for content, message in (
+        ({"X": matrix, "Y": [1, 2, 3]}, "one class for each"),
+        ({"p": matrix, "q": matrix}, "Save X with Y"),
+        ({"X": "text"}, "matrix"),
+    ):
+        savemat(path, content)
+        with pytest.raises(lr.InputError, match=message):
+            lr.read_table(path)
 
 
 def test_a_small_sparse_file_cannot_unfold_past_the_limit(tmp_path):

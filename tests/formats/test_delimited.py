@@ -125,7 +125,7 @@ def test_rows_that_are_no_objects_never_pass_silently(read, what):
 def test_totals_without_a_label_and_units_over_categories(read):
     for text in (
         "a,b,d\n1,5,x\n2,6,y\n3,7,x\n4,8,y\n10,26,z\n",
-        "a,d\n(colour),(kind)\nred,x\nblue,y\n",
+        "a,d\n(colour),(kind)\n" + "red,x\nblue,y\n" * 4,
     ):
         with pytest.raises(lr.InputError, match="looks like"):
             read(text)
@@ -134,6 +134,7 @@ def test_totals_without_a_label_and_units_over_categories(read):
 def test_ordinary_tables_are_not_mistaken_for_odd_ones(read):
     assert len(read("a,b,d\n1,0,0\n0,1,0\n0,0,0\n0,0,0\n1,1,0\n")) == 5
     assert len(read("pay,d\nlow,x\nhigh,y\naverage,x\n")) == 3
+    assert len(read("name,n,d\nTotal,4,x\nMin,1,y\nSubtotal,2,x\nMax,9,y\n")) == 4
     assert read("0,1,2\n0,1,1\n1,1,2\n").attributes == ("0", "1")
     assert read("2019,2020,class\n1,2,x\n").attributes == ("2019", "2020")
     assert read('a,d\n"two\nlines",x\n#3,y\n').rows == [("two\nlines",), ("#3",)]
@@ -161,7 +162,7 @@ def test_ordinary_tables_are_not_mistaken_for_odd_ones(read):
         (bytes(range(256)), "t.csv", "not text"),
         (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "t.csv.gz", "not a whole gzip"),
         (CLEAN, "t.xlsx", "not a whole Excel"),
-        (CLEAN, "t.parquet", "not a whole, flat Parquet"),
+        (CLEAN, "t.parquet", "not a whole Parquet"),
         ("a,d\n" + "x" * 200_000 + ",y\n", "t.csv", "limit of 131,072"),
         ("a," * 100_001 + "d\n" + "1," * 100_001 + "x\n", "t.csv", "100,000 columns"),
     ],
@@ -193,16 +194,53 @@ def test_symbols_are_never_taken_for_another_encoding(read, text, encoding):
     [
         ",a,d\n0,u,x\n,a,d\n1,v,y\n",
         "region,2019,2020,d\nu,1,2,x\nregion,2019,2020,d\nv,3,4,y\n",
-        "shop,a,b\nTotal,3,5\n" + "A,1,2\nB,2,3\n" * 4,
-        "shop,a,b\n" + "A,1,2\nB,2,3\nSubtotal,3,5\n" * 4,
-        "shop,a,b\nA,1,2\nB,2,3\nAverage,1.5,2.5\n",
-        "shop,a,b\nA,1,2\nB,2,3\nTotal (2 shops),3,5\n",
-        "Our plants, spring 2020\ncolour,kind\nred,x\nblue,y\n",
+        "shop,a,b\n" + "A,1,2\nB,2,3\n" * 2 + "Both,6,10\n",
+        "n,a,b\n1,1,2\n2,2,3\nAverage,1.5,\n",
     ],
 )
 def test_odd_rows_in_less_usual_places(read, text):
     with pytest.raises(lr.InputError, match=r"Data row . looks like"):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("£5", "cp1252"), ("größe", "cp1252"), ("颜色很红", "gbk"), ("データです", "cp932")],
+)
+def test_a_guessed_encoding_is_noted_and_a_named_one_is_not(read, text, encoding):
+    saved = f"a,d\n{text},x\n".encode(encoding)
+    guessed, named = read(saved), read(saved, encoding=encoding)
+    assert guessed.rows == named.rows == [(text,)]
+    assert ("`encoding`" in guessed.notes[0], named.notes) == (True, ())
+    for wrong in ("utf-8", "no such thing", "hex"):
+        with pytest.raises(lr.InputError, match="`encoding`"):
+            read(saved, encoding=wrong)
+
+
+def test_an_ignored_column_is_never_inspected(read):
+    text = "a,essay,d\n1," + "x" * 200_000 + ",y\n2,Yes,n\n3,yes,n\n"
+    assert read(text, ignore="essay").rows == [(1,), (2,), (3,)]
+
+
+def test_a_joint_decision(read):
+    table = read("a,p,q\n1,x,u\n2,x,v\n3,y,u\n4,x,u\n", decision="p,q")
+    assert (table.attributes, len(table.classes)) == (("a",), 3)
+    assert table.decisions[0] == table.decisions[3]
+
+
+def test_both_parsers_give_one_table(rng, tmp_path, monkeypatch):
+    """Arrow reads columns of numbers in bulk, which must not change which cells are equal."""
+    numbers = ["1", "1.0", "01", "-0", "0", ".5", "5e-1", "0.1", "0.10000000000000000001", "", "?"]
+    others = ["9007199254740993", "9007199254740992", "1e400", "NA", "nan", "inf", " 2", "+1", "x"]
+    for _ in range(40):
+        pools = [rng.sample(numbers, 4) + rng.sample(others, rng.randint(0, 2)) for _ in range(4)]
+        lines = (",".join(map(rng.choice, pools)) + ",k\n" for _ in range(12))
+        (tmp_path / "t.csv").write_text("a,b,c,e,d\n" + "".join(lines))
+        tables = []
+        for size in (0, 10**9):
+            monkeypatch.setattr(delimited, "_LARGE", size)
+            tables.append(lr.read_table(tmp_path / "t.csv", odd_rows="keep", spellings="keep"))
+        assert (tables[0].rows, tables[0].roles) == (tables[1].rows, tables[1].roles)
 
 
 def test_a_header_in_a_format_that_has_none(read):

@@ -41,6 +41,40 @@ def test_tables_come_back_as_they_were_written(rng, tmp_path, name):
         )
 
 
+CLOSE = ["007", "7", 7, 7.5, "1.1", "1.10", "a", " a", "A", "?", "", "NA", None, 2**53 + 1, 2.0**53]
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.arff"])
+def test_the_same_cells_are_equal_after_writing_or_nothing_is_written(rng, tmp_path, name):
+    def pattern(cells):
+        return [None if cell is None else cells.index(cell) for cell in cells]
+
+    outcomes = set()
+    for _ in range(150):
+        cells = rng.choices(rng.sample(CLOSE, 3), k=5)
+        table = lr.DecisionTable.from_arrays([[cell] for cell in cells], rng.choices("12", k=5))
+        (path := tmp_path / name).unlink(missing_ok=True)
+        try:
+            lr.write_table(table, path)
+        except lr.InputError as error:
+            both_sevens = {"7", 7} <= set(cells)
+            assert both_sevens or (name == "t.csv" and "Write .arff" in str(error))
+            outcomes.add(path.exists())
+            continue
+        back = lr.read_table(path, header=True, odd_rows="keep", spellings="keep")
+        assert pattern([cell for (cell,) in back.rows]) == pattern(cells)
+        assert pattern(back.decisions) == pattern(table.decisions)
+        outcomes.add("written")
+    assert outcomes == {False, "written"}
+
+
+def test_arff_keeps_numeric_and_nominal_apart(tmp_path):
+    table = lr.DecisionTable.from_arrays([[1.5, 1], [2, 2]], [0, 1], nominal="a2")
+    lr.write_table(table, tmp_path / "t.arff")
+    roles = lr.read_table(tmp_path / "t.arff").roles.values()
+    assert [role.type for role in roles] == ["numeric", "nominal", "nominal"]
+
+
 def test_cells_keep_their_spelling_and_formulas_are_disarmed(tmp_path):
     (tmp_path / "in.csv").write_text("=SUM(A1),b,d\n007,x,+\n7.0,y,-\nNA,z,-\n")
     lr.write_table(lr.read_table(tmp_path / "in.csv"), tmp_path / "out.csv", ["=SUM(A1)"])

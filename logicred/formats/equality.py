@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 
 from logicred.errors import InputError, LimitError
-from logicred.formats.grid import MAX_CELL_LENGTH
+from logicred.formats.grid import MAX_CELL_LENGTH, Declaration
 from logicred.tables.cells import NUMBER, number, tidy
 from logicred.tables.column import Column
 
@@ -53,11 +53,38 @@ def shows_decimal_commas(texts: Sequence[str | None]) -> bool:
     return _fit(_DECIMAL_COMMA, present) and not _fit(_THOUSANDS_COMMA, present)
 
 
-def as_declared(column: Column, texts: Sequence[str | None]) -> Column:
-    """A column whose format lists its values. They are numbers only if none merge by that."""
-    values = list(map(_number_or_text, texts))
-    distinct = len(set(values)) == len(set(texts))
-    return replace(column.recoded(values if distinct else texts), as_written=column)
+def as_listed(
+    column: Column, listed: Sequence[str], declaration: Declaration
+) -> tuple[Column, Declaration]:
+    """The column spelled as its header lists it, such as 1 for 1.0, or a fault if it cannot be."""
+    keys: dict[Hashable, str] = {}
+    for key in (lambda text: number(tidy(text)), tidy, str):  # the closest match comes last
+        keys |= {key(text): text for text in reversed(listed) if key(text) is not None}
+    values: list[str | None] = []
+    for code, cell in enumerate(column.values):
+        forms = () if cell is None else (cell, tidy(str(cell)), number(tidy(str(cell))))
+        values.append(next((keys[form] for form in forms if form in keys), None))
+        if forms and values[-1] is None:
+            fault = (
+                f"Data row {(column.codes == code).argmax() + 1} has {cell!r} for "
+                f"{column.name!r}, which the header does not list. Mend one of them."
+            )
+            return column, replace(declaration, fault=fault)
+    return column.recoded(values), declaration
+
+
+def as_written(column: Column, texts: Sequence[str | None], spellings: str = "keep") -> Column:
+    """A column of declared text. Its values are tidied, or numbers, only if none merge by that."""
+    values: list[Hashable] = [
+        None if text is None else cell for text, cell in zip(texts, column.values, strict=True)
+    ]
+    codes = any(re.match(r"0[0-9]", text or "") for text in texts)
+    for plainer in (list(texts), list(texts if codes else map(_number_or_text, texts))):
+        values = list(plainer) if len(set(plainer)) == len(set(values)) else values
+    if spellings != "keep":
+        keys = [value.casefold() if isinstance(value, str) else value for value in values]
+        values = _merged(column, texts, values, keys, spellings)
+    return replace(column.recoded(values), as_written=column)
 
 
 def interpreted(
@@ -75,7 +102,7 @@ def interpreted(
     """
     if textual and len(set(numbers := list(map(_number_or_text, texts)))) < len(set(texts)):
         if spellings == "keep":
-            return as_declared(column, texts)
+            return as_written(column, texts)
         _merged(column, texts, list(texts), numbers, spellings)
     if decimal_comma and _fit(_DECIMAL_COMMA, _present(texts)):
         texts = [text and text.translate(_CONVENTIONS[0][1]) for text in texts]
