@@ -54,6 +54,7 @@ from logicred.referee.auditing import Audit, Certificate, audit, completeness_ce
 from logicred.referee.heuristics import HeuristicResult, greedy_reduct, quick_reduct
 from logicred.referee.verification import Verification, verify
 from logicred.rules.induction import Rule, Rules, decision_rules, minimal_rules
+from logicred.solving.estimation import ReductEstimate, estimate_reducts
 from logicred.solving.minimum import minimum_program, minimum_reduct
 from logicred.solving.reduction import (
     core,
@@ -88,16 +89,17 @@ __all__ = [
     "DynamicReducer", "GeneralizedDecision", "HeuristicResult", "Indiscernibility", "InputError",
     "Interrupted", "Kind", "LabelKind", "LimitError", "LogicredError", "MaximumDistribution",
     "MinimumCuts", "MinimumReduct", "MissingExtra", "ObjectLocal", "OutOfTime", "PositiveRegion",
-    "ReductCount", "Reducts", "Relation", "Role", "Rounding", "Rule", "Rules", "ThetaLocal",
-    "ThetaTargets", "Update", "UpperDistribution", "VariablePrecision", "Verification",
-    "WorkersLost", "audit", "blocks", "boundary_region", "class_counts", "class_shares",
-    "completeness_certificate", "core", "count_reducts", "cut_matrix", "decision_class",
-    "decision_rules", "dependency_degree", "discernibility_function", "discernibility_matrix",
-    "fit_cuts", "fit_rounding", "generalized_decisions", "greedy_reduct", "is_consistent",
-    "iter_reducts", "lower_approximation", "minimal_rules", "minimum_cuts", "minimum_program",
-    "minimum_reduct", "positive_region", "positive_region_matrix", "quick_reduct", "read_claims",
-    "read_clauses", "read_table", "reducts", "required_pairs", "significance",
-    "upper_approximation", "verify", "voted_table", "write_clauses", "write_table",
+    "ReductCount", "ReductEstimate", "Reducts", "Relation", "Role", "Rounding", "Rule", "Rules",
+    "ThetaLocal", "ThetaTargets", "Update", "UpperDistribution", "VariablePrecision",
+    "Verification", "WorkersLost", "audit", "blocks", "boundary_region", "class_counts",
+    "class_shares", "completeness_certificate", "core", "count_reducts", "cut_matrix",
+    "decision_class", "decision_rules", "dependency_degree", "discernibility_function",
+    "discernibility_matrix", "estimate_reducts", "fit_cuts", "fit_rounding",
+    "generalized_decisions", "greedy_reduct", "is_consistent", "iter_reducts",
+    "lower_approximation", "minimal_rules", "minimum_cuts", "minimum_program", "minimum_reduct",
+    "positive_region", "positive_region_matrix", "quick_reduct", "read_claims", "read_clauses",
+    "read_table", "reducts", "required_pairs", "significance", "upper_approximation", "verify",
+    "voted_table", "write_clauses", "write_table",
 ]  # fmt: skip
 
 

@@ -87,23 +87,16 @@ def memory():
 
 
 def threads():
-    """Counting on two threads beside one, by the clock, and the whole list on one."""
+    """Counting and listing promoters on two threads beside one, by the clock."""
     table = load("promoters")
-    seconds = []
-    for jobs in (1, 2):
-        count, spent = timed(
-            lambda: lr.count_reducts(fresh(table), jobs=jobs), 5, time.perf_counter
-        )
-        require_equal(count.total, known_count("promoters"))
-        seconds.append(spent)
-    report(
-        "counting promoters",
-        f"two {seconds[1]:.2f} s, one {seconds[0]:.2f} s",
-        seconds[0] / seconds[1],
-        least=1.6,
-    )
-    found, spent = timed(lambda: lr.reducts(fresh(table), jobs=1))
-    report("listing promoters", f"{len(found):,} reducts in {spent:.2f} s")
+    for work in (lr.count_reducts, lr.reducts):
+        seconds = []
+        for jobs in (1, 2):
+            found, spent = timed(lambda: work(fresh(table), jobs=jobs), 5, time.perf_counter)
+            require_equal(found.total, known_count("promoters"))
+            seconds.append(spent)
+        figures = f"two {seconds[1]:.2f} s, one {seconds[0]:.2f} s"
+        report(work.__name__, figures, seconds[0] / seconds[1], least=1.85)
 
 
 def startup():

@@ -8,13 +8,14 @@ answers. Times are CPU seconds with warm kernels, the least of a few runs, unles
 import os
 import sys
 
+import hard
 import harness
 import large
 import listing
 import studies
 
 BENCHMARKS = {
-    each.__name__: each for module in (listing, large, studies) for each in module.BENCHMARKS
+    each.__name__: each for module in (listing, large, hard, studies) for each in module.BENCHMARKS
 }
 
 if __name__ == "__main__":

@@ -79,6 +79,7 @@ for _command in (
 def main() -> None:
     if hasattr(sys.stdout, "reconfigure"):  # names come out as they went in, whatever the locale
         sys.stdout.reconfigure(encoding="utf-8")
+    sys.set_int_max_str_digits(40_000)  # 100,000 attributes can have over 10**30000 reducts
     for name in ("SIGTERM", "SIGHUP"):  # leave by an exception, so that drafts are removed
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))

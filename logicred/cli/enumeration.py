@@ -11,19 +11,23 @@ import numpy as np
 from logicred.cli import options, pictures
 from logicred.cli.heading import Heading
 from logicred.cli.kinds import chosen_kind
-from logicred.cli.messages import or_partial, status_of
-from logicred.cli.output import Output, Report, dumps, until_closed
+from logicred.cli.messages import or_partial, status_of, tell
+from logicred.cli.output import Output, Report, dumps, fields_of, until_closed
 from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.formats import writing
+from logicred.kinds.kind import Kind
 from logicred.runtime import markup
 from logicred.runtime.cluster import connect
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags
 from logicred.solving import reduction
+from logicred.solving.estimation import DEFAULT_SECONDS, estimate_reducts
 from logicred.solving.policy import LISTING_ENGINES
 from logicred.solving.results import Enumerated, Reducts
 from logicred.solving.subject import kind_of
+
+_SLOW_TO_WRITE = 200_000
 
 
 @options.command(
@@ -31,13 +35,21 @@ from logicred.solving.subject import kind_of
         "--count", is_flag=True, help="Count them, by size and attribute, without a list."
     ),
     click.option("--unordered", is_flag=True, help="Stream every one, in search order."),
+    click.option("--estimate", is_flag=True, help="Estimate their number, with a standard error."),
+    click.option(
+        "--seconds", type=float, help=f"How long to sample.  [default: {DEFAULT_SECONDS:g}]"
+    ),
+    click.option(
+        "--samples", type=int, help="How many samples to take, for a repeatable estimate."
+    ),
+    click.option("--seed", type=int, help="The seed of the samples.  [default: 0]"),
     options.max_size,
     options.include,
     options.exclude,
     options.limit,
     options.timeout(),
     options.choice("--engine", LISTING_ENGINES, "They all give the same list."),
-    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
+    options.scheduler,
     options.path("--plot", "Draw the attributes' frequencies and the sizes."),
     options.path("--write-table", "Save the table cut down to one reduct, as .csv or .arff."),
     click.option(
@@ -48,7 +60,7 @@ def reducts(
     source: Source, output: Output, typed_kind: dict[str, Any], count: bool, unordered: bool,
     max_size: int | None, include: tuple[str, ...], exclude: tuple[str, ...], limit: int | None,
     engine: str, jobs: int | None, scheduler: str | None, plot: str | None,
-    write_table: str | None, pick: int | None,
+    write_table: str | None, pick: int | None, estimate: bool, **sampling: Any,
 ) -> int:  # fmt: skip
     """List or count all reducts of a table, or of a .cnf or .sets file of clauses.
 
@@ -56,8 +68,14 @@ def reducts(
     Example:
       logicred reducts examples/tables/wine.csv --discretize frequency:3 --max-size 5
     """
-    if count + unordered + bool(write_table) > 1:
-        raise InputError("Give only one of --count, --unordered and --write-table.")
+    if count + unordered + estimate + bool(write_table) > 1:
+        raise InputError("Give only one of --count, --estimate, --unordered and --write-table.")
+    if (
+        sampling := {name: each for name, each in sampling.items() if each is not None}
+    ) and not estimate:
+        raise InputError(f"--{min(sampling)} is an option of --estimate. Give that too.")
+    if estimate and (plot or limit is not None or engine != "auto"):
+        raise InputError("--estimate takes no --limit, --engine or --plot. Leave that out.")
     if pick and not write_table:
         raise InputError("--pick chooses the reduct for --write-table. Give that too.")
     pictures.require_drawable(plot)
@@ -71,6 +89,9 @@ def reducts(
         asked["on_batch"] = writer.write
     with connect(scheduler) if scheduler else nullcontext((None, None)) as (executor, threads):
         asked |= {"jobs": jobs or threads or (1 if unordered else None), "executor": executor}
+        if estimate:
+            del asked["engine"], asked["limit"]
+            return _estimate(source, output, kind, asked | sampling)
         solve: Callable[..., Enumerated] = (
             reduction.count_reducts if count or unordered else reduction.reducts
         )
@@ -95,12 +116,24 @@ def reducts(
                 [found.summary(), *Enumerated.lines(found)],
                 replace(report, text=()),
             )
+            if found.stopped in ("timeout", "interrupt") and found.packed.size > _SLOW_TO_WRITE:
+                tell(f"Writing the {len(found):,} reducts found so far. Ctrl-C ends that too.")
             for chunk in bitsets.chunks(found.packed):
                 writer.write(bitsets.to_flags(chunk, len(found.attributes)))
         elif not unordered:
             output.emit(writer.heading, report)
             return status_of(found.stopped)
         writer.end(report)
+    return status_of(found.stopped)
+
+
+def _estimate(source: Source, output: Output, kind: Kind | None, asked: dict[str, Any]) -> int:
+    timeout = source.deadline.seconds_left
+    found = or_partial(lambda: estimate_reducts(source.subject, kind, timeout=timeout, **asked))
+    columns = ["estimate", "standard_error", "samples", "seed"]
+    rows = [columns, [getattr(found, name) for name in columns]]
+    report = Report(output.text_of(found), lambda: fields_of(found), rows, found.notes)
+    output.emit(Heading(source, kind, found.stopped), report)
     return status_of(found.stopped)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from itertools import chain
 from typing import Any
 
@@ -17,6 +18,7 @@ from logicred.errors import InputError
 from logicred.formats import files, writing
 from logicred.formats.claims import MINIMUM_COLUMNS
 from logicred.runtime import markup
+from logicred.runtime.cluster import connect
 from logicred.solving.minimum import minimum_program, minimum_reduct
 from logicred.solving.optimization import DEFAULT_SECONDS
 from logicred.solving.policy import MINIMUM_ENGINES
@@ -35,16 +37,15 @@ from logicred.tables.cells import tidy
     options.exclude,
     click.option("--all", "all_optima", is_flag=True, help="List every optimum."),
     options.timeout(DEFAULT_SECONDS, "Then give the best found, with a lower bound."),
-    options.choice(
-        "--engine", MINIMUM_ENGINES, "The binary program, the size-limited search, or both in turn."
-    ),
+    options.choice("--engine", MINIMUM_ENGINES, "By default bound and ilp take turns."),
+    options.scheduler,
     options.path("--write-lp", "Save the binary program as an LP file."),
     options.path("--write-table", "Save the table cut down to the reduct, as .csv or .arff."),
 )
 def minimum(
     source: Source, output: Output, typed_kind: dict[str, Any], costs: tuple[str, ...],
     include: tuple[str, ...], exclude: tuple[str, ...], all_optima: bool, engine: str,
-    write_lp: str | None, write_table: str | None,
+    jobs: int | None, scheduler: str | None, write_lp: str | None, write_table: str | None,
 ) -> int:  # fmt: skip
     """Find a shortest or cheapest reduct, and prove it.
 
@@ -61,7 +62,9 @@ def minimum(
     with source.deadline:
         program = write_lp and minimum_program(subject, kind, **asked)
     asked |= {"all_optima": all_optima, "engine": engine, "timeout": source.deadline.seconds_left}
-    found = or_partial(lambda: minimum_reduct(subject, kind, **asked))
+    with connect(scheduler) if scheduler else nullcontext((None, None)) as (executor, threads):
+        asked |= {"jobs": jobs or threads, "executor": executor}
+        found = or_partial(lambda: minimum_reduct(subject, kind, **asked))
     if write_table and found.attributes is not None:
         writing.write_table(source.as_read, write_table, found.attributes)
     elif write_table and not found.stopped:

@@ -52,6 +52,7 @@ def timeout(default: float | None = None, help: str = "Stop after so many second
 include = names("--include", "Only reducts with these attributes.")
 exclude = names("--exclude", "Only reducts without these attributes.")
 limit = click.option("--limit", type=int, metavar="N", help="Stop after any N.")
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 max_size = click.option("--max-size", type=int, metavar="N", help="At most N attributes.")
 
 _READING = {

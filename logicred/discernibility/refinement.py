@@ -100,11 +100,11 @@ def validate(pairs: RequiredPairs, candidates: Packed, allowance: float) -> Outc
 def _validate_piece(
     layout: Layout, part: Integers, candidates: Packed, work: int
 ) -> tuple[Integers, Outcome]:
-    from logicred.discernibility.refinement_kernel import Sets, validate_candidates
+    from logicred.discernibility.refinement_kernel import BLOCK_WIDTH, Sets, validate_candidates
 
-    width = len(layout.ranking)
+    width = min(len(layout.ranking), BLOCK_WIDTH)
     singles = bitsets.pack((1 << attribute for attribute in range(width)), width)
-    found = Sets.blank(_CLAUSES_PER_PIECE, candidates.shape[1])
+    found = Sets.blank(_CLAUSES_PER_PIECE + 1, candidates.shape[1])
     pairs = np.empty((len(found), 2), np.intp)
     passed = np.zeros(len(candidates), np.bool_)
     reached, count, visits = validate_candidates(

@@ -11,9 +11,10 @@ from numpy import uintp
 
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Flags, Integers
-from logicred.sets.bitvector import Set, Sets, nothing, only_if
+from logicred.sets.bitvector import BLOCK_WIDTH, Sets, nothing, only_if, part
+from logicred.sets.whole_kernel import assign, meet, within
 
-__all__ = ["Sets", "validate_candidates"]
+__all__ = ["BLOCK_WIDTH", "Sets", "validate_candidates"]
 
 _MIXED = -1  # all bits set, so that `|` can impose it
 _PAIRS_PER_FAILURE = 256
@@ -27,6 +28,7 @@ def validate_candidates(
 ) -> tuple[int, int, int]:  # fmt: skip
     """Mark the candidates that preserve, and write clauses that the others miss.
 
+    `singles` has a set for each attribute of a block, and the last row of `found` is for scratch.
     Returns how many candidates were decided, how many clauses were written, and the rows visited.
     """
     size = len(labels)
@@ -43,15 +45,15 @@ def validate_candidates(
         np.empty(values + 1, np.uint32),
     )
     depth = count = visits = reached = 0
-    while reached < len(candidates) and visits <= work and count < len(found):
-        candidate = candidates[reached]
+    while reached < len(candidates) and visits <= work and count < len(found) - 1:
         reached += 1
         visits += 1 + count // 16
-        if _misses_one(candidate, found, count):
+        if _misses_one(candidates, reached - 1, found, count):
             continue
         level = 0
         for attribute in ranking:
-            if candidate & singles[attribute]:
+            held = part(candidates, attribute // BLOCK_WIDTH)[reached - 1]
+            if held & singles[attribute % BLOCK_WIDTH]:
                 if level >= depth or path[level] != attribute:
                     first, end = first_block[level], first_block[level + 1]
                     visits += int(bounds[end] - bounds[first])
@@ -72,10 +74,10 @@ def validate_candidates(
 
 
 @inline
-def _misses_one(candidate: Set, clauses: Sets, count: int) -> bool:
+def _misses_one(candidates: Sets, row: int, clauses: Sets, count: int) -> bool:
     missed = 0
     for at in range(count):
-        missed += not clauses[at] & candidate
+        missed += not meet(clauses, at, candidates, row)
     return missed > 0
 
 
@@ -140,7 +142,7 @@ def _learn(
     Neighbours tend to be alike, which gives short clauses, and some must differ in label. But where
     the label follows the rows' order they all give the same clause, so others are drawn from afar.
     """
-    blocks = len(bounds) - 1
+    blocks, draft = len(bounds) - 1, len(found) - 1
     for block in range(0, blocks, max(1, blocks // _PAIRS_PER_FAILURE)):
         wanted = max(1, _PAIRS_PER_FAILURE // blocks)
         members = rows[bounds[block] : bounds[block + 1]]
@@ -151,14 +153,12 @@ def _learn(
                 x = members[at - 1]
             if labels[x] == labels[y]:
                 continue
-            if count == len(found):
+            if count == draft:
                 return count
-            clause = nothing(found)
-            for attribute in range(len(singles)):
-                clause |= only_if(codes[attribute, x] != codes[attribute, y], singles[attribute])
-            if not _misses_one(~clause, found, count):
-                count = _drop_supersets(clause, found, pairs, count)
-                found[count] = clause
+            _write_clause(codes, x, y, singles, found, draft)
+            if not _is_absorbed(found, draft, count):
+                count = _drop_supersets(found, draft, pairs, count)
+                assign(found, count, found, draft)
                 pairs[count, 0], pairs[count, 1] = x, y
                 count += 1
             wanted -= 1
@@ -168,10 +168,27 @@ def _learn(
 
 
 @inline
-def _drop_supersets(clause: Set, found: Sets, pairs: Integers, count: int) -> int:
+def _write_clause(codes: Integers, x: int, y: int, singles: Sets, found: Sets, row: int) -> None:
+    for first in range(0, len(codes), BLOCK_WIDTH):
+        clause = nothing(found)
+        for at in range(min(BLOCK_WIDTH, len(codes) - first)):
+            clause |= only_if(codes[first + at, x] != codes[first + at, y], singles[at])
+        part(found, first // BLOCK_WIDTH)[row] = clause
+
+
+@inline
+def _is_absorbed(found: Sets, row: int, count: int) -> bool:
+    absorbers = 0
+    for at in range(count):
+        absorbers += within(found, at, found, row)
+    return absorbers > 0
+
+
+@inline
+def _drop_supersets(found: Sets, row: int, pairs: Integers, count: int) -> int:
     for at in range(count - 1, -1, -1):
-        if not clause & ~found[at]:
+        if within(found, row, found, at):
             count -= 1
-            found[at] = found[count]
+            assign(found, at, found, count)
             pairs[at, 0], pairs[at, 1] = pairs[count, 0], pairs[count, 1]
     return count

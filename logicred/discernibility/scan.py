@@ -45,6 +45,31 @@ def scan(pairs: RequiredPairs, known: Clauses) -> Clauses:
     return known.absorb(pile)
 
 
+def shortest_entries(pairs: RequiredPairs, most: int) -> Packed:
+    """The shortest non-empty entries of the matrix, not absorbed."""
+    kept, longest = [bitsets.no_sets(pairs.width)], pairs.width + 1
+
+    def shortest() -> Packed:
+        sets = np.concatenate(kept)
+        return sets[np.argsort(bitsets.sizes(sets), kind="stable")[:most]]
+
+    for tile in pairs.tiles():
+        for rows, partners, sets in pairs.relation.compare(tile.left, tile.right, tile.start):
+            flat = sets.reshape(-1, sets.shape[2])
+            sizes = bitsets.sizes(flat)
+            short = np.flatnonzero(sizes < longest)
+            row, partner = np.divmod(short, max(1, sets.shape[1]))
+            kept.append(
+                flat[
+                    short[(sizes[short] > 0) & (partners.start + partner >= tile.start[rows][row])]
+                ]
+            )
+            if sum(map(len, kept)) > 2 * most:
+                kept = [shortest()]
+                longest = int(bitsets.sizes(kept[0][-1:])[0])
+    return shortest()
+
+
 def _survivors(pairs: RequiredPairs, shortest: Callable[[], Packed]) -> Iterator[Clauses]:
     """The entries that pass a sieve of clauses. Each piece hands its sieve on to the next."""
     sieve, seeded, done = shortest(), shortest(), 0
@@ -80,21 +105,23 @@ def _pieces(tile: Tile, pairs: int) -> list[Rows]:
 def _scan_piece(
     tile: Tile, planes: Sides, rows: Rows, sieve: Packed
 ) -> tuple[Clauses, Packed, Rows, int]:
-    from logicred.discernibility.scan_kernel import BLOCK, Sets, sift_pairs
+    from logicred.discernibility.scan_kernel import BLOCK, Sets, sift_pairs, sift_wide_pairs
 
     words, (left, right) = sieve.shape[1], planes
 
     def flat(sets: Packed | None) -> Sets:
         return Sets.blank(0, words) if sets is None else Sets(sets.reshape(-1, words))
 
-    room = Sets.blank(_SIEVE, words)
-    room.packed[: len(sieve)] = sieve
-    found = Sets.blank(_SURVIVORS_PER_PIECE + len(tile.right), words)
+    room = Sets.starting_with(sieve, _SIEVE)
+    found = Sets.blank(_SURVIVORS_PER_PIECE // room.blocks + len(tile.right), words)
     pairs = np.empty((len(found), 2), np.intp)
-    count, held, reached = sift_pairs(
-        flat(left.bits), flat(right.bits), flat(left.known), flat(right.known),
-        tile.start, *rows, room, len(sieve), Sets.blank(BLOCK, words), found, pairs,
-    )  # fmt: skip
+    sides = flat(left.bits), flat(right.bits), flat(left.known), flat(right.known)
+    if room.blocks > 1:
+        done = sift_wide_pairs(*sides, tile.start, *rows, room, len(sieve), found, pairs)
+    else:
+        block = Sets.blank(BLOCK, words)
+        done = sift_pairs(*sides, tile.start, *rows, room, len(sieve), block, found, pairs)
+    count, held, reached = done
     objects = [tile.left[pairs[:count, 0]], tile.right[pairs[:count, 1]]]
     clauses = Clauses(found.packed[:count].copy(), np.stack(objects, axis=1))
     compared = int((len(tile.right) - tile.start[rows[0] : reached]).sum())

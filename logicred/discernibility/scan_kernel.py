@@ -12,9 +12,10 @@ import numpy as np
 
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Integers
-from logicred.sets.bitvector import Set, Sets, only_if
+from logicred.sets.bitvector import Set, Sets, blocks, nothing, only_if, part
+from logicred.sets.whole_kernel import assign, meet, members, within
 
-__all__ = ["BLOCK", "Sets", "sift_pairs"]
+__all__ = ["BLOCK", "Sets", "sift_pairs", "sift_wide_pairs"]
 
 BLOCK = 512
 _FRONT = 64
@@ -53,6 +54,49 @@ def sift_pairs(
                     held = _admit(sieve, held, clause, count)
         row += 1
     return count, held, row
+
+
+@kernel
+def sift_wide_pairs(
+    left: Sets, right: Sets, left_known: Sets, right_known: Sets, start: Integers,
+    row: int, end: int, sieve: Sets, held: int, found: Sets, pairs: Integers,
+) -> tuple[int, int, int]:  # fmt: skip
+    """As `sift_pairs`, for sets of several blocks. One pair is enough to fill the registers."""
+    rows = len(start)
+    planes = len(left) // rows
+    partners = len(right) // planes
+    count = 0
+    while row < end and count + partners <= len(found):
+        for other in range(start[row], partners):
+            for block in range(blocks(found)):
+                mine, theirs, clause = part(left, block), part(right, block), nothing(found)
+                for plane in range(planes):
+                    clause |= mine[plane * rows + row] ^ theirs[plane * partners + other]
+                if len(left_known):
+                    clause &= part(left_known, block)[row] & part(right_known, block)[other]
+                part(found, block)[count] = clause
+            at = 0
+            while at < held and not within(sieve, at, found, count):
+                at += 1
+            if at < held:
+                _promote(sieve, at)
+            elif meet(found, count, found, count):
+                place = held if held < len(sieve) else held - 1 - count % (held // 2)
+                if place == held or members(found, count) < members(sieve, place):
+                    assign(sieve, place, found, count)
+                    held += place == held
+                pairs[count, 0], pairs[count, 1] = row, other
+                count += 1
+        row += 1
+    return count, held, row
+
+
+@inline
+def _promote(sieve: Sets, at: int) -> None:
+    """Move a clause halfway to the front."""
+    for block in range(blocks(sieve)):
+        each = part(sieve, block)
+        each[at], each[at // 2] = each[at // 2], each[at]
 
 
 @inline
@@ -118,7 +162,7 @@ def _absorbs(sieve: Sets, held: int, agreement: Set) -> bool:
             at = first
             while sieve[at] & agreement:
                 at += 1
-            sieve[at], sieve[at // 2] = sieve[at // 2], sieve[at]
+            _promote(sieve, at)
             return True
     return False
 

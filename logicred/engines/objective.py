@@ -7,12 +7,24 @@ objective, on a far finer grid. A few rounds make any costs exact.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 _EXACT_WEIGHT = 10_000_000  # up to this, the solver's tolerances cannot add up to one unit
 _ROUNDED_WEIGHT = 100_000  # these may come to stand in a constraint, which is less forgiving
+
+
+def grid_unit(costs: Sequence[Fraction], exact: int, rounded: int) -> Fraction:
+    """The unit that makes all costs whole, if they stay within `exact`; else one for `rounded`."""
+    distinct = set(costs)
+    denominator = math.lcm(*(cost.denominator for cost in distinct))
+    divisor = Fraction(math.gcd(*(int(cost * denominator) for cost in distinct)), denominator)
+    dearest = max(distinct, default=Fraction(0))
+    if dearest <= divisor * exact:
+        return divisor or Fraction(1)
+    return math.ceil(dearest / divisor / rounded) * divisor
 
 
 @dataclass(frozen=True)
@@ -26,12 +38,7 @@ class Objective:
 
     @cached_property
     def unit(self) -> Fraction:
-        denominator = math.lcm(*(cost.denominator for cost in self.costs))
-        divisor = Fraction(math.gcd(*(int(cost * denominator) for cost in self.costs)), denominator)
-        dearest = max(self.costs, default=Fraction(0))
-        if dearest <= divisor * _EXACT_WEIGHT:
-            return divisor or Fraction(1)
-        return math.ceil(dearest / divisor / _ROUNDED_WEIGHT) * divisor
+        return grid_unit(self.costs, _EXACT_WEIGHT, _ROUNDED_WEIGHT)
 
     @cached_property
     def weights(self) -> tuple[int, ...]:

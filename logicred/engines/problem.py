@@ -1,6 +1,5 @@
 """What an engine is asked, and what it says of itself."""
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,7 +14,7 @@ class Problem:
     """The minimal sets of `width` attributes that meet the `clauses` and the side conditions.
 
     An implication (a, b) means that a set with a has b too. An engine that takes no clauses asks
-    whether a set `holds`.
+    whether a set `holds`. If only a `few` sets are wanted, the work may end long before the last.
     """
 
     width: int
@@ -25,6 +24,7 @@ class Problem:
     exclude: int = 0
     implications: tuple[tuple[int, int], ...] = ()
     holds: Callable[[int], bool] | None = None
+    few: bool = False
 
     @classmethod
     def of(cls, width: int) -> "Problem":
@@ -56,6 +56,8 @@ class Problem:
 class Engine:
     """An engine answers with `sets`, perhaps with `tallies` of them too, or with an `optimum`.
 
+    One that has none of them keeps a state between answers, and is driven through its own class.
+
     `sets` yields batches that together hold each minimal set once, in an order of the engine's own
     that is the same on every run. An engine that `learns` is quick enough to start anew each time
     that more clauses become known.
@@ -65,12 +67,9 @@ class Engine:
     sets: Callable[[Problem], Iterator[Packed]] | None = None
     tallies: Callable[[Problem], Iterator[Tally]] | None = None
     optimum: Callable[..., Any] | None = None
-    max_width: float = math.inf
     takes_clauses: bool = True
     takes_implications: bool = False
     learns: bool = True
 
     def takes(self, problem: Problem) -> bool:
-        return problem.width <= self.max_width and (
-            self.takes_implications or not problem.implications
-        )
+        return self.takes_implications or not problem.implications

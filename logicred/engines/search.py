@@ -1,113 +1,202 @@
 """The compiled search for minimal hitting sets, cut into pieces for threads and clusters.
 
-A piece is a stack of *frames*, each a node of the search tree with branches still to take: the
-chosen attributes, the candidates, and the branches. A piece works for a while and returns its sets
-with the frames that it left. Those are split whenever a worker would otherwise be idle.
+A frame holds the chosen attributes, the candidates, and the branches.
 """
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from logicred.engines.frames import Frontier
 from logicred.engines.problem import Engine, Problem
+from logicred.engines.simplification import Condensed, independent_parts
 from logicred.runtime import workers
 from logicred.sets import bitsets
-from logicred.sets.bitsets import Packed
+from logicred.sets.bitsets import Integers, Packed
 from logicred.sets.clauses import core_of
 from logicred.sets.tally import Tally
 
-T = TypeVar("T")
-
 _FIRST_BATCH = 64
 _LARGEST_BATCH = 1 << 17
-_WORK_PER_PIECE = 20_000_000
+_WORK_PER_PIECE = 8_000_000
+_FAN = 8
+_SPARE_WORDS = 1 << 14
+_NO_COPIES = np.zeros(0, np.int64)
 
 
 def minimal_models(problem: Problem) -> Iterator[Packed]:
-    return _explore(problem, np.copy)
+    if problem.is_plainly_impossible():
+        return
+    words = problem.clauses.shape[1]
+    condensed = Condensed.of(problem) if words > 1 else None
+    if condensed and condensed.problem.clauses.shape[1] < words:
+        for sets, _ in _explore(condensed.problem, _NO_COPIES):
+            yield from condensed.expanded(sets)
+    else:
+        yield from (sets for sets, _ in _explore(problem, _NO_COPIES))
 
 
 def tallies(problem: Problem) -> Iterator[Tally]:
-    """Count the sets where they are found, so that workers send back only the counts."""
-    return _explore(problem, partial(Tally.of, width=problem.width))
+    """Count the sets where they are found, and multiply over twins and independent parts.
 
-
-def _explore(problem: Problem, digest: Callable[[Packed], T]) -> Iterator[T]:
+    The largest part comes last, so that what is counted before a time-out is a lower bound.
+    """
     if problem.is_plainly_impossible():
         return
-    if not len(problem.clauses):
-        yield digest(bitsets.pack([0], problem.width))
+    condensed = Condensed.of(problem)
+    *small, largest = independent_parts(condensed.problem)
+    factor = Tally.product(
+        [sum(_count(each, condensed.copies), Tally.none(each.width)) for each in small]
+    )
+    for tally in _count(largest, condensed.copies):
+        yield condensed.unfolded(tally if factor is None else factor * tally)
+
+
+def probes(problem: Problem, seed: int, most: int) -> Iterator[NDArray[np.float64]]:
+    """The logarithms of up to so many unbiased estimates of the number of sets, in batches.
+
+    They are the same whatever the number of workers.
+    """
+    tree = (
+        None
+        if problem.is_plainly_impossible()
+        else Tree.of(Condensed.of(problem, twins=False).problem)
+    )
+    if tree is None or not len(tree.root):
+        yield np.array([0.0 if tree and not len(problem.clauses) else -np.inf])
         return
-    words = problem.clauses.shape[1]
-    largest = _LARGEST_BATCH * workers.piece_scale() // words
-    work = _WORK_PER_PIECE * workers.piece_scale() // words
-    batch, rarity = _FIRST_BATCH, _rarity(problem)
+    seeds, words = np.random.default_rng(seed), tree.rarity.shape[1]
 
-    def prepare(frames: Packed) -> Callable[[], tuple[T, Packed]]:
-        return partial(_explore_piece, problem, rarity, frames, batch, work, digest)
+    def prepare(_: None) -> Callable[[], NDArray[np.float64]]:
+        return partial(tree.probe, int(seeds.integers(1 << 31)), _WORK_PER_PIECE // words)
 
-    queue = deque(_root(problem))
-    for result, frames in workers.spread(queue, prepare, (ENGINE.name, words)):
-        # The shallowest frame holds most of what is left. Small jobs are not worth sharing.
-        if (
-            len(frames) > 1
-            and workers.current().jobs > 1
-            and batch == largest
-            and len(queue) < workers.current().jobs
+    queue = deque([None] * workers.current().jobs)
+    for logarithms in workers.spread(queue, prepare, ("probe", words)):
+        yield logarithms[:most]
+        if (most := most - len(logarithms)) <= 0:
+            return
+        queue.append(None)
+
+
+def _count(problem: Problem, copies: Integers) -> Iterator[Tally]:
+    for heavy, tally in _explore(problem, copies):
+        yield tally + Tally.weighted(heavy, copies) if len(heavy) else tally
+
+
+def _explore(problem: Problem, copies: Integers) -> Iterator[tuple[Packed, Tally]]:
+    if not len(problem.clauses):
+        yield bitsets.pack([0], problem.width), Tally.none(problem.width)
+        return
+    tree, words = Tree.of(problem), problem.clauses.shape[1]
+    batch, frontier = _FIRST_BATCH, Frontier(tree.root)
+
+    def prepare(frames: Packed, work: int) -> Callable[[], tuple[Packed, Tally, Packed]]:
+        return partial(tree.explore, frames, batch, work, copies)
+
+    for sets, tally, frames in frontier.run(prepare, _WORK_PER_PIECE, (ENGINE.name, words)):
+        frontier.finish(tree.fanned_out(frames) if workers.current().jobs > 1 else frames)
+        if len(sets) >= batch:  # the first sets come at once, and the later ones in bulk
+            batch = min(8 * batch, _LARGEST_BATCH * workers.piece_scale() // words + 1)
+        yield sets, tally
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """A problem as the kernels take it. `root` holds the first frame, if any set can exist."""
+
+    problem: Problem
+    ranks: Integers
+    rarity: Packed
+    root: Packed
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Tree":
+        frames = _root(problem) if len(problem.clauses) else []
+        root = bitsets.pack(frames, problem.width).reshape(-1, 3, problem.clauses.shape[1])
+        sample = problem.clauses[:: 1 + len(problem.clauses) // 2048]
+        ranks = bitsets.frequencies(sample, problem.width).argsort(kind="stable").argsort()
+        # For each of the top binary digits of the ranks by frequency, the attributes that have 0.
+        sixteenths = 16 * ranks // max(1, problem.width)
+        rarity = bitsets.from_flags(sixteenths & np.array([[8], [4], [2], [1]]) == 0)
+        return cls(problem, ranks, rarity, root)
+
+    def explore(
+        self, frames: Packed, batch: int, work: int, copies: Integers
+    ) -> tuple[Packed, Tally, Packed]:
+        from logicred.engines.search_kernel import LEVELS, Sets, explore
+
+        width, words = self.problem.width, self.rarity.shape[1]
+        pending = Sets.starting_with(frames.reshape(-1, words), 3 * (len(frames) + 4 * LEVELS))
+        found = Sets.blank(batch + width, words)
+        by_size, by_attribute = np.zeros(width + 2, np.int64), np.zeros(width, np.int64)
+        count, left = explore(
+            Sets(self.problem.clauses), Sets(self.rarity), self.problem.max_size, pending,
+            len(frames), work, found, batch, *self._scratch(), copies, by_size, by_attribute,
+        )  # fmt: skip
+        frames = pending.packed[: 3 * left].reshape(left, 3, words).copy()
+        sets = found.packed[:count]  # filing them by size here leaves less to the one main thread
+        return (
+            sets.take(np.argsort(bitsets.sizes(sets), kind="stable"), axis=0),
+            Tally(by_size[:-1], by_attribute),
+            frames,
+        )
+
+    def fanned_out(self, frames: Packed) -> Packed:
+        """The shallowest frame cut into several, by its branches, since it holds most work."""
+        if not len(frames):
+            return frames
+        at = bitsets.sizes(frames[:, 0]).argmin()
+        chosen, candidates, branches = bitsets.unpack(frames[at])
+        sets = []
+        for share in np.array_split(
+            sorted(bitsets.members(branches), key=self.ranks.__getitem__),
+            min(_FAN, branches.bit_count()),
         ):
-            queue.extend([frames[:1], frames[1:]])
-        elif len(frames):
-            queue.append(frames)
-        batch = min(8 * batch, largest)
-        yield result
+            sets += [chosen, candidates, bitsets.set_of(share)]
+            candidates |= sets[-1]
+        fan = bitsets.pack(sets, self.problem.width).reshape(-1, *frames.shape[1:])
+        return np.concatenate([fan[::-1], np.delete(frames, at, axis=0)])
+
+    def probe(self, seed: int, work: int) -> NDArray[np.float64]:
+        from logicred.engines.search_kernel import Sets, probe
+
+        logarithms = np.empty(1 << 16)
+        count = probe(
+            Sets(self.problem.clauses), Sets(self.rarity), self.problem.max_size,
+            Sets(self.root[0]), seed, work, logarithms, *self._scratch(),
+        )  # fmt: skip
+        return logarithms[:count]
+
+    def _scratch(self) -> tuple[Any, Any, Integers]:
+        from logicred.engines.search_kernel import FIELDS, LEVELS, Sets
+
+        count, words = self.problem.clauses.shape
+        pool, stack = (
+            Sets.blank(8 * count + _SPARE_WORDS // words, words),
+            Sets.blank(FIELDS * (LEVELS + 1), words),
+        )
+        return (
+            pool,
+            stack,
+            np.empty((LEVELS + 1, min(self.problem.width, count) + LEVELS + 4), np.intp),
+        )
 
 
-def _root(problem: Problem) -> list[Packed]:
-    """The first piece. The core and the included attributes are chosen from the start."""
+def _root(problem: Problem) -> list[int]:
+    """The first frame. The core and the included attributes are chosen from the start."""
     forced = problem.include | core_of(problem.clauses)
     if forced.bit_count() > problem.max_size or problem.max_size == 0:
         return []
-    met = bitsets.restricted(problem.clauses, forced)
-    if core_of(met) != forced:
+    if forced and core_of(bitsets.restricted(problem.clauses, forced)) != forced:
         return []
     shortest = problem.clauses[[bitsets.sizes(problem.clauses).argmin()]]
     branches = forced & -forced or bitsets.union(shortest)
-    candidates = bitsets.union(problem.clauses) & ~(forced | branches)
-    return [bitsets.pack([forced & ~branches, candidates, branches], problem.width)[None]]
+    return [forced & ~branches, bitsets.union(problem.clauses) & ~(forced | branches), branches]
 
 
-def _rarity(problem: Problem) -> Packed:
-    """For each of the top binary digits of an attribute's rank by frequency, those that have 0."""
-    sample = problem.clauses[:: 1 + len(problem.clauses) // 2048]
-    ranks = bitsets.frequencies(sample, problem.width).argsort(kind="stable").argsort()
-    sixteenths = 16 * ranks // problem.width
-    return bitsets.from_flags(sixteenths & np.array([[8], [4], [2], [1]]) == 0)
-
-
-def _explore_piece(
-    problem: Problem,
-    rarity: Packed,
-    frames: Packed,
-    batch: int,
-    work: int,
-    digest: Callable[[Packed], T],
-) -> tuple[T, Packed]:
-    from logicred.engines.search_kernel import LEVELS, Sets, explore
-
-    clauses, width = problem.clauses, problem.width
-    words = clauses.shape[1]
-    pending = Sets.blank(3 * (len(frames) + width + 1), words)
-    pending.packed[: 3 * len(frames)] = frames.reshape(-1, words)
-    found = Sets.blank(batch + width, words)
-    count, left = explore(
-        Sets(clauses), Sets(rarity), problem.max_size, pending, len(frames), work, found, batch,
-        Sets.blank(8 * len(clauses) + 4096, words), Sets.blank(3 * LEVELS, words),
-        np.empty((LEVELS, width + 4), np.intp),
-    )  # fmt: skip
-    return digest(found.packed[:count]), pending.packed[: 3 * left].reshape(left, 3, words).copy()
-
-
-ENGINE = Engine("search", minimal_models, tallies, max_width=64 * workers.MAX_COMPILED_WORDS)
+ENGINE = Engine("search", minimal_models, tallies)

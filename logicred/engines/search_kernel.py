@@ -1,201 +1,206 @@
-"""MMCS (Murakami and Uno, 2014), with clauses as attribute sets and candidates handled in bulk.
+"""Walks of the MMCS tree: all of it, to list or to count, and random paths, to estimate."""
 
-A node has *chosen* attributes, *candidates* that may still join them, the *open* clauses that no
-chosen attribute meets, and for each chosen attribute its *critical* clauses, which it alone meets.
+import math
 
-1. A candidate that lies in all critical clauses of an attribute would make that one redundant.
-2. A candidate that lies in all open clauses finishes a minimal hitting set.
-3. The node branches on the open clause with the fewest candidates. A later branch may use the
-   attributes of earlier ones, but not the reverse, so each set is found once. Rare attributes go
-   first: they leave most clauses open, and so gain most from having few candidates.
-4. A critical clause without a candidate keeps its attribute safe for good: its list is dropped.
-
-The clause lists of all levels lie end to end in `pool`. For a level, ``bounds[level]`` holds the
-number of lists, then where each begins and the last ends. List 0 is the open clauses.
-"""
-
+import numpy as np
 from numpy import uintp
+from numpy.typing import NDArray
 
+from logicred.engines.node_kernel import (
+    BRANCHES,
+    CHOSEN,
+    DEAD_END,
+    DESCENDS,
+    FIELDS,
+    FINISHERS,
+    LEAPS,
+    LEVELS,
+    MEETS_ALL,
+    rebuild,
+    step,
+    take_branch,
+    top_of,
+)
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Integers
-from logicred.sets.bitvector import Set, Sets, nothing, only_if, pick, size
+from logicred.sets.bitvector import Sets, blocks, part, pick
+from logicred.sets.whole_kernel import assign, meet, members, number
 
-__all__ = ["LEVELS", "Sets", "explore"]
+__all__ = ["FIELDS", "LEVELS", "Sets", "explore", "probe"]
 
-LEVELS = 64
-_CHOSEN, _CANDIDATES, _BRANCHES = range(3)
+_HEAVIEST = 1 << 20  # up to this weight, a piece's counts cannot overflow
 
 
 @kernel
 def explore(
     clauses: Sets, rarity: Sets, max_size: int, pending: Sets, frames: int, work: int, found: Sets,
-    batch: int, pool: Sets, stack: Sets, bounds: Integers,
+    batch: int, pool: Sets, stack: Sets, bounds: Integers, copies: Integers, by_size: Integers,
+    by_attribute: Integers,
 ) -> tuple[int, int]:  # fmt: skip
-    """Search below the pending frames until `work` clauses are read or `batch` sets are found.
+    """Search below the pending frames until `work` clauses are read or `batch` sets are written.
 
-    Returns the number of sets written, and of frames now pending.
+    Given the number of `copies` of each attribute, sets are counted instead, each with the product
+    of those as its weight, and only the too heavy are written. Returns the number of sets written,
+    and of frames now pending.
     """
-    count = 0
-    room = len(pool) - len(clauses) - 1
-    while frames and work > 0 and count < batch:
+    count = total = 0
+    weights, taken = np.empty(LEVELS + 1, np.int64), np.empty(LEVELS + 1, np.uintp)
+    most_frames = len(pending) // 3 - LEVELS - 1
+    while 0 < frames <= most_frames and work > 0 and count < batch:
         frames -= 1
         for field in range(3):
-            stack[field] = pending[3 * frames + field]
-        _rebuild(clauses, stack[_CHOSEN], stack[_CANDIDATES] | stack[_BRANCHES], pool, bounds)
-        last_level = max_size - size(stack[_CHOSEN]) - 2
-        level = 0
+            assign(stack, field, pending, 3 * frames + field)
+        rebuild(clauses, pool, stack, bounds)
+        work = max(work - len(clauses), 1)  # however little is left, the frame gets a step
+        level, size, before = 0, members(stack, CHOSEN), total
+        weights[0] = _weight(stack, copies)
         while level >= 0:
-            branches = stack[3 * level + _BRANCHES]
-            if not branches:
+            top = top_of(bounds, level)
+            deep = top + len(clauses) >= len(pool) or level == LEVELS - 1
+            spent = work <= 0 or count >= batch or frames > most_frames
+            row = FIELDS * level + BRANCHES
+            if deep or spent or not meet(stack, row, stack, row):
+                if meet(stack, row, stack, row):
+                    frames = _postpone(stack, level, pending, frames)
+                if level and weights[uintp(level)]:
+                    by_attribute[taken[uintp(level)]] += total
                 level -= 1
                 continue
-            top = bounds[uintp(level), uintp(bounds[uintp(level), 0] + 1)]
-            if work <= 0 or count >= batch or top > room or level == LEVELS - 1:
-                break
-            attribute = _rarest(branches, rarity)
-            candidates = stack[3 * level + _CANDIDATES]
-            chosen = stack[3 * level + _CHOSEN] | attribute
-            stack[3 * level + _BRANCHES] = branches ^ attribute
-            stack[3 * level + _CANDIDATES] = candidates | attribute
-            start, end = bounds[uintp(level), 1], bounds[uintp(level), 2]
-            work -= top - start + 16
-
-            open_end, in_all_open, in_some_open, in_all_met = _split(
-                pool, start, end, top, attribute
-            )
-            if open_end == top:
-                found[count] = chosen
-                count += 1
+            home, attribute = take_branch(stack, level, rarity)
+            room = max_size - size - level - 1
+            outcome = step(pool, stack, bounds, level, home, attribute, room)
+            work -= 16 + (top - bounds[uintp(level), 1] if room > 1 else 16)
+            level += 1
+            which, weight = uintp(number(home, attribute)), weights[uintp(level - 1)]
+            if weight:
+                weight *= copies[which]
+                weight *= weight <= _HEAVIEST
+            if weight:
+                by_attribute[which] -= total
+                finished = _count_finishers(stack, level, weight, copies, by_attribute)
+                by_size[uintp(size + level + 1)] += finished
+                total += finished
+                if outcome == MEETS_ALL:
+                    by_size[uintp(size + level)] += weight
+                    total += weight
+            else:
+                count = _write_finishers(stack, level, found, count)
+                if outcome == MEETS_ALL:
+                    assign(found, count, stack, FIELDS * level + CHOSEN)
+                    count += 1
+            if outcome == DESCENDS:
+                weights[uintp(level)], taken[uintp(level)] = weight, which
                 continue
-            if level > last_level:
-                continue
-            candidates &= in_some_open & ~in_all_met
-            candidates = _harmless(candidates, attribute, pool, bounds, uintp(level))
-            finishers = candidates & in_all_open
-            candidates ^= finishers
-            while finishers:
-                finisher = pick(finishers)
-                found[count] = chosen | finisher
-                count += 1
-                finishers ^= finisher
-            if not candidates or level == last_level:
-                continue
-            branches = _fewest(pool, top, open_end, candidates)
-            if branches:
-                _descend(pool, bounds, uintp(level), top, open_end, attribute, candidates)
-                level += 1
-                stack[3 * level + _CHOSEN] = chosen
-                stack[3 * level + _CANDIDATES] = candidates & ~branches
-                stack[3 * level + _BRANCHES] = branches
-        for unfinished in range(level + 1):
-            if stack[3 * unfinished + _BRANCHES]:
-                for field in range(3):
-                    pending[3 * frames + field] = stack[3 * unfinished + field]
-                frames += 1
+            if outcome == LEAPS:
+                frames = _postpone(stack, level, pending, frames)
+            if weight:
+                by_attribute[which] += total
+            level -= 1
+        if total > before:
+            _credit_chosen(stack, total - before, by_attribute)
     return count, frames
 
 
-@inline
-def _rarest(attributes: Set, rarity: Sets) -> Set:
-    """`rarity` has a set for each binary digit of the attributes' ranks, most significant first."""
-    for digit in range(len(rarity)):
-        rarer = attributes & rarity[digit]
-        attributes = rarer | only_if(not rarer, attributes)
-    return pick(attributes)
+@kernel
+def probe(
+    clauses: Sets, rarity: Sets, max_size: int, root: Sets, seed: int, work: int,
+    logarithms: NDArray[np.float64], pool: Sets, stack: Sets, bounds: Integers,
+) -> int:  # fmt: skip
+    """Write the logarithm of each random path's estimate (Knuth, 1975), and count the paths.
 
-
-@inline
-def _rebuild(clauses: Sets, chosen: Set, candidates: Set, pool: Sets, bounds: Integers) -> None:
-    """Fill level 0 from scratch. The open clauses are those that meet the empty set of `chosen`."""
-    top = lists = bounds[0, 1] = 0
-    attribute, left = nothing(pool), chosen
-    while lists == 0 or bool(attribute):
-        start, safe = top, False
-        for at in range(len(clauses)):
-            if not (clauses[at] & chosen) ^ attribute:
-                pool[top] = clauses[at]
-                top += 1
-                safe |= not clauses[at] & candidates
-        if safe and lists:
-            top = start
-        else:
-            lists += 1
-            bounds[0, lists + 1] = top
-        attribute = pick(left)
-        left ^= attribute
-    bounds[0, 0] = lists
-
-
-@inline
-def _split(pool: Sets, start: int, end: int, top: int, attribute: Set) -> tuple[int, Set, Set, Set]:
-    """Copy the clauses that stay open to `top`.
-
-    Returns their end, their intersection, their union, and the intersection of the others.
+    A path gives each set on it the product of the numbers of branches above it. So that nothing
+    overflows, the sum is kept as a `share` of that product.
     """
-    in_some_open = absent_from_open = absent_from_met = nothing(pool)
-    for at in range(start, end):
-        clause = pool[at]
-        stays = not clause & attribute
-        pool[top] = clause
-        top += stays
-        in_some_open |= only_if(stays, clause)
-        absent_from_open |= only_if(stays, ~clause)
-        absent_from_met |= only_if(not stays, ~clause)
-    return top, ~absent_from_open, in_some_open, ~absent_from_met
+    np.random.seed(seed)
+    for path in range(len(logarithms)):
+        for field in range(3):
+            assign(stack, field, root, field)
+        logarithm, share, outcome = 0.0, 0.0, LEAPS
+        level = size = 0
+        while outcome != DEAD_END and outcome != MEETS_ALL:
+            if (
+                outcome == LEAPS
+                or top_of(bounds, level) + len(clauses) >= len(pool)
+                or level == LEVELS - 1
+            ):
+                for field in range(3):
+                    assign(stack, field, stack, FIELDS * level + field)
+                rebuild(clauses, pool, stack, bounds)
+                level, size = 0, members(stack, CHOSEN)
+                work -= len(clauses)
+            branches = members(stack, FIELDS * level + BRANCHES)
+            if not branches:
+                break
+            home, attribute = take_branch(stack, level, rarity)
+            for _ in range(np.random.randint(branches)):
+                home, attribute = take_branch(stack, level, rarity)
+            work -= 16 + branches + top_of(bounds, level) - bounds[level, 1]
+            outcome = step(pool, stack, bounds, level, home, attribute, max_size - size - level - 1)
+            level += 1
+            logarithm += math.log(branches)
+            share = (
+                share / branches
+                + members(stack, FIELDS * level + FINISHERS)
+                + (outcome == MEETS_ALL)
+            )
+        logarithms[path] = logarithm + math.log(share) if share else -math.inf
+        if work <= 0:
+            return path + 1
+    return len(logarithms)
 
 
 @inline
-def _harmless(candidates: Set, attribute: Set, pool: Sets, bounds: Integers, level: uintp) -> Set:
-    """The candidates that, joining the new attribute, leave each earlier one a critical clause."""
-    for critical in range(2, bounds[level, 0] + 1):
-        harmful = candidates
-        at, end = bounds[level, uintp(critical)], bounds[level, uintp(critical + 1)]
-        while at < end and bool(harmful):
-            harmful &= ~only_if(not pool[at] & attribute, ~pool[at])
-            at += 1
-        candidates ^= harmful
-    return candidates
+def _postpone(stack: Sets, level: int, pending: Sets, frames: int) -> int:
+    for field in range(3):
+        assign(pending, 3 * frames + field, stack, FIELDS * level + field)
+    return frames + 1
 
 
 @inline
-def _fewest(pool: Sets, start: int, end: int, candidates: Set) -> Set:
-    """The candidates of the open clause that has the fewest."""
-    best = pool[start] & candidates
-    fewest = size(best)
-    for at in range(start + 1, end):
-        offered = pool[at] & candidates
-        if size(offered) < fewest:
-            best, fewest = offered, size(offered)
-    return best
+def _write_finishers(stack: Sets, level: int, found: Sets, count: int) -> int:
+    for block in range(blocks(stack)):
+        finishers = part(stack, block)[FIELDS * level + FINISHERS]
+        while finishers:
+            finisher = pick(finishers)
+            finishers ^= finisher
+            assign(found, count, stack, FIELDS * level + CHOSEN)
+            part(found, block)[count] |= finisher
+            count += 1
+    return count
 
 
 @inline
-def _descend(
-    pool: Sets,
-    bounds: Integers,
-    level: uintp,
-    start: int,
-    top: int,
-    attribute: Set,
-    candidates: Set,
-) -> None:
-    """Write the next level's critical lists after its open clauses, which run up to `top`."""
-    below = level + uintp(1)
-    bounds[below, 1], bounds[below, 2] = start, top
-    lists = 1
-    for source in range(1, bounds[level, 0] + 1):
-        # Open clauses that hold the attribute become its list; older lists lose those that do.
-        wanted = only_if(source == 1, attribute)
-        first, safe = top, False
-        for at in range(bounds[level, uintp(source)], bounds[level, uintp(source + 1)]):
-            clause = pool[at]
-            keep = not (clause & attribute) ^ wanted
-            pool[top] = clause
-            top += keep
-            safe |= keep & (not clause & candidates)
-        if safe:
-            top = first
-        else:
-            lists += 1
-            bounds[below, uintp(lists + 1)] = top
-    bounds[below, 0] = lists
+def _count_finishers(
+    stack: Sets, level: int, weight: int, copies: Integers, by_attribute: Integers
+) -> int:
+    total = 0
+    for block in range(blocks(stack)):
+        finishers = part(stack, block)[FIELDS * level + FINISHERS]
+        while finishers:
+            which = uintp(number(block, finishers))
+            finishers ^= pick(finishers)
+            by_attribute[which] += weight * copies[which]
+            total += weight * copies[which]
+    return total
+
+
+@inline
+def _weight(stack: Sets, copies: Integers) -> int:
+    """The weight of the frame's chosen attributes, or 0 if sets below it are to be written."""
+    weight = min(len(copies), 1)
+    for block in range(blocks(stack)):
+        chosen = part(stack, block)[CHOSEN]
+        while weight and bool(chosen):
+            weight *= copies[number(block, chosen)]
+            weight *= weight <= _HEAVIEST
+            chosen ^= pick(chosen)
+    return weight
+
+
+@inline
+def _credit_chosen(stack: Sets, count: int, by_attribute: Integers) -> None:
+    for block in range(blocks(stack)):
+        chosen = part(stack, block)[CHOSEN]
+        while chosen:
+            by_attribute[number(block, chosen)] += count
+            chosen ^= pick(chosen)

@@ -1,7 +1,7 @@
 """Minimal sets of any predicate, monotone or not, by trying subsets in order of size."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import accumulate, combinations
 from math import comb
 
 from logicred.engines.problem import Engine, Problem
@@ -17,14 +17,16 @@ def minimal_models(problem: Problem) -> Iterator[Packed]:
     """The sets that hold while no proper subset does, in the usual order."""
     assert problem.holds is not None
     singles = [1 << at for at in range(problem.width) if not problem.exclude >> at & 1]
-    sizes = range(1 + min(problem.max_size, len(singles)))
-    if sum(comb(len(singles), size) for size in sizes) > MAX_SUBSETS:
-        raise TooMany(
-            f"A search over subsets is limited to {MAX_SUBSETS:,} of them, which is all subsets of "
-            f"20 attributes, and there are {len(singles)}."
-        )
+    sizes = range(1 + min(problem.max_size, len(singles), MAX_SUBSETS.bit_length()))
+    totals = list(accumulate(comb(len(singles), size) for size in sizes))
     covered: set[int] = set()  # the sets of the previous size that contain an answer
     for size in sizes:
+        if totals[size if problem.few else -1] > MAX_SUBSETS:
+            raise TooMany(
+                f"A search over subsets is limited to {MAX_SUBSETS:,} of them, which is all "
+                "subsets "
+                f"of 20 attributes, and there are {len(singles)}."
+            )
         smaller, covered = covered, set()
         for chosen in combinations(singles, size):
             deadline.check(f"trying sets of {size} attributes")

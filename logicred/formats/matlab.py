@@ -1,8 +1,9 @@
 """MATLAB's .mat, through SciPy: ``X`` with ``Y``, or one matrix with the decision last."""
 
-import io
 import math
-import warnings
+import pickle
+import subprocess
+import sys
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,18 @@ from logicred.formats.grid import Declaration, Grid, Layout
 from logicred.runtime import markup
 from logicred.tables.column import Column
 
+_CALL = """
+import io, pickle, sys
+sys.path[:], function, data, options = pickle.load(sys.stdin.buffer)
+import scipy.io
+pickle.dump(getattr(scipy.io, function)(io.BytesIO(data), **options), sys.stdout.buffer)
+"""
 _BROKEN = "This is not a whole MAT file of version 7 or older. In MATLAB, save it with -v7."
 
 
 def read(data: bytes, layout: Layout) -> Grid:
-    matlab = import_extra("scipy.io", "matlab")
-    shapes = {name: shape for name, shape, _ in _guarded(matlab.whosmat, data)}
+    import_extra("scipy", "matlab")
+    shapes = {name: shape for name, shape, _ in _apart("whosmat", data)}
     by_letter = {name.upper(): name for name in shapes}
     names = [by_letter["X"], by_letter["Y"]] if {"X", "Y"} <= set(by_letter) else list(shapes)
     if len(names) != 1 and [name.upper() for name in names] != ["X", "Y"]:
@@ -34,7 +41,7 @@ def read(data: bytes, layout: Layout) -> Grid:
                 else (math.prod(shapes[name]), 1)
             )
         )
-    content = _guarded(matlab.loadmat, data, variable_names=names, simplify_cells=False)
+    content = _apart("loadmat", data, variable_names=names)
     matrix, *rest = (_dense(content.get(name), name) for name in names)
     if matrix.ndim != 2 or matrix.dtype.kind not in "biuf" or not matrix.size:
         raise InputError(
@@ -51,12 +58,15 @@ def read(data: bytes, layout: Layout) -> Grid:
     return Grid(columns, declarations, header=True)
 
 
-def _guarded(load: Any, data: bytes, **options: Any) -> Any:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return load(io.BytesIO(data), **options)
-    except Exception:  # SciPy has no error of its own for most kinds of damage
-        raise InputError(_BROKEN) from None
+def _apart(function: str, data: bytes, **options: Any) -> Any:
+    """Call SciPy in a process of its own: on some damaged files it crashes instead of raising."""
+    job = pickle.dumps((sys.path, function, data, options))
+    done = subprocess.run(
+        [sys.executable, "-I", "-c", _CALL], input=job, capture_output=True, check=False
+    )
+    if done.returncode:
+        raise InputError(_BROKEN)
+    return pickle.loads(done.stdout)
 
 
 def _dense(value: Any, name: str) -> Any:

@@ -18,6 +18,7 @@ from logicred.multiscale.scores import Method, Score, coarsest_score
 from logicred.multiscale.table import Levels, MultiScaleTable
 from logicred.runtime import deadline
 from logicred.runtime.deadline import Deadline
+from logicred.tables.notes import telling_columns
 
 Ties: TypeAlias = Literal["last", "first"]
 
@@ -296,7 +297,7 @@ def described(scaled: MultiScaleTable, requirement: Requirement) -> dict[str, An
         "at": requirement.at,
         "kind": requirement.kind,
         "missing": scaled.finest.missing,
-        "notes": scaled.finest.notes,
+        "notes": (*scaled.finest.notes, *telling_columns(scaled.finest, measurements=False)),
     }
 
 

@@ -1,9 +1,12 @@
 """The multi-scale decision table, and four ways to build one."""
 
+import math
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from itertools import pairwise
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +14,7 @@ import numpy as np
 from logicred.discretization.cuts import binned, numbers_of
 from logicred.errors import InputError
 from logicred.runtime import deadline, markup
+from logicred.tables.cells import number
 from logicred.tables.column import Column
 from logicred.tables.frames import decision_of
 from logicred.tables.names import position_of
@@ -312,10 +316,36 @@ def _by_recipe(column: Column, ddof: int) -> list[Column]:
         return [column]
     bins = np.floor((numbers - present.min()) / present.std(ddof=ddof))
     occupied = np.unique(bins[known])
-    return [column] + [
-        column.recoded(
-            int(max(each, lowest)) if is_known else value
-            for each, is_known, value in zip(bins, known, column.values, strict=True)
+    span, spread = (float(present.min()), float(present.max())), float(present.std(ddof=ddof))
+    scale = [column]
+    for lowest in occupied[: max(1, len(occupied) - 1)].tolist():
+        rule = _Bins(column.name, span, spread, int(lowest), int(occupied[-1]))
+        cells = zip(np.maximum(bins, lowest), known, column.values, strict=True)
+        level = column.recoded(int(each) if is_known else value for each, is_known, value in cells)
+        scale.append(replace(level, discretizer=rule))
+    return scale
+
+
+@dataclass(frozen=True)
+class _Bins:
+    """The bin of a new number. Bins are numbers too, so one that could be either is refused."""
+
+    name: str
+    span: tuple[float, float]
+    spread: float
+    lowest: int
+    highest: int
+
+    def __call__(self, cell: Hashable) -> Hashable:
+        value = number(cell) if isinstance(cell, str) else cell
+        if not isinstance(value, Real | Decimal) or not math.isfinite(raw := float(value)):
+            raise InputError(f"{self.name!r} was binned from numbers, so it cannot take {cell!r}.")
+        binned = max(self.lowest, math.floor((raw - self.span[0]) / self.spread))
+        if raw % 1 or not self.lowest <= raw <= self.highest or raw == binned:
+            return binned
+        if not self.span[0] - self.spread <= raw <= self.span[1] + self.spread:
+            return int(raw)
+        raise InputError(
+            f"{cell!r} could be a measurement of {self.name!r} or the number of a bin. Make the "
+            "scales with MultiScaleTable.from_cuts, whose intervals have names."
         )
-        for lowest in occupied[: max(1, len(occupied) - 1)]
-    ]

@@ -40,7 +40,12 @@ def kernel(function: Function) -> Function:
 
 def inline(function: Function) -> Function:
     """Mark a helper of a kernel, to be compiled into its caller."""
-    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+    return cast(
+        Function,
+        numba.njit(
+            forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy"
+        )(function),
+    )
 
 
 class _NoCache(caching.NullCache):

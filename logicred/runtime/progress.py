@@ -37,7 +37,7 @@ def end(began: Began) -> None:
 
 def show(status: str) -> None:
     line = _line.get()
-    if line and (seconds := monotonic() - line.started) > _QUIET_SECONDS and _is_watched():
+    if line and (seconds := monotonic() - line.started) > _QUIET_SECONDS and is_watched():
         if line.bar is None:
             from tqdm import tqdm
 
@@ -49,11 +49,11 @@ def show(status: str) -> None:
 def announce_compiling() -> None:
     global has_compiled
     earlier, has_compiled = has_compiled, True
-    if not earlier and _is_watched():
+    if not earlier and is_watched():
         from tqdm import tqdm
 
         tqdm.write("Compiling, which takes some seconds on a first run.", sys.stderr)
 
 
-def _is_watched() -> bool:
+def is_watched() -> bool:
     return bool(sys.stderr and sys.stderr.isatty()) and not os.environ.get("TQDM_DISABLE")

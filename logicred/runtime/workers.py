@@ -4,7 +4,6 @@ A piece is a pure function of its arguments that ends within a fraction of a sec
 it left undone. That one rule gives time limits, Ctrl-C, load balancing and safe retries.
 """
 
-import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -25,8 +24,8 @@ from logicred.runtime import deadline
 Piece = TypeVar("Piece")
 T = TypeVar("T")
 
-MAX_COMPILED_WORDS = 32
-"""Kernels are compiled for each width. Past 2,048 attributes, NumPy and PySAT do the work."""
+FEW_WORDS = 8
+"""A kernel is compiled for each width up to so many words, and once for all that are wider."""
 
 _PIECES_ON_AN_EXECUTOR = 32
 _POLL_SECONDS = 0.05
@@ -65,7 +64,7 @@ def current() -> Workers:
 
 def is_warm(kernel: str, words: int) -> bool:
     """Whether this process has run the kernel at this width, so that calling it costs no wait."""
-    return (kernel, words) in _warm
+    return _compiled(kernel, words) in _warm
 
 
 def wait_for(kernel: str, words: int) -> float:
@@ -75,8 +74,6 @@ def wait_for(kernel: str, words: int) -> float:
     too much to risk for a tiny job or near a deadline. This depends on what ran before, so it may
     choose only between ways that give the very same result.
     """
-    if words > MAX_COMPILED_WORDS:
-        return math.inf
     if is_warm(kernel, words):
         return 0.001
     return 0.0125 if _warm and deadline.seconds_left() > _COMPILE_SECONDS else 1
@@ -88,23 +85,26 @@ def piece_scale() -> int:
 
 
 def spread(
-    queue: deque[Piece], prepare: Callable[[Piece], Callable[[], T]], kernel: tuple[str, int]
+    queue: deque[Piece],
+    prepare: Callable[[Piece], Callable[[], T]],
+    kernel: tuple[str, int],
+    ahead: int = 2,
 ) -> Iterator[T]:
     """Yield the result of each piece. The caller may add pieces to the queue between results.
 
     Results come in the order in which their pieces left the queue, so timing changes nothing. A
     kernel's first call runs on a thread, since it may have to compile and the caller must stay
-    able to stop.
+    able to stop. So many pieces for each worker are handed out `ahead` of the oldest one's result.
     """
     workers = current()
     executor = workers.executor or ThreadPoolExecutor(workers.jobs)
-    slots = 1 if workers.jobs == 1 else 2 * workers.jobs
+    slots = 1 if workers.jobs == 1 else ahead * workers.jobs
     running: deque[Future[T]] = deque()
     try:
         while queue or running:
             deadline.check()
             alone = not running and not workers.executor and (slots == 1 or len(queue) == 1)
-            if alone and kernel in _warm:
+            if alone and is_warm(*kernel):
                 yield prepare(queue.popleft())()
                 continue
             while queue and len(running) < slots:
@@ -112,13 +112,20 @@ def spread(
             result = _result(running[0], "")
             running.popleft()
             if not workers.executor:
-                _warm.add(kernel)
+                _warm.add(_compiled(*kernel))
             yield result
     finally:
         for future in running:
             future.cancel()
         if not workers.executor:
             executor.shutdown(wait=False)
+
+
+def run(piece: Callable[[], T], kernel: tuple[str, int]) -> T:
+    """The result of one piece, worked out on this machine."""
+    with Workers(1):
+        (result,) = spread(deque([piece]), lambda same: same, kernel)
+    return result
 
 
 def in_background(
@@ -137,6 +144,10 @@ def in_background(
         raise
     finally:
         executor.shutdown(wait=wait)
+
+
+def _compiled(kernel: str, words: int) -> tuple[str, int]:
+    return kernel, min(words, FEW_WORDS + 1)
 
 
 def _submit(executor: Executor, piece: Callable[[], T]) -> Future[T]:

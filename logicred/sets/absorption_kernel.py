@@ -7,6 +7,7 @@ shared bits its own signature lacks, and compares whole sets only where the sign
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Flags
 from logicred.sets.bitvector import Sets
+from logicred.sets.whole_kernel import within
 
 __all__ = ["Sets", "mark_absorbed"]
 
@@ -42,9 +43,8 @@ def _holds_absorber(sets: Sets, signatures: Sets, first: int, end: int, query: i
     for other in range(first, end):
         possible += not signatures[other] & lacking
     if possible:
-        asked = sets[query]
         for other in range(first, end):
-            inside = not signatures[other] & lacking and not sets[other] & ~asked
-            if inside and (other < query or bool(sets[other] ^ asked)):
+            inside = not signatures[other] & lacking and within(sets, other, sets, query)
+            if inside and (other < query or not within(sets, query, sets, other)):
                 return True
     return False

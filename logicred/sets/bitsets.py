@@ -134,6 +134,25 @@ def meets(family: Packed, attributes: int) -> Flags:
     return non_empty(restricted(family, attributes))
 
 
+def selected(family: Packed, attributes: Sequence[int] | Integers) -> Packed:
+    """The sets renumbered: attribute j is what ``attributes[j]`` was, or for -1 lies in none."""
+    source = np.asarray(attributes, np.intp)
+    parts = (to_flags(chunk, 64 * family.shape[1]).take(source, axis=1) for chunk in chunks(family))
+    return np.concatenate(
+        [no_sets(len(source)), *(from_flags(each & (source >= 0)) for each in parts)]
+    )
+
+
+def transposed(family: Packed, width: int) -> NDArray[np.uint8]:
+    """For each attribute, a bit for each set."""
+    octets = np.pad(_octets(family), ((0, -len(family) % 8), (0, 0))).T
+    squares = np.ascontiguousarray(octets).view(np.uint64)  # eight sets by eight attributes each
+    columns = np.empty((len(squares), 8, squares.shape[1]), np.uint8)
+    for bit in range(8):  # the product gathers the low bits of all bytes in the top one
+        columns[:, bit] = (squares >> 7 - bit & 0x0101010101010101) * 0x0102040810204080 >> 56
+    return columns.reshape(8 * len(squares), -1)[:width]
+
+
 def order(family: Packed) -> Integers:
     """The permutation that sorts by size, then by column order."""
     return np.lexsort((*(~family).T[::-1], sizes(family)))

@@ -2,16 +2,22 @@
 
 A kernel takes a packed family as `Sets` and works on its items with ``& | ^ ~``, as if they were
 integers. The number of words is part of the Numba type, so one source compiles to plain registers
-for up to 64 attributes and to vector registers beyond. The Python bodies below say what each
-operation means. They run when NUMBA_DISABLE_JIT is set, and only then is each index checked. There
-a complement has endless members, so a kernel must meet it with another set before it tests or
-counts it.
+for up to 64 attributes and to vector registers for up to 512.
+
+Wider sets share one type. They are cut into `blocks` of 512 attributes, and an item is then one
+block of a set, in the `part` of the family that it is taken from. A narrow family is known to have
+one block, so a loop over the blocks costs it nothing.
+
+The Python bodies below say what each operation means. They run when NUMBA_DISABLE_JIT is set, and
+only then is each index checked. There a complement has endless members, so a kernel must meet it
+with another set before it tests or counts it.
 
 Importing this module imports Numba: only ``*_kernel`` modules do.
 """
 
 import operator
 from collections.abc import Callable
+from copy import copy
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -28,35 +34,72 @@ from numba.extending import (
     unbox,
 )
 
+from logicred.runtime.workers import FEW_WORDS
 from logicred.sets.bitsets import Packed
 
 Set: TypeAlias = int
 
+BLOCK_WIDTH = 64 * FEW_WORDS
+
 
 class Sets:
-    """A packed family as a kernel sees it. Kernels write through to `packed`."""
+    """A packed family as a kernel sees it. What a kernel writes shows in `packed`."""
 
     def __init__(self, packed: Packed) -> None:
-        self.packed = np.ascontiguousarray(packed)
-        self.address = self.packed.ctypes.data
-        self.length, self.words = packed.shape
+        self.length, words = packed.shape
+        if words < _padded(words):
+            packed = np.pad(packed, ((0, 0), (0, _padded(words) - words)))
+        self._rows = np.ascontiguousarray(packed)
+        self.packed, self.address = self._rows[:, :words], self._rows.ctypes.data
+        self.words, self.blocks = min(words, FEW_WORDS), -(-words // FEW_WORDS)
 
     @classmethod
     def blank(cls, length: int, words: int) -> "Sets":
-        return cls(np.empty((length, words), np.uint64))
+        family = cls(np.empty((length, _padded(words)), np.uint64))
+        family.packed = family.packed[:, :words]
+        return family
+
+    @classmethod
+    def starting_with(cls, packed: Packed, length: int) -> "Sets":
+        family = cls.blank(length, packed.shape[1])
+        family._rows[: len(packed)] = 0
+        family.packed[: len(packed)] = packed
+        return family
 
     def __len__(self) -> int:
         return self.length
 
     def __getitem__(self, index: int) -> Set:
-        return int.from_bytes(self.packed[self._checked(index)].tobytes(), "little")
+        return int.from_bytes(self._item(index).tobytes(), "little")
 
     def __setitem__(self, index: int, item: Set) -> None:
         octets = (item % (1 << 64 * self.words)).to_bytes(8 * self.words, "little")
-        self.packed[self._checked(index)] = np.frombuffer(octets, np.uint64)
+        self._item(index)[:] = np.frombuffer(octets, np.uint64)
 
-    def _checked(self, index: int) -> int:
-        return index if index >= 0 else self.length  # compiled code does not count from the end
+    def _item(self, index: int) -> Packed:
+        row = index if index >= 0 else self.length  # compiled code does not count from the end
+        return self._rows[row, : self.words]
+
+
+def _padded(words: int) -> int:
+    return words if words <= FEW_WORDS else words + -words % FEW_WORDS
+
+
+def blocks(family: Sets) -> int:
+    """The number of blocks in each set."""
+    return family.blocks
+
+
+def part(family: Sets, block: int) -> Sets:
+    """The family whose items are this block of each set."""
+    view = copy(family)
+    view._rows = family._rows[:, block * FEW_WORDS :]
+    return view
+
+
+def index(item: Set) -> int:
+    """The place in its block of the attribute that `pick` picks."""
+    return (pick(item).bit_length() - 1) ^ 63  # attribute 0 is the top bit of its word
 
 
 def size(item: Set) -> int:
@@ -86,9 +129,9 @@ class _SetType(types.Type):
 
 
 class _SetsType(types.Type):
-    def __init__(self, words: int) -> None:
-        self.words = words
-        super().__init__(f"Sets{words}")
+    def __init__(self, words: int, wide: bool) -> None:
+        self.words, self.wide = words, wide
+        super().__init__("WideSets" if wide else f"Sets{words}")
 
 
 _WORD = ir.IntType(64)
@@ -108,12 +151,12 @@ class _SetModel(models.PrimitiveModel):
 class _SetsModel(models.StructModel):
     def __init__(self, manager: Any, kind: _SetsType) -> None:
         fields = [("address", types.CPointer(types.uint64)), ("length", types.intp)]
-        super().__init__(manager, kind, fields)
+        super().__init__(manager, kind, fields + [("blocks", types.intp)] * kind.wide)
 
 
 @typeof_impl.register(Sets)
 def _type_of(family: Sets, _context: Any) -> _SetsType:
-    return _SetsType(family.words)
+    return _SetsType(family.words, family.blocks > 1)
 
 
 @unbox(_SetsType)
@@ -127,6 +170,8 @@ def _unbox(kind: _SetsType, family: Any, context: Any) -> Any:
     native = cgutils.create_struct_proxy(kind)(context.context, context.builder)
     native.address = context.builder.inttoptr(field("address"), _WORD.as_pointer())
     native.length = field("length")
+    if kind.wide:
+        native.blocks = field("blocks")
     return NativeValue(native._getvalue())
 
 
@@ -139,6 +184,8 @@ def _operation(function: Any, takes: tuple[Any, ...], gives: Any, emit: Callable
     def result(*kinds: Any) -> Any:
         if not all(map(isinstance, kinds, takes)):
             return None
+        if gives is _SetsType:
+            return kinds[0]
         return _SetType(words_of(kinds)) if gives is _SetType else gives
 
     # Numba reads a typer's signature, so each arity needs its own.
@@ -188,8 +235,28 @@ def _emit_only_if(builder: Any, words: int, condition: Any, item: Any) -> Any:
     return builder.and_(item, mask)
 
 
+def _emit_index(builder: Any, words: int, item: Any) -> Any:
+    zeros = builder.cttz(_number(builder, words, item), cgutils.true_bit)
+    return builder.xor(builder.trunc(zeros, _WORD), _WORD(63))
+
+
+def _is_wide(family: Any) -> bool:
+    return len(family.type.elements) > 2
+
+
+def _emit_blocks(builder: Any, _words: int, family: Any) -> Any:
+    return builder.extract_value(family, 2) if _is_wide(family) else _WORD(1)
+
+
+def _emit_part(builder: Any, words: int, family: Any, block: Any) -> Any:
+    if not _is_wide(family):
+        return family
+    address = builder.gep(builder.extract_value(family, 0), [builder.mul(block, _WORD(words))])
+    return builder.insert_value(family, address, 0)
+
+
 def _slot(builder: Any, words: int, family: Any, index: Any) -> Any:
-    offset = builder.mul(index, _WORD(words))
+    offset = builder.mul(index, builder.mul(_emit_blocks(builder, words, family), _WORD(words)))
     address = builder.gep(builder.extract_value(family, 0), [offset], inbounds=True)
     return builder.bitcast(address, _register(words).as_pointer())
 
@@ -213,6 +280,9 @@ _operation(operator.invert, _ONE, _SetType, lambda builder, _, item: builder.not
 _operation(bool, _ONE, types.boolean, _compare_to_empty("!="))
 _operation(operator.not_, _ONE, types.boolean, _compare_to_empty("=="))
 _operation(size, _ONE, types.intp, _emit_size)
+_operation(index, _ONE, types.intp, _emit_index)
+_operation(blocks, (_SetsType,), types.intp, _emit_blocks)
+_operation(part, (_SetsType, types.Integer), _SetsType, _emit_part)
 _operation(pick, _ONE, _SetType, _emit_pick)
 _operation(only_if, (types.Boolean, _SetType), _SetType, _emit_only_if)
 _operation(nothing, (_SetsType,), _SetType, lambda _, words, _family: _register(words)(None))

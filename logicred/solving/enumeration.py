@@ -12,6 +12,7 @@ from logicred.sets.bitsets import Packed
 from logicred.sets.clauses import core_of
 from logicred.sets.tally import Tally
 from logicred.solving import policy
+from logicred.solving.estimation import Forecast
 from logicred.solving.learning import complete, learned_sets
 
 
@@ -25,6 +26,7 @@ class Enumeration:
         self.engine, self.complete = engine, False
         self._asked, self._chosen = engine, policy.listing_engine(engine, known.criterion, problem)
         self._narrow = limit is not None or problem.is_narrow
+        self.forecast = Forecast(known, problem, limit)
 
     @property
     def allowance(self) -> float:
@@ -45,7 +47,7 @@ class Enumeration:
             count += len(batch)
             if count > limit or (count == limit and not seeks_more):
                 return
-            deadline.check(f"{count:,} found")
+            deadline.check(self.forecast.status(count))
         self.complete = True
 
     def tallies(self) -> Iterator[Tally]:
@@ -62,7 +64,11 @@ class Enumeration:
         assert self._chosen.sets is not None
         if not self._chosen.takes_clauses:
             self.engine = self._chosen.name
-            return self._chosen.sets(replace(self.problem, holds=self.known.criterion.preserves))
+            return self._chosen.sets(
+                replace(
+                    self.problem, holds=self.known.criterion.preserves, few=self.limit is not None
+                )
+            )
         batches = self._early_route()
         return (
             self._chosen.sets(self.problem.over(self.known.clauses.sets))

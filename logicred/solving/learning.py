@@ -16,7 +16,7 @@ from logicred.discernibility import refinement
 from logicred.discernibility.known import KnownClauses
 from logicred.discernibility.scan import scan
 from logicred.engines.problem import Engine, Problem
-from logicred.runtime import deadline, workers
+from logicred.runtime import deadline
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Packed
 from logicred.sets.clauses import Clauses, TooManyClauses
@@ -112,11 +112,7 @@ def _test(known: KnownClauses, candidates: Packed, allowance: float | None) -> t
     pairs = known.criterion.pairs
     if not len(candidates):
         return np.zeros(0, np.bool_), 0
-    if (
-        allowance is None
-        or not (pairs and pairs.by_partitions)
-        or candidates.shape[1] > workers.MAX_COMPILED_WORDS
-    ):
+    if allowance is None or not (pairs and pairs.by_partitions):
         return np.array(
             [not len(known.missed(each)) for each in bitsets.unpack(candidates)], np.bool_
         ), 0

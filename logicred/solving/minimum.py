@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
 from fractions import Fraction
 
@@ -33,6 +34,7 @@ def minimum_reduct(
     engine: str = "auto",
     timeout: float | None = DEFAULT_SECONDS,
     jobs: int | None = None,
+    executor: Executor | None = None,
 ) -> MinimumReduct:
     """A shortest reduct or, with costs, a cheapest.
 
@@ -51,12 +53,14 @@ def minimum_reduct(
     all_optima : bool, default False
         Whether to list every cheapest reduct.
     engine : str, default 'auto'
-        "ilp" is the binary program, an engine of `reducts` lists by growing size, and "auto" lets
-        them take turns.
+        "bound" is branch and bound with local search, "ilp" is the binary program, and "auto" lets
+        those take turns. An engine of `reducts` lists by growing size.
     timeout : float or None, default 60
         The time limit in seconds. None means that there is none.
     jobs : int, optional
         How many threads to use. By default every core.
+    executor : Executor, optional
+        Runs the pieces of the work, as a Dask client's ``get_executor()`` does.
 
     Returns
     -------
@@ -77,7 +81,7 @@ def minimum_reduct(
     filters = Filters.of(names, None, include, exclude)
     policy.require_engine(engine, policy.MINIMUM_ENGINES)
     optimizer = Optimizer(_prices(costs, names), filters.problem(names), all_optima=all_optima)
-    with attempt(timeout) as ending, Workers(jobs):
+    with attempt(timeout) as ending, Workers(jobs, executor):
         optimizer.run(KnownClauses(criterion_of(table, kind)), engine)
     best = tuple(bitsets.to_names(bitsets.ordered(bitsets.pack(optimizer.best, len(names))), names))
     result = MinimumReduct(

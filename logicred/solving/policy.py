@@ -8,9 +8,9 @@ import math
 from typing import Literal, TypeAlias
 
 from logicred.discernibility.known import KnownClauses
-from logicred.engines import ENGINES, ilp, sat, search, subsets
+from logicred.engines import ENGINES, bound, ilp, sat, search, subsets
 from logicred.engines.problem import Engine, Problem
-from logicred.errors import LimitError, unknown
+from logicred.errors import unknown
 from logicred.kinds.criterion import Criterion
 from logicred.sets import bitsets, clauses
 
@@ -36,6 +36,9 @@ SETS_PER_FRUITLESS_STEP = 500
 _TRIAL_CLAUSES = 256
 _TRIAL_CLAUSES_WITH_A_LIMIT = 3000
 _TRIAL_LITERALS = 50_000
+
+_SPARSE = 0.1
+"""The share of the attributes in an average clause, below which the binary program does best."""
 
 SMALL_SEARCH_WIDTH = 6
 """Up to so many attributes, trying every subset costs nothing worth saving."""
@@ -88,10 +91,6 @@ def listing_engine(name: str, criterion: Criterion, problem: Problem) -> Engine:
         return next(engine for engine in fitting if engine.takes(problem))
     if (engine := ENGINES[name]).takes_clauses:
         criterion.require_monotone()
-    if not engine.takes(problem):
-        raise LimitError(
-            f"The engine {name} takes up to {engine.max_width:,} attributes. Leave `engine` out."
-        )
     return engine
 
 
@@ -107,4 +106,14 @@ def minimum_engines(name: str, criterion: Criterion, problem: Problem) -> list[E
     """The engines that take turns at a minimum."""
     if name != "auto" or not criterion.monotone:
         return [listing_engine(name, criterion, problem)]
-    return [engine for engine in (ilp.ENGINE, search.ENGINE) if engine.takes(problem)]
+    return [engine for engine in (ilp.ENGINE, bound.ENGINE) if engine.takes(problem)]
+
+
+def program_leads(known: KnownClauses) -> bool:
+    """Whether the binary program gets the first and the longer turns.
+
+    It is the better tool on sparse clauses, and solves few before Numba would have loaded.
+    """
+    sets, width = known.clauses.sets, known.criterion.width
+    few = known.whole and sets.size <= _TRIAL_CLAUSES
+    return few or bitsets.sizes(sets).sum() < _SPARSE * width * len(sets)

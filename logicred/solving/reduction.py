@@ -95,8 +95,8 @@ def reducts(
     run = _Run(table, kind, engine, max_size, include, exclude, limit)
     found = SetsBySize(len(table.attributes))
     with Workers(jobs, executor), run.attempt(timeout) as ending:
-        for batch in run.start().batches():
-            found.add(batch)
+        for batch in (listing := run.start()).batches():
+            found.add(batch, listing.forecast.advice)
         packed = found.ordered(hurry=False)
     if ending.stopped:
         packed = found.ordered(hurry=True)
@@ -159,9 +159,9 @@ def count_reducts(
     total = Tally.none(width := len(table.attributes))
     with Workers(jobs, executor), run.attempt(timeout) as ending:
         if on_batch is None:
-            for tally in run.start().tallies():
+            for tally in (counting := run.start()).tallies():
                 total += tally
-                deadline.check(f"{total.total:,} found")
+                deadline.check(counting.forecast.status(total.total))
         else:
             for chunk in chain.from_iterable(map(bitsets.chunks, run.start().batches())):
                 with deadline.uninterrupted():  # the count must be that of the sets handed over

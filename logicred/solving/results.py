@@ -227,7 +227,7 @@ class ReductCount(Enumerated):
 
     def _columns(self) -> dict[str, Any]:
         """One row for each attribute, with the number of reducts that hold it."""
-        return {"attribute": list(self.attributes), "reducts": self.tally.by_attribute}
+        return {"attribute": list(self.attributes), "reducts": self.tally.by_attribute.tolist()}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

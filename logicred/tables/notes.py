@@ -12,7 +12,9 @@ _FEWEST_VALUES = 5
 _NEARLY_ALL = 0.9
 
 
-def telling_columns(table: DecisionTable, chosen: Collection[str] = ()) -> list[str]:
+def telling_columns(
+    table: DecisionTable, chosen: Collection[str] = (), *, measurements: bool = True
+) -> list[str]:
     """A note on ids and one on raw measurements. Those `chosen` for an answer are named first."""
     varied = [column for column in table.columns if len(column.values) >= _FEWEST_VALUES]
     varied.sort(key=lambda column: (column.name not in chosen, -len(column.values)))
@@ -26,12 +28,12 @@ def telling_columns(table: DecisionTable, chosen: Collection[str] = ()) -> list[
             f"Nearly every row has its own value in {ids}, as with an id. That makes reducts "
             "trivial. Leave such columns out with `ignore`."
         )
-    if raw := _first(varied, is_raw, table):
-        recipe = "mdl" if table.decision else "frequency:4"
+    if measurements and (raw := _first(varied, is_raw, table)):
+        recipe, method = ("auto", "mdl") if table.decision else ("frequency:4", "frequency")
         notes.append(
             f"The raw measurements in {raw} tell rows apart by chance. That makes reducts short. "
-            f'Cut them with `discretize="{recipe}"` (in Python, fit_cuts), or mark codes as '
-            "`nominal`."
+            f'Cut them with `discretize="{recipe}"` (in Python, fit_cuts(table, '
+            f'"{method}").apply(table)), or mark codes as `nominal`.'
         )
     return notes
 

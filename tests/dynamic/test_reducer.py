@@ -222,3 +222,15 @@ def test_a_window_forgets_the_values_that_have_left_it(rng, kind):
     assert ([row[0] for row in live.table.rows], live.table.decisions) == ([297, 298, 299],) * 2
     assert max(len(each.values) for each in live.table.all_columns) < 80
     assert max(len(live._now.state.numbers), live._now.state.unused) < 80
+
+
+def test_a_table_binned_for_scales_bins_new_numbers():
+    raw = lr.DecisionTable.from_arrays([[10.0, 0], [10.2, 0], [19.0, 1], [19.2, 1]], list("nnyy"))
+    for cell in (10.0, 0):
+        live = lr.DynamicReducer(lr.multiscale.MultiScaleTable.from_numeric(raw).at([2, 1]))
+        live.add([cell, 1], "y")
+        assert list(live.reducts()) == [("a2",)]
+    close = lr.DecisionTable.from_arrays([[0.5], [1.0], [3.5], [4.0]], list("nnyy"))
+    live = lr.DynamicReducer(lr.multiscale.MultiScaleTable.from_numeric(close).at([2]))
+    with pytest.raises(lr.InputError, match="from_cuts"):
+        live.add([1], "y")

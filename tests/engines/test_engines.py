@@ -1,9 +1,12 @@
+from collections import Counter
+
+import numpy as np
 import pytest
 
 import logicred as lr
 from logicred.engines import sat, search
 from tests import oracle
-from tests.samples import function_of, numbered
+from tests.samples import function_of, numbered, table_of
 
 
 @pytest.mark.parametrize("engine", ["sat", "search"])
@@ -39,3 +42,85 @@ def test_the_engines_agree_past_the_reach_of_brute_force(rng, width):
 def test_a_search_deeper_than_one_stack():
     ring = [[a, b] for a in range(90) for b in range(a)]
     assert lr.count_reducts(function_of(ring, 90), engine="search").by_size == {89: 90}
+
+
+def spread_out(rng, clauses, width):
+    """The same clauses on attributes far apart, and where each attribute went."""
+    places = sorted(rng.sample(range(width), 1 + max(map(max, clauses))))
+    return [[places[at] for at in clause] for clause in clauses], places
+
+
+@pytest.mark.kernels
+def test_counts_multiply_over_twins_and_parts(rng, monkeypatch):
+    monkeypatch.setattr(search, "_WORK_PER_PIECE", rng.choice([40, 10**6]))
+    for _ in range(25):
+        twins = [[0, 1], [2], [3], [4], [5, 6, 7], [8], [9]]
+        pools = rng.choice([[twins], [twins[:3], twins[3:]], [twins[:2], twins[2:4], twins[4:]]])
+        clauses = [
+            [at for group in rng.sample(pool, rng.randint(1, 2)) for at in group]
+            for pool in rng.choices(pools, k=rng.randint(1, 8))
+        ]
+        size, include = rng.choice([None, None, 3]), rng.sample(range(11), rng.choice([0, 0, 1, 2]))
+        expected = [
+            one
+            for one in oracle.hitting_sets(clauses, 11)
+            if len(one) <= (size or 11) and set(include) <= set(one)
+        ]
+        asked = {"engine": "search", "max_size": size, "include": include}
+        count = lr.count_reducts(function_of(clauses, 11), **asked)
+        assert count.by_size == Counter(map(len, expected))
+        assert list(count.by_attribute.values()) == [
+            sum(at in one for one in expected) for at in range(11)
+        ]
+        wide, places = spread_out(rng, [*clauses, [10]], 700)
+        asked["include"] = [places[at] for at in include]
+        assert numbered(lr.reducts(function_of(wide[:-1], 700), **asked)) == [
+            tuple(places[at] for at in one) for one in expected
+        ]
+
+
+def test_counts_are_exact_past_any_machine_word():
+    pairs = [[2 * at, 2 * at + 1] for at in range(200)]
+    count = lr.count_reducts(function_of(pairs, 400), engine="search")
+    assert (count.by_size, set(count.by_attribute.values())) == ({200: 2**200}, {2**199})
+    triangles = [[3 * at + a, 3 * at + b] for at in range(60) for a, b in ((0, 1), (0, 2), (1, 2))]
+    assert lr.count_reducts(function_of(triangles, 180), engine="search").total == 3**60
+    star = lr.count_reducts(function_of([[*each, 400] for each in pairs], 401), engine="search")
+    assert star.by_size == {1: 1, 200: 2**200}
+
+
+@pytest.mark.slow
+@pytest.mark.kernels
+def test_a_leap_over_forced_attributes_loses_no_set(rng):
+    for _ in range(4):
+        edges = [[a, b] for b in range(24) for a in range(b) if rng.random() < 0.7]
+        function = function_of(edges, 24)
+        for size in (None, 21):
+            listed = lr.reducts(function, engine="sat", max_size=size)
+            assert lr.reducts(function, engine="search", max_size=size) == listed
+            counted = lr.count_reducts(function, engine="search", max_size=size)
+            assert counted.by_attribute == listed.by_attribute
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("missing", ["value", "any"])
+def test_sets_of_many_blocks(rng, missing):
+    """All reducts of up to two attributes of a wide table, by trying every pair of columns."""
+    cells = np.random.default_rng(rng.randrange(99)).integers(4, size=(22, 1100))
+    y = np.arange(22) % 2
+    table = table_of(np.ma.masked_equal(cells, 3).tolist(), y, missing=missing)
+    left, right = cells[y == 0, None], cells[None, y == 1]
+    apart = left != right if missing == "value" else (left != right) & (left < 3) & (right < 3)
+    together = (~apart).reshape(-1, 1100).astype(np.float32)
+    if missing == "any":  # rows that no column tells apart would change the positive region
+        assert apart.any(axis=2).all()
+    expected = list(zip(*np.nonzero(np.triu(together.T @ together == 0)), strict=True))
+    function = lr.discernibility_function(table, method="scan")
+    assert numbered(lr.reducts(function, engine="search", max_size=2)) == expected
+    assert lr.count_reducts(function, engine="search", max_size=2).total == len(expected)
+    if expected:
+        assert (
+            numbered(lr.minimum_reduct(table, engine="bound", all_optima=True).optima) == expected
+        )
+    for found in lr.reducts(table, engine="search", limit=20):
+        assert lr.verify(function, found, minimum=False).verdict == "reduct"

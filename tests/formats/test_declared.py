@@ -209,6 +209,13 @@ def test_lers_marks_and_isf_preferences(tmp_path):
     }
 
 
+@pytest.mark.slow
+def test_a_matlab_file_that_crashes_scipy():
+    with pytest.raises(lr.InputError, match="not a whole MAT"):
+        lr.read_table("tests/data/damaged.mat")
+
+
+@pytest.mark.slow
 def test_matlab_files(tmp_path):
     path, matrix = tmp_path / "t.mat", np.array([[1.5, 0], [np.nan, 2]])
     for x in (matrix, csc_array(matrix)):

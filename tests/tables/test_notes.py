@@ -54,3 +54,9 @@ def test_matching_anything_says_when_no_cell_is_missing():
     for cell, count in ((0, 1), (None, 0)):
         table = lr.DecisionTable.from_arrays([[cell], [1]], [0, 1], missing="any")
         assert sum("no missing cell" in note for note in lr.reducts(table).notes) == count
+
+
+def test_scales_note_an_id_and_not_their_own_measurements():
+    table = lr.DecisionTable.from_arrays([[f"r{at}", at + 0.5] for at in range(6)], [0, 1] * 3)
+    (note,) = lr.multiscale.best_scale(lr.multiscale.MultiScaleTable.from_numeric(table)).notes
+    assert "as with an id" in note

@@ -98,3 +98,8 @@ def test_the_default_ends_by_itself_and_given_limits_are_kept():
 
     search = theory.find_counterexample(two_of_each, values=2, classes=2, max_objects=3)
     assert (search.table, search.covered.shapes[-1]) == (None, (3, 3))
+
+
+def test_a_limit_keeps_a_wide_search_over_subsets_short():
+    names = [f"a{at}" for at in range(40)]
+    assert list(lr.theory.reducts_of(lambda held: len(held) >= 2, names, limit=1)) == [("a0", "a1")]

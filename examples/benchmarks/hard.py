@@ -1,0 +1,114 @@
+"""The minimum of wide and dense tables, and counts that are too large to list."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from harness import fresh, in_new_process, known_count, load, path_of, report, require_equal, timed
+
+import logicred as lr
+from logicred.discernibility.scan import shortest_entries
+from logicred.sets import bitsets
+from logicred.sets.absorption import minimal
+
+MINIMA = {
+    "colon": 4, "leukemia": 2, "nci9": 4, "lung-discrete": 4, "sonar-2bins": 9,
+    "waveform-3bins": 12, "splice": 9,
+}  # fmt: skip
+PEER_SECONDS = 10
+DEFAULT_CALL = """
+import time, logicred as lr
+table = lr.read_table({path!r})
+start = time.perf_counter()
+best = lr.minimum_reduct(table)
+print(best.lower_bound, time.perf_counter() - start)
+"""
+
+
+def shortest():
+    """The proved minimum: by the engine "bound" on one thread, and by the default call."""
+    for name, size in MINIMA.items():
+        table = load(name)
+        lr.minimum_reduct(table, engine="bound", jobs=1, timeout=1)
+        best, ours = timed(lambda: lr.minimum_reduct(fresh(table), engine="bound", jobs=1), 1)
+        (bound, spent), peak = in_new_process(DEFAULT_CALL.format(path=str(path_of(name))))
+        require_equal((best.cost, best.lower_bound, int(bound)), (size, size, size))
+        figures = f"{size} in {ours:.2f} s; default {float(spent):.1f} s by the clock"
+        report(name, figures, peak, most=1000, unit=" MB")
+
+
+def solvers():
+    """CP-SAT and RC2 on the same minima, each in the better of two modes, given the clauses."""
+    for name in MINIMA:
+        criterion = lr.PositiveRegion().criterion(load(name))
+        clauses = shortest_entries(criterion.pairs, 1 << 15)
+        with tempfile.TemporaryDirectory() as folder:
+            np.save(
+                path := f"{folder}/clauses.npy",
+                bitsets.to_flags(clauses[minimal(clauses)], criterion.width),
+            )
+            report(name, ", ".join(f"{each} {_peer(each, path)}" for each in ("CP-SAT", "RC2")))
+
+
+def _peer(solver, path):
+    command = [sys.executable, Path(__file__).with_name("solvers.py"), solver]
+    runs = [
+        subprocess.Popen([*command, mode, path], stdout=subprocess.PIPE, text=True) for mode in "01"
+    ]
+    require_equal([run.stdout.readline() for run in runs], ["built\n"] * 2)
+    end, seconds = time.monotonic() + PEER_SECONDS, []
+    for run in runs:
+        with run, suppress(subprocess.TimeoutExpired):
+            try:
+                run.wait(max(0, end - time.monotonic()))
+                seconds.append(float(run.stdout.read().split()[1]))
+            finally:
+                run.kill()
+    return f"{min(seconds):.2f} s" if seconds else f"over {PEER_SECONDS} s"
+
+
+def open_minima():
+    """The bounds after 60 s on one thread, where the minimum is not known."""
+    for name in ("semeion", "arrhythmia-2bins"):
+        best = lr.minimum_reduct(load(name), engine="bound", jobs=1)
+        report(name, f"{best.lower_bound} to {best.cost}")
+
+
+def genes():
+    """Limited jobs on thousands of attributes, by the clock."""
+    for name in ("colon", "leukemia", "nci9"):
+        table = load(name)
+        some, first = timed(lambda: lr.reducts(fresh(table), limit=100), 2, time.perf_counter)
+        count, second = timed(
+            lambda: lr.count_reducts(fresh(table), max_size=3), 1, time.perf_counter
+        )
+        report(
+            name, f"{len(some)} in {first:.2f} s; {count.total:,} up to size 3 in {second:.1f} s"
+        )
+
+
+def counting():
+    """Counts on one thread, and estimates from two seconds."""
+    for name in ("lung-cancer", "promoters"):
+        table = load(name)
+        count, spent = timed(lambda: lr.count_reducts(fresh(table), jobs=1), 5)
+        require_equal(count.total, known_count(name))
+        report(name, f"{count.total:,} in {spent:.2f} s")
+    edges = [[f"a{low}", f"a{high}"] for high in range(2, 201, 2) for low in range(1, high)]
+    pairs = [[f"a{at}", f"b{at}"] for at in range(200)]
+    for name, clauses, total in (("10,000 edges", edges, 101), ("200 pairs", pairs, 2**200)):
+        function = lr.DiscernibilityFunction.from_clauses(clauses)
+        count, spent = timed(lambda: lr.count_reducts(function, jobs=1))
+        require_equal(count.total, total)
+        report(name, f"{total:.3g} in {spent:.3f} s")
+    for name in ("dermatology", "audiology", "lung-cancer", "promoters"):
+        found = lr.estimate_reducts(load(name), jobs=1)
+        error = 100 * abs(found.estimate / known_count(name) - 1)
+        report(f"estimate of {name}", f"{found.samples:,} samples", error, most=10, unit="%")
+
+
+BENCHMARKS = [shortest, solvers, open_minima, genes, counting]

@@ -1,0 +1,232 @@
+"""Branch and bound: which sets within a budget meet every clause?
+
+A node has *chosen* attributes and *candidates*. It branches on a short open clause, in the order of
+`pick`, and each attribute that was tried is no candidate of the later branches. So the path to a
+minimal hitting set holds only its own attributes, and it is found exactly once.
+
+The fewer attributes a node can still afford, the fewer of its open clauses it keeps, the shortest
+first. That is a relaxation: a refutation stands, and a set that passes is tested on all clauses.
+With two attributes left, the last must lie in every clause that the other misses, and a few dozen
+clauses usually leave none.
+
+`stack` has `FIELDS` sets for each level, of which the first two are the node's *frame*. The open
+clauses of all levels lie end to end in `pool`, cut down to their candidates.
+"""
+
+import numpy as np
+from numpy import uintp
+
+from logicred.runtime.compiling import inline, kernel
+from logicred.sets.bitsets import Integers
+from logicred.sets.bitvector import Set, Sets, blocks, only_if, part, pick
+from logicred.sets.whole_kernel import (
+    assign,
+    first_block,
+    meet,
+    members,
+    number,
+    shared,
+)
+
+__all__ = ["FIELDS", "LEVELS", "Sets", "search_within"]
+
+LEVELS = 64
+_CHOSEN, _CANDIDATES, _BRANCHES, FIELDS = range(4)
+_START, _END, _LEFT = range(3)
+_STRIDE = 8
+_SORTED_FROM = 4
+_LENGTHS = 256
+
+
+@kernel
+def search_within(
+    clauses: Sets, weights: Integers, budget: int, only_minimal: bool, kept: Integers,
+    pending: Sets, frames: int, work: int, hits: Sets, pool: Sets, stack: Sets,
+) -> tuple[int, int]:  # fmt: skip
+    """Search below the pending frames until `work` clauses are read or `hits` is full.
+
+    A node that can afford r more attributes keeps about ``kept[r]`` clauses. Returns the number of
+    frames written to `hits`, whose chosen sets meet all clauses, and of frames now pending.
+    """
+    count, lightest = 0, weights.min()
+    lists, scratch = (
+        np.empty((LEVELS + 1, 3), np.intp),
+        np.empty((3, max(_LENGTHS + 1, kept.max())), np.intp),
+    )
+    while frames and work > 0 and 2 * count < len(hits):
+        frames -= 1
+        assign(stack, _CHOSEN, pending, 2 * frames)
+        assign(stack, _CANDIDATES, pending, 2 * frames + 1)
+        lists[0, _START] = lists[0, _END] = 0
+        lists[0, _LEFT] = budget - _weight(stack, weights)
+        level, is_new = 0, True
+        while level >= 0:
+            at, row = uintp(level), FIELDS * level
+            start, end, left = lists[at, _START], lists[at, _END], lists[at, _LEFT]
+            picks = _affordable(left, lightest, len(kept) - 1)
+            if is_new:
+                is_new = False
+                if left < 0 or (only_minimal and not _is_minimal(clauses, stack, row)):
+                    work -= len(clauses) * only_minimal
+                    level -= 1
+                    continue
+                if start == end:
+                    end = lists[at, _END] = _reopen(clauses, stack, row, pool, start, kept[picks])
+                    work -= len(clauses) // 4
+                if start == end:
+                    assign(hits, 2 * count, stack, row + _CHOSEN)
+                    assign(hits, 2 * count + 1, stack, row + _CANDIDATES)
+                    count += 1
+                if start == end or picks == 0:
+                    level -= 1
+                    continue
+                if picks >= _SORTED_FROM or blocks(pool) > 1 or level == 0:
+                    _sort(pool, start, end, scratch)
+                    work -= 3 * (end - start)
+                work = work if level else max(work, 1)  # a frame gets a step in any case
+                _branch(pool, start, min(end, start + (4 << min(picks, 4))), stack, row)
+            home = first_block(stack, row + _BRANCHES)
+            here, below = part(stack, home), row + FIELDS
+            attribute = pick(here[row + _BRANCHES])
+            if not attribute:
+                level -= 1
+                continue
+            deep = end + 2 * kept[picks] + _STRIDE > len(pool) or level == LEVELS - 1
+            if work <= 0 or 2 * count == len(hits) or deep:
+                assign(pending, 2 * frames, stack, row + _CHOSEN)
+                assign(pending, 2 * frames + 1, stack, row + _CANDIDATES)
+                frames += 1
+                level -= 1
+                work = 0 if 2 * (frames + LEVELS) >= len(pending) else work
+                continue
+            here[row + _BRANCHES] ^= attribute
+            if picks == 2:
+                work -= 8 * _STRIDE
+                possible = _last_attributes(pool, start, end, stack, row, home, attribute)
+            here[row + _CANDIDATES] ^= attribute
+            if picks == 2 and not possible:
+                continue
+            if picks != 2:
+                assign(stack, below + _CANDIDATES, stack, row + _CANDIDATES)
+            assign(stack, below + _CHOSEN, stack, row + _CHOSEN)
+            here[below + _CHOSEN] |= attribute
+            here[below + _CANDIDATES] &= ~attribute
+            left -= weights[uintp(number(home, attribute))]
+            last = min(end, start + kept[uintp(_affordable(left, lightest, len(kept) - 1))])
+            work -= last - start + 16
+            level, is_new = level + 1, True
+            lists[uintp(level), _START], lists[uintp(level), _LEFT] = end + _STRIDE, left
+            lists[uintp(level), _END] = _filter(
+                pool, start, last, end + _STRIDE, stack, below, home, attribute
+            )
+    return count, frames
+
+
+@inline
+def _affordable(left: int, lightest: int, most: int) -> int:
+    if lightest == 1:  # spares a division
+        return max(0, min(left, most))
+    return max(0, min(left // lightest, most)) if lightest else most
+
+
+@inline
+def _weight(stack: Sets, weights: Integers) -> int:
+    total = 0
+    for block in range(blocks(stack)):
+        chosen = part(stack, block)[_CHOSEN]
+        while chosen:
+            total += weights[number(block, chosen)]
+            chosen ^= pick(chosen)
+    return total
+
+
+@inline
+def _is_minimal(clauses: Sets, stack: Sets, row: int) -> bool:
+    """Whether each chosen attribute alone meets some clause. Adding more cannot mend that."""
+    unproved = row + _BRANCHES
+    assign(stack, unproved, stack, row + _CHOSEN)
+    for at in range(len(clauses)):
+        if meet(clauses, at, stack, unproved) and shared(clauses, at, stack, row + _CHOSEN) == 1:
+            for block in range(blocks(stack)):
+                part(stack, block)[unproved] &= ~part(clauses, block)[at]
+            if not meet(stack, unproved, stack, unproved):
+                break
+    return not meet(stack, unproved, stack, unproved)
+
+
+@inline
+def _reopen(clauses: Sets, stack: Sets, row: int, pool: Sets, start: int, most: int) -> int:
+    """Write the first open clauses of all that there are, and return their end."""
+    top = start
+    for at in range(len(clauses)):
+        if not meet(clauses, at, stack, row + _CHOSEN):
+            for block in range(blocks(pool)):
+                part(pool, block)[top] = (
+                    part(clauses, block)[at] & part(stack, block)[row + _CANDIDATES]
+                )
+            top += 1
+            if top - start == most:
+                break
+    return top
+
+
+@inline
+def _filter(
+    pool: Sets, start: int, end: int, top: int, stack: Sets, row: int, home: int, attribute: Set
+) -> int:
+    """Copy to `top` the clauses that lack the attribute, and return their end."""
+    keys, written = part(pool, home), top
+    for block in range(blocks(pool)):
+        clauses, candidates, written = part(pool, block), part(stack, block)[row + _CANDIDATES], top
+        for at in range(start, end):
+            clause, stays = clauses[at], not keys[at] & attribute
+            clauses[written] = clause & candidates
+            written += stays
+    return written
+
+
+@inline
+def _sort(pool: Sets, start: int, end: int, scratch: Integers) -> None:
+    """Put the shortest clauses first, by counting. The space after them is used on the way."""
+    lengths, places = scratch[0], scratch[1]
+    places[: _LENGTHS + 1] = 0
+    for at in range(end - start):
+        length = uintp(min(members(pool, start + at) // (2 * blocks(pool) - 1), _LENGTHS - 1))
+        lengths[at] = length
+        places[length + uintp(1)] += 1
+        assign(pool, end + at, pool, start + at)
+    for shorter in range(_LENGTHS):
+        places[shorter + 1] += places[shorter]
+    for at in range(end - start):
+        assign(pool, start + places[uintp(lengths[at])], pool, end + at)
+        places[uintp(lengths[at])] += 1
+
+
+@inline
+def _branch(pool: Sets, start: int, end: int, stack: Sets, row: int) -> None:
+    """Branch on the shortest of these clauses."""
+    best, fewest = start, members(pool, start)
+    for at in range(start + 1, end):
+        if members(pool, at) < fewest:
+            best, fewest = at, members(pool, at)
+    assign(stack, row + _BRANCHES, pool, best)
+
+
+@inline
+def _last_attributes(
+    pool: Sets, start: int, end: int, stack: Sets, row: int, home: int, attribute: Set
+) -> bool:
+    """Write the candidates that lie in all clauses that lack the attribute, and say if any do.
+
+    The attribute itself is among them if no clause lacks it.
+    """
+    keys, possible = part(pool, home), False
+    for block in range(blocks(pool)):
+        clauses, common, at = part(pool, block), part(stack, block)[row + _CANDIDATES], start
+        while at + _STRIDE <= end and bool(common):
+            for each in range(at, at + _STRIDE):
+                common &= ~only_if(not keys[each] & attribute, ~clauses[each])
+            at += _STRIDE
+        part(stack, block)[row + FIELDS + _CANDIDATES] = common
+        possible |= bool(common)
+    return possible

@@ -1,0 +1,134 @@
+"""Smaller problems with the same answer: without idle attributes or twins, and in parts.
+
+*Twins* lie in the same clauses. A minimal hitting set holds at most one of them, and any will do.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from logicred.engines.problem import Problem
+from logicred.runtime import deadline
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Integers, Packed
+from logicred.sets.tally import Tally
+
+_WORDS_PER_BATCH = 1 << 18
+
+
+@dataclass(frozen=True, eq=False)
+class Condensed:
+    """A `problem` whose attribute j stands for any of ``twins[j]`` in one of the given `width`."""
+
+    problem: Problem
+    twins: list[list[int]]
+    width: int
+
+    @classmethod
+    def of(cls, problem: Problem, *, twins: bool = True) -> "Condensed":
+        """An included attribute stands for itself alone, and rules its twins out."""
+        groups = []
+        used = bitsets.members(bitsets.union(problem.clauses))
+        for group in twins_in(problem.clauses, problem.width) if twins else ([at] for at in used):
+            groups += [[at] for at in group if problem.include >> at & 1] or [group]
+        kept = [group[0] for group in groups]
+        include = bitsets.set_of(new for new, at in enumerate(kept) if problem.include >> at & 1)
+        clauses = (
+            problem.clauses
+            if len(kept) == problem.width and kept == sorted(kept)
+            else bitsets.selected(problem.clauses, kept)
+        )
+        return cls(
+            Problem(len(kept), min(problem.max_size, len(kept)), clauses, include),
+            groups,
+            problem.width,
+        )
+
+    @cached_property
+    def copies(self) -> Integers:
+        return np.array(list(map(len, self.twins)), np.int64)
+
+    def unfolded(self, tally: Tally) -> Tally:
+        """The counts of the whole problem, from those in which each set has its weight."""
+        whole = Tally.none(self.width)
+        whole.by_size[: len(tally.by_size)] = tally.by_size
+        attributes = [at for group in self.twins for at in group]
+        whole.by_attribute[attributes] = np.repeat(tally.by_attribute // self.copies, self.copies)
+        return whole
+
+    def expanded(self, sets: Packed) -> Iterator[Packed]:
+        """The sets that these stand for, in batches of bounded size."""
+        source = np.full(self.width, -1)
+        source[[group[0] for group in self.twins]] = range(len(self.twins))
+        for chunk in bitsets.chunks(sets):
+            groups = [self.twins[at] for at in bitsets.members(bitsets.union(chunk))]
+            yield from self._varied(
+                bitsets.selected(chunk, source), [each for each in groups if len(each) > 1]
+            )
+
+    def _varied(self, sets: Packed, groups: list[list[int]]) -> Iterator[Packed]:
+        pending = [(sets, 0)]
+        while pending:
+            sets, done = pending.pop()
+            deadline.check()
+            if done == len(groups):
+                yield sets
+            elif len(sets) > 1 and sets.size * len(groups[done]) > _WORDS_PER_BATCH:
+                pending += [(half, done) for half in np.array_split(sets, 2)]
+            else:
+                first, *others = groups[done]
+                swaps = bitsets.pack((1 << first | 1 << other for other in others), self.width)
+                varied = sets[bitsets.meets(sets, 1 << first), None] ^ swaps
+                pending.append(
+                    (np.concatenate([sets, varied.reshape(-1, sets.shape[1])]), done + 1)
+                )
+
+
+def twins_in(clauses: Packed, width: int) -> list[list[int]]:
+    """The attributes that lie in some clause, grouped by the clauses that they lie in."""
+    groups = defaultdict(list)
+    for attribute, column in enumerate(bitsets.transposed(clauses, width)):
+        groups[column.tobytes()].append(attribute)
+    return [group for key, group in groups.items() if key.strip(b"\0")]
+
+
+def independent_parts(problem: Problem) -> list[Problem]:
+    """Problems that share no attribute, the largest last. A limit on the size ties them all."""
+    if problem.max_size < problem.width:
+        return [problem]
+    longer = problem.clauses[bitsets.sizes(problem.clauses) > 1]
+    parts = sorted(_connected(longer), key=int.bit_count)
+    if len(parts) < 2:
+        return [problem]
+    parts[-1] = (1 << problem.width) - 1 - sum(parts[:-1])  # the core goes with the largest
+    return [
+        replace(
+            problem,
+            clauses=problem.clauses[bitsets.meets(problem.clauses, each)],
+            include=problem.include & each,
+        )
+        for each in parts
+    ]
+
+
+def _connected(clauses: Packed) -> list[int]:
+    """The sets of attributes that clauses link. Most families are one, which two sweeps show."""
+    seed = bitsets.union(clauses[-1:])
+    for _ in range(2):
+        seed = bitsets.union(clauses[bitsets.meets(clauses, seed)])
+    part_of: dict[int, list[int]] = {}  # a part's attributes share one list, which holds its set
+    for clause in [seed, *bitsets.unpack(clauses[bitsets.meets(clauses, ~seed)])]:
+        deadline.check()
+        joined, left = [], clause
+        while left:
+            lowest = left & -left
+            joined.append(part_of.setdefault(lowest.bit_length() - 1, [lowest]))
+            left &= ~joined[-1][0]
+        joined.sort(key=lambda each: each[0].bit_count())
+        for smaller in joined[:-1]:
+            joined[-1][0] |= smaller[0]
+            part_of.update(dict.fromkeys(bitsets.members(smaller[0]), joined[-1]))
+    return list(dict.fromkeys(each[0] for each in part_of.values()))

@@ -1,0 +1,101 @@
+from fractions import Fraction
+
+import pytest
+
+import logicred as lr
+from logicred.engines import bound
+from logicred.solving import bounding, policy
+from tests import oracle
+from tests.samples import function_of, numbered, real_table, table_of
+
+COSTS = [[1], [1, 2, 3], [0, 1, 1], [Fraction(1, 3), 7, 7], [1, 10**30], [0]]
+
+
+@pytest.fixture
+def tiny_pieces(monkeypatch):
+    """Few clauses are kept, pieces end early, and the swaps join at once."""
+    monkeypatch.setattr(bound, "WORK_PER_PIECE", 300)
+    monkeypatch.setattr(bound, "_KEPT", bound._KEPT // 2048 + 2)
+    for name, value in {
+        "_PIECES_BEFORE_SWAPS": 0,
+        "_WORK_PER_TEST": 20,
+        "_FIRST_CLAUSES": 3,
+    }.items():
+        monkeypatch.setattr(bounding, name, value)
+
+
+def check(rng, subject, reducts, width):
+    costs = rng.choices(rng.choice(COSTS), k=width)
+    include, exclude = ([at] * (rng.random() < 0.3) for at in rng.sample(range(width), 2))
+    allowed = [one for one in reducts if set(include) <= set(one) and set(exclude).isdisjoint(one)]
+    prices = [sum(costs[at] for at in one) for one in allowed]
+    cheapest = [one for one, price in zip(allowed, prices, strict=True) if price == min(prices)]
+    every = rng.random() < 0.5
+    found = lr.minimum_reduct(
+        subject, costs=dict(zip(subject.attributes, costs, strict=True)), include=include,
+        exclude=exclude, all_optima=every, engine="bound", jobs=rng.randint(1, 3),
+    )  # fmt: skip
+    assert (found.cost, found.stopped) == (min(prices, default=None), None)
+    assert not allowed or numbered([found.attributes])[0] in cheapest
+    assert not every or numbered(found.optima) == cheapest
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize("pieces", ["usual", "tiny"])
+def test_the_cheapest_hitting_sets_are_those_of_brute_force(rng, request, pieces):
+    if pieces == "tiny":
+        request.getfixturevalue("tiny_pieces")
+    for _ in range(60):
+        clauses = [rng.sample(range(10), rng.randint(2, 5)) for _ in range(rng.randint(1, 40))]
+        check(rng, function_of(clauses, 10), oracle.hitting_sets(clauses, 10), 10)
+
+
+@pytest.mark.kernels
+@pytest.mark.usefixtures("tiny_pieces")
+def test_clauses_that_are_too_many_to_hold_are_learned(rng, monkeypatch):
+    def too_many(known, **_):
+        known.overflows = True
+
+    monkeypatch.setattr(policy, "allowance", lambda *_, **__: float("inf"))
+    monkeypatch.setattr(bounding, "complete", too_many)
+    for _ in range(30):
+        rows = [[rng.randrange(2) for _ in range(8)] for _ in range(rng.randint(4, 16))]
+        decisions = rng.choices("xyz", k=len(rows))
+        expected = oracle.reducts(rows, decisions, "PositiveRegion")
+        check(rng, table_of(rows, decisions), expected, 8)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("width", [40, 150, 600])
+def test_the_engines_agree_past_the_reach_of_brute_force(rng, width):
+    for _ in range(3):
+        function = function_of([rng.sample(range(width), width // 4) for _ in range(60)], width)
+        for costs in (None, {name: rng.randint(5, 9) for name in function.attributes}):
+            one, other = (
+                lr.minimum_reduct(function, costs=costs, engine=each) for each in ("bound", "ilp")
+            )
+            assert (one.cost, one.optimal) == (other.cost, other.optimal)
+
+
+@pytest.mark.slow
+def test_a_minimum_deeper_than_one_stack():
+    clique = [[a, b] for a in range(80) for b in range(a)]
+    assert lr.minimum_reduct(function_of(clique, 80), engine="bound").lower_bound == 79
+
+
+@pytest.mark.slow
+def test_turns_that_end_midway_lose_no_branch(rng, monkeypatch):
+    monkeypatch.setattr("logicred.solving.optimization._FIRST_TURN_SECONDS", 0.001)
+    monkeypatch.setattr(bound, "WORK_PER_PIECE", 20_000)
+    function = function_of([rng.sample(range(36), 9) for _ in range(400)], 36)
+    found = lr.minimum_reduct(function, all_optima=True, jobs=2)
+    assert list(found.optima) == list(lr.reducts(function, max_size=found.cost))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "size"), {"colon": 4, "leukemia": 2, "lung-discrete": 4, "sonar-2bins": 9}.items()
+)
+def test_the_known_minima_of_wide_tables(name, size):
+    found = lr.minimum_reduct(real_table(f"{name}.csv.gz"))
+    assert (found.cost, found.optimal) == (size, True)
