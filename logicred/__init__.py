@@ -37,6 +37,8 @@ from logicred.formats.hypergraphs import read_clauses, write_clauses
 from logicred.formats.reading import read_table
 from logicred.formats.writing import write_table
 from logicred.kinds.criterion import Criterion
+from logicred.kinds.dominance import Dominance
+from logicred.kinds.fuzzy import FuzzyRough
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import (
     DiscerniblePairs,
@@ -48,6 +50,7 @@ from logicred.kinds.labels import (
     PositiveRegion,
 )
 from logicred.kinds.local import ObjectLocal, ThetaLocal, ThetaTargets
+from logicred.kinds.neighbourhood import Neighbourhood
 from logicred.kinds.pairs import required_pairs
 from logicred.kinds.precision import BetaDependency, UpperDistribution, VariablePrecision
 from logicred.referee.auditing import Audit, Certificate, audit, completeness_certificate
@@ -86,16 +89,16 @@ __version__ = "0.1.0"
 __all__ = [
     "Audit", "BetaDependency", "Certificate", "Claims", "Criterion", "Cuts", "DecisionTable",
     "DiscernibilityFunction", "DiscernibilityMatrix", "DiscerniblePairs", "Distribution",
-    "DynamicReducer", "GeneralizedDecision", "HeuristicResult", "Indiscernibility", "InputError",
-    "Interrupted", "Kind", "LabelKind", "LimitError", "LogicredError", "MaximumDistribution",
-    "MinimumCuts", "MinimumReduct", "MissingExtra", "ObjectLocal", "OutOfTime", "PositiveRegion",
-    "ReductCount", "ReductEstimate", "Reducts", "Relation", "Role", "Rounding", "Rule", "Rules",
-    "ThetaLocal", "ThetaTargets", "Update", "UpperDistribution", "VariablePrecision",
-    "Verification", "WorkersLost", "audit", "blocks", "boundary_region", "class_counts",
-    "class_shares", "completeness_certificate", "core", "count_reducts", "cut_matrix",
-    "decision_class", "decision_rules", "dependency_degree", "discernibility_function",
-    "discernibility_matrix", "estimate_reducts", "fit_cuts", "fit_rounding",
-    "generalized_decisions", "greedy_reduct", "is_consistent", "iter_reducts",
+    "Dominance", "DynamicReducer", "FuzzyRough", "GeneralizedDecision", "HeuristicResult",
+    "Indiscernibility", "InputError", "Interrupted", "Kind", "LabelKind", "LimitError",
+    "LogicredError", "MaximumDistribution", "MinimumCuts", "MinimumReduct", "MissingExtra",
+    "Neighbourhood", "ObjectLocal", "OutOfTime", "PositiveRegion", "ReductCount", "ReductEstimate",
+    "Reducts", "Relation", "Role", "Rounding", "Rule", "Rules", "ThetaLocal", "ThetaTargets",
+    "Update", "UpperDistribution", "VariablePrecision", "Verification", "WorkersLost", "audit",
+    "blocks", "boundary_region", "class_counts", "class_shares", "completeness_certificate", "core",
+    "count_reducts", "cut_matrix", "decision_class", "decision_rules", "dependency_degree",
+    "discernibility_function", "discernibility_matrix", "estimate_reducts", "fit_cuts",
+    "fit_rounding", "generalized_decisions", "greedy_reduct", "is_consistent", "iter_reducts",
     "lower_approximation", "minimal_rules", "minimum_cuts", "minimum_program", "minimum_reduct",
     "positive_region", "positive_region_matrix", "quick_reduct", "read_claims", "read_clauses",
     "read_table", "reducts", "required_pairs", "significance", "upper_approximation", "verify",

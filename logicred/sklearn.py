@@ -44,8 +44,8 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         A "minimum" reduct, or a "greedy" one.
     discretize : str or None, default 'auto'
         A recipe such as "mdl" or "frequency:4", or None to cut nothing. "auto" is "mdl" on
-        measurements, with quartiles where that loses most of the positive region. Cuts are fitted
-        on the training rows and serve only the choice.
+        measurements, with quartiles where that loses most of the positive region, and nothing for a
+        kind that takes raw numbers. Cuts are fitted on the training rows and serve only the choice.
     costs : Mapping[str, number or str], optional
         The cost of each attribute by name: exact, and 0 or more. Any other costs 1.
     missing : str, default 'value'
@@ -99,7 +99,8 @@ class ReductSelector(SelectorMixin, BaseEstimator):
             raise unknown("method", self.method, ("minimum", "greedy"))
         table, end = self._table(X, y), Deadline(self.timeout)
         self.discretization_ = None
-        if self.discretize is not None:
+        takes_raw = isinstance(self.kind, Kind) and not self.kind.cuts_first
+        if self.discretize is not None and not (takes_raw and self.discretize == "auto"):
             with end:
                 self.discretization_ = fit_discretization(
                     table, self.discretize, end.seconds_left / 2

@@ -88,6 +88,11 @@ def pairs_function(pairs):
     return function_of([[2 * at, 2 * at + 1] for at in range(pairs)], 2 * pairs)
 
 
+def path_function(width):
+    """A function with about 1.32 ** width reducts, over which no count can multiply."""
+    return function_of([[at, at + 1] for at in range(width - 1)], width)
+
+
 def kind_of(kind):
     return getattr(lr, kind[0])(*kind[1:])
 

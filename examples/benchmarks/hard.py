@@ -107,7 +107,7 @@ def counting():
         report(name, f"{total:.3g} in {spent:.3f} s")
     for name in ("dermatology", "audiology", "lung-cancer", "promoters"):
         found = lr.estimate_reducts(load(name), jobs=1)
-        error = 100 * abs(found.estimate / known_count(name) - 1)
+        error = 100 * abs(found.total / known_count(name) - 1)
         report(f"estimate of {name}", f"{found.samples:,} samples", error, most=10, unit="%")
 
 

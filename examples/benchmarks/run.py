@@ -12,10 +12,13 @@ import hard
 import harness
 import large
 import listing
+import numeric
 import studies
 
 BENCHMARKS = {
-    each.__name__: each for module in (listing, large, hard, studies) for each in module.BENCHMARKS
+    each.__name__: each
+    for module in (listing, large, hard, numeric, studies)
+    for each in module.BENCHMARKS
 }
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from logicred.runtime.cluster import connect
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags
 from logicred.solving import reduction
-from logicred.solving.estimation import DEFAULT_SECONDS, estimate_reducts
+from logicred.solving.estimation import estimate_reducts
 from logicred.solving.policy import LISTING_ENGINES
 from logicred.solving.results import Enumerated, Reducts
 from logicred.solving.subject import kind_of
@@ -36,9 +36,6 @@ _SLOW_TO_WRITE = 200_000
     ),
     click.option("--unordered", is_flag=True, help="Stream every one, in search order."),
     click.option("--estimate", is_flag=True, help="Estimate their number, with a standard error."),
-    click.option(
-        "--seconds", type=float, help=f"How long to sample.  [default: {DEFAULT_SECONDS:g}]"
-    ),
     click.option(
         "--samples", type=int, help="How many samples to take, for a repeatable estimate."
     ),
@@ -128,11 +125,13 @@ def reducts(
 
 
 def _estimate(source: Source, output: Output, kind: Kind | None, asked: dict[str, Any]) -> int:
-    timeout = source.deadline.seconds_left
+    timeout = None if source.timeout is None else source.deadline.seconds_left
     found = or_partial(lambda: estimate_reducts(source.subject, kind, timeout=timeout, **asked))
+    members = {"estimate": found.total} | fields_of(found)
+    del members["total"]  # a file must not pass for a count
     columns = ["estimate", "standard_error", "samples", "seed"]
-    rows = [columns, [getattr(found, name) for name in columns]]
-    report = Report(output.text_of(found), lambda: fields_of(found), rows, found.notes)
+    rows: list[Sequence[object]] = [columns, [members[name] for name in columns]]
+    report = Report(output.text_of(found), lambda: members, rows, found.notes)
     output.emit(Heading(source, kind, found.stopped), report)
     return status_of(found.stopped)
 

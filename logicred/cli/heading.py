@@ -6,8 +6,9 @@ from typing import Any
 
 from logicred.cli.kinds import typed_parameters
 from logicred.cli.source import Source
+from logicred.kinds.graded import GradedKind
 from logicred.kinds.kind import Kind
-from logicred.runtime import deadline
+from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Stop
 from logicred.tables.approximations import dependency_degree
 from logicred.tables.table import DecisionTable
@@ -31,8 +32,13 @@ class Heading:
         summary = table.summary()
         if table.decision:
             degree = self._degree(table)
-            verdicts = {1: "consistent", None: "no time to check its consistency"}
-            summary += "; " + verdicts.get(degree, f"inconsistent (dependency degree {degree})")  # type: ignore[arg-type]
+            verdicts: dict[object, str] = {
+                1: "consistent",
+                None: "no time to check its consistency",
+            }
+            summary += "; " + verdicts.get(
+                degree, f"inconsistent (dependency degree {markup.approximately(degree or 0)})"
+            )
         if self.kind and (row := typed_parameters(self.source, self.kind).get("at")):
             kind = f"{self.kind.name} (row {row})"
         return [
@@ -54,7 +60,12 @@ class Heading:
         if table.decision:
             degree = self._degree(table)
             shape["consistent"] = None if degree is None else degree == 1
-        return {"table": shape} | self.setting() | ({"discretization": cuts} if cuts else {})
+        fitted = {"discretization": cuts, "scales": self.kind and self.kind.scales}
+        return (
+            {"table": shape}
+            | self.setting()
+            | {name: each for name, each in fitted.items() if each}
+        )
 
     def setting(self) -> dict[str, Any]:
         """What a saved answer is an answer to."""
@@ -65,5 +76,7 @@ class Heading:
         """Where cells match anything this compares all pairs, so it gets a share of the time."""
         spare = 0 if self.stopped not in (None, "limit") else self.source.deadline.seconds_left / 10
         with deadline.at_most(max(spare, _LEAST_SECONDS)):
-            return dependency_degree(table)
+            return dependency_degree(
+                table, kind=self.kind if isinstance(self.kind, GradedKind) else None
+            )
         return None

@@ -32,14 +32,13 @@ KIND_OPTIONS = {
 
 
 def chosen_kind(source: Source, kind: str | None, **values: Any) -> Kind | None:
-    """The kind that was named, or the first that takes one of the given options, if any."""
+    """The kind that was named, or the first that takes most of the given options, if any."""
     given = {flag: value for flag, value in values.items() if value not in (None, ())}
-    implied = (
-        name
+    taken = {
+        name: len(given.keys() & {own.flag for own in options_of(each).values()})
         for name, each in KINDS.items()
-        if any(own.flag in given for own in options_of(each).values())
-    )
-    if (name := kind or next(implied, None)) is None:
+    }
+    if (name := kind or (max(taken, key=taken.__getitem__) if given else None)) is None:
         return None
     read: dict[str, Any] = {"text": str, "classes": source.classes, "row": source.object_at}
     declared, arguments = inspect.signature(KINDS[name]).parameters, {}

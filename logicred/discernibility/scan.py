@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,6 +12,7 @@ from logicred.runtime import deadline, workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 from logicred.sets.clauses import Clauses
+from logicred.tables.spans import Spans
 
 Rows: TypeAlias = tuple[int, int]
 Sides: TypeAlias = tuple[Any, Any]
@@ -86,8 +86,9 @@ def _survivors(pairs: RequiredPairs, shortest: Callable[[], Packed]) -> Iterator
     for tile in pairs.tiles():
         left = pairs.relation.planes(tile.left)
         planes = left, left if tile.right is tile.left else pairs.relation.planes(tile.right)
-        queue = deque(_pieces(tile, _PAIRS_PER_PIECE * workers.piece_scale() // words))
-        results = workers.spread(queue, partial(prepare, tile, planes), ("scan", words))
+        queue = deque(workers.ranges(len(tile.right) - tile.start, _PAIRS_PER_PIECE // words))
+        name = "scan of spans" if isinstance(left, Spans) else "scan"
+        results = workers.spread(queue, partial(prepare, tile, planes), (name, words))
         for clauses, sieve, (first, end), compared in results:  # noqa: B007, read by prepare
             if first < end:
                 queue.appendleft((first, end))
@@ -96,16 +97,16 @@ def _survivors(pairs: RequiredPairs, shortest: Callable[[], Packed]) -> Iterator
             yield clauses
 
 
-def _pieces(tile: Tile, pairs: int) -> list[Rows]:
-    work = np.cumsum(len(tile.right) - tile.start)
-    cuts = [0, *(np.flatnonzero(np.diff(work // pairs)) + 1).tolist(), len(work)]
-    return list(pairwise(cuts))
-
-
 def _scan_piece(
     tile: Tile, planes: Sides, rows: Rows, sieve: Packed
 ) -> tuple[Clauses, Packed, Rows, int]:
-    from logicred.discernibility.scan_kernel import BLOCK, Sets, sift_pairs, sift_wide_pairs
+    from logicred.discernibility.scan_kernel import (
+        BLOCK,
+        Sets,
+        sift_pairs,
+        sift_spans,
+        sift_wide_pairs,
+    )
 
     words, (left, right) = sieve.shape[1], planes
 
@@ -115,12 +116,13 @@ def _scan_piece(
     room = Sets.starting_with(sieve, _SIEVE)
     found = Sets.blank(_SURVIVORS_PER_PIECE // room.blocks + len(tile.right), words)
     pairs = np.empty((len(found), 2), np.intp)
-    sides = flat(left.bits), flat(right.bits), flat(left.known), flat(right.known)
-    if room.blocks > 1:
-        done = sift_wide_pairs(*sides, tile.start, *rows, room, len(sieve), found, pairs)
+    job, block = (tile.start, *rows, room, len(sieve)), Sets.blank(BLOCK, words)
+    if isinstance(left, Spans):
+        done = sift_spans(left.accepts, right.stands, *job, block, block.rows, found, pairs)
     else:
-        block = Sets.blank(BLOCK, words)
-        done = sift_pairs(*sides, tile.start, *rows, room, len(sieve), block, found, pairs)
+        sides = flat(left.bits), flat(right.bits), flat(left.known), flat(right.known)
+        sift: Callable[..., Any] = sift_wide_pairs if room.blocks > 1 else sift_pairs
+        done = sift(*sides, *job, *[block] * (room.blocks == 1), found, pairs)
     count, held, reached = done
     objects = [tile.left[pairs[:count, 0]], tile.right[pairs[:count, 1]]]
     clauses = Clauses(found.packed[:count].copy(), np.stack(objects, axis=1))

@@ -14,10 +14,10 @@ from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Integers
 from logicred.sets.bitvector import Set, Sets, blocks, nothing, only_if, part
 from logicred.sets.whole_kernel import assign, meet, members, within
+from logicred.tables.spans_kernel import BLOCK, mark_apart
 
-__all__ = ["BLOCK", "Sets", "sift_pairs", "sift_wide_pairs"]
+__all__ = ["BLOCK", "Sets", "sift_pairs", "sift_spans", "sift_wide_pairs"]
 
-BLOCK = 512
 _FRONT = 64
 
 
@@ -75,20 +75,69 @@ def sift_wide_pairs(
                 if len(left_known):
                     clause &= part(left_known, block)[row] & part(right_known, block)[other]
                 part(found, block)[count] = clause
-            at = 0
-            while at < held and not within(sieve, at, found, count):
-                at += 1
-            if at < held:
-                _promote(sieve, at)
-            elif meet(found, count, found, count):
-                place = held if held < len(sieve) else held - 1 - count % (held // 2)
-                if place == held or members(found, count) < members(sieve, place):
-                    assign(sieve, place, found, count)
-                    held += place == held
-                pairs[count, 0], pairs[count, 1] = row, other
-                count += 1
+            is_new, held = _passes(found, count, sieve, held)
+            pairs[count, 0], pairs[count, 1] = row, other
+            count += is_new
         row += 1
     return count, held, row
+
+
+@kernel
+def sift_spans(
+    accepts: Integers, stands: Integers, start: Integers, row: int, end: int, sieve: Sets,
+    held: int, block: Sets, words: Integers, found: Sets, pairs: Integers,
+) -> tuple[int, int, int]:  # fmt: skip
+    """As `sift_pairs`, for rows that compare by their spans. `words` is the block's own memory."""
+    width, partners = stands.shape[1:]
+    partner, apart = np.arange(BLOCK), np.empty(BLOCK, np.uint16)
+    count = 0
+    while row < end and count + partners <= len(found):
+        for first in range(start[row], partners, BLOCK):
+            length = min(BLOCK, partners - first)
+            for at in range(length):
+                for each in range(blocks(block)):
+                    part(block, each)[at] = ~nothing(block)
+            for group in range(0, width, 16):
+                apart[:] = 0
+                for attribute in range(group, min(width, group + 16)):
+                    mark_apart(
+                        accepts,
+                        stands,
+                        attribute,
+                        row,
+                        first,
+                        length,
+                        apart,
+                        1 << 15 - attribute % 16,
+                    )
+                word, shift = np.uintp(group // 64), np.uint64(48 - group % 64)
+                for at in range(np.uintp(length)):
+                    words[at, word] ^= np.uint64(apart[at]) << shift
+            for at in range(
+                _sift(block, length, partner, sieve, held) if blocks(block) == 1 else length
+            ):
+                for each in range(blocks(block)):
+                    part(found, each)[count] = ~part(block, each)[at]
+                is_new, held = _passes(found, count, sieve, held)
+                pairs[count, 0], pairs[count, 1] = row, first + partner[at]
+                count += is_new
+        row += 1
+    return count, held, row
+
+
+@inline
+def _passes(found: Sets, row: int, sieve: Sets, held: int) -> tuple[bool, int]:
+    """Whether this clause is not empty and passes the sieve, which then may take it in."""
+    if not meet(found, row, found, row):
+        return False, held
+    for at in range(held):
+        if within(sieve, at, found, row):
+            _promote(sieve, at)
+            return False, held
+    place = held if held < len(sieve) else held - 1 - row % (held // 2)
+    if place == held or members(found, row) < members(sieve, place):
+        assign(sieve, place, found, row)
+    return True, held + (place == held)
 
 
 @inline

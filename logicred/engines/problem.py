@@ -7,6 +7,7 @@ from typing import Any
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 from logicred.sets.tally import Tally
+from logicred.sets.thresholds import Thresholds
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,7 +15,8 @@ class Problem:
     """The minimal sets of `width` attributes that meet the `clauses` and the side conditions.
 
     An implication (a, b) means that a set with a has b too. An engine that takes no clauses asks
-    whether a set `holds`. If only a `few` sets are wanted, the work may end long before the last.
+    whether a set `holds`, and may search by its `thresholds`. If only a `few` sets are wanted, the
+    work may end long before the last.
     """
 
     width: int
@@ -24,6 +26,7 @@ class Problem:
     exclude: int = 0
     implications: tuple[tuple[int, int], ...] = ()
     holds: Callable[[int], bool] | None = None
+    thresholds: Thresholds | None = None
     few: bool = False
 
     @classmethod

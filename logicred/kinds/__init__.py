@@ -1,6 +1,6 @@
 """Kinds of reduct: what a set of attributes must keep. Each family has a module."""
 
-from logicred.kinds import labels, local, precision
+from logicred.kinds import dominance, fuzzy, labels, local, neighbourhood, precision
 from logicred.kinds.kind import Kind, name_of
 
 KINDS: dict[str, type[Kind]] = {
@@ -17,6 +17,9 @@ KINDS: dict[str, type[Kind]] = {
         local.ThetaLocal,
         local.ObjectLocal,
         precision.BetaDependency,
+        neighbourhood.Neighbourhood,
+        dominance.Dominance,
+        fuzzy.FuzzyRough,
     )
 }
 """The kinds of the command line. Options without a name imply the first kind that takes them."""

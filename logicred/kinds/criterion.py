@@ -17,6 +17,7 @@ from logicred.runtime import deadline
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers, Packed
 from logicred.sets.clauses import Clauses, private_clauses
+from logicred.sets.thresholds import Thresholds
 
 if TYPE_CHECKING:
     from logicred.kinds.pairs import RequiredPairs
@@ -52,6 +53,11 @@ class Criterion(ABC):
     @property
     def clauses(self) -> Packed | None:
         """The offer of all clauses at once."""
+        return None
+
+    @property
+    def thresholds(self) -> Thresholds | None:
+        """The offer of a sum for each pair of objects, which can be searched without clauses."""
         return None
 
     @abstractmethod

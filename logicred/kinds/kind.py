@@ -2,8 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
+from fractions import Fraction
 from typing import Any, Literal, Self
 
 from logicred.kinds.criterion import Criterion, Pair
@@ -19,6 +20,10 @@ class Kind(ABC):
     """
 
     reads_shares = False
+    cuts_first = True
+    """Whether measurements should be cut into intervals before this kind sees them."""
+    scales: Mapping[str, Fraction] | None = None
+    """What each numeric attribute's gaps were measured in, for a kind that measures them."""
 
     @property
     def name(self) -> str:
@@ -33,10 +38,7 @@ class Kind(ABC):
         return {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
 
     def __str__(self) -> str:
-        settings = ", ".join(
-            f"{name} = {braces(value) if isinstance(value, tuple) else value}"
-            for name, value in self.parameters.items()
-        )
+        settings = ", ".join(f"{name} = {_shown(value)}" for name, value in self.parameters.items())
         return f"{self.name} ({settings})" if settings else self.name
 
     @abstractmethod
@@ -104,6 +106,25 @@ class Kind(ABC):
         """
         return pair
 
+    def describe(self, table: DecisionTable, attributes: Sequence[str], pair: Pair) -> str:
+        """Why these attributes leave two objects together, where equal cells are not the reason.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+        attributes : Sequence[str]
+            The names of the attributes.
+        pair : tuple[int, int]
+            The two objects.
+
+        Returns
+        -------
+        str
+            The reason in words, or no text.
+        """
+        return ""
+
 
 @dataclass(frozen=True)
 class Option:
@@ -115,14 +136,20 @@ class Option:
     takes: Literal["text", "classes", "row"] = "text"
 
 
-def option(typed: Option) -> Any:
+def option(typed: Option, **settings: Any) -> Any:
     """A field of a kind that the command line can set."""
-    return field(metadata={"option": typed})
+    return field(metadata={"option": typed}, **settings)
 
 
 def options_of(kind: type[Kind]) -> dict[str, Option]:
     own: tuple[Any, ...] = fields(kind) if is_dataclass(kind) else ()
     return {each.name: each.metadata["option"] for each in own if "option" in each.metadata}
+
+
+def _shown(value: object) -> object:
+    if isinstance(value, dict):
+        return braces(f"{name}: {each}" for name, each in value.items())
+    return braces(value) if isinstance(value, tuple) else value
 
 
 def name_of(kind: type[Kind]) -> str:

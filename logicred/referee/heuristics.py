@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from logicred.errors import InputError
+from logicred.kinds.graded import GradedKind
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import PositiveRegion, kind_for
 from logicred.runtime import deadline, markup
@@ -10,6 +12,7 @@ from logicred.sets import bitsets
 from logicred.solving.results import Result
 from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
 from logicred.tables.approximations import dependency_degree
+from logicred.tables.names import attribute_set
 from logicred.tables.table import DecisionTable
 
 
@@ -91,7 +94,9 @@ def greedy_reduct(
     )
 
 
-def quick_reduct(table: DecisionTable, *, timeout: float | None = None) -> HeuristicResult:
+def quick_reduct(
+    table: DecisionTable, kind: Kind | None = None, *, timeout: float | None = None
+) -> HeuristicResult:
     """QuickReduct: add the attribute that gives the highest dependency degree, until it is full.
 
     An attribute is added even when none raises the degree, or the search would stall on XOR.
@@ -100,6 +105,9 @@ def quick_reduct(table: DecisionTable, *, timeout: float | None = None) -> Heuri
     ----------
     table : DecisionTable
         The decision table.
+    kind : Kind, optional
+        `PositiveRegion`, which is the default, `Neighbourhood`, `FuzzyRough`, or `Dominance` that
+        keeps the quality.
     timeout : float, optional
         The time limit in seconds. None means that there is none.
 
@@ -119,18 +127,23 @@ def quick_reduct(table: DecisionTable, *, timeout: float | None = None) -> Heuri
     >>> quick_reduct(xor).attributes
     ('a1', 'a2')
     """
-    kind = kind_for(table, PositiveRegion())
+    kind = kind_for(table, kind or PositiveRegion())
+    graded = isinstance(kind, GradedKind) and getattr(kind, "keep", "quality") == "quality"
+    if not (graded or kind == PositiveRegion()):
+        raise InputError(
+            f"The kind {kind} is not defined by a dependency degree. Use greedy_reduct."
+        )
+    score = kind.score if isinstance(kind, GradedKind) else dependency_degree
     added: list[str] = []
     with Deadline(timeout):
-        full, reached = dependency_degree(table), dependency_degree(table, [])
-        while reached < full:
+        criterion = kind.criterion(table)
+        while not criterion.preserves(attribute_set(added, table.attributes)):
             degrees = {}
             for name in table.attributes:
                 deadline.check(f"{len(added)} attributes chosen")
                 if name not in added:
-                    degrees[name] = dependency_degree(table, [*added, name])
+                    degrees[name] = score(table, [*added, name])
             added.append(max(degrees, key=degrees.__getitem__))
-            reached = degrees[added[-1]]
     chosen = table.select(added).attributes
     return HeuristicResult(
         attributes=chosen, added=tuple(added), minimal=False, **setting_of(table, kind, chosen)

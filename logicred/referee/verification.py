@@ -13,6 +13,7 @@ from typing import Literal, TypeAlias
 from logicred.discernibility.known import KnownClauses
 from logicred.engines.problem import Problem
 from logicred.kinds.criterion import Criterion, Pair
+from logicred.kinds.graded import GradedKind
 from logicred.kinds.kind import Kind
 from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline, attempt
@@ -58,7 +59,10 @@ class Verification(Result):
         Where there are no objects to show: for each needed attribute, a clause that only it meets.
     degrees : dict[tuple[str, ...], Fraction]
         For `BetaDependency`, the degrees of all attributes, of the set, and of the set without each
-        member.
+        member. For a kind with a relation of its own, those of all attributes and of the set.
+    reasons : dict[str, str]
+        For such a kind, the cells of each witness and what decides: under the name of its needed
+        attribute, or under "" for an insufficient set.
     minimum_bounds : tuple[int, int] or None
         The least and the most that the shortest reduct's size can be, if it was sought.
     """
@@ -72,6 +76,7 @@ class Verification(Result):
     witnesses: dict[str, Pair] = field(default_factory=dict)
     clauses: dict[str, tuple[str, ...]] = field(default_factory=dict)
     degrees: dict[tuple[str, ...], Fraction] = field(default_factory=dict)
+    reasons: dict[str, str] = field(default_factory=dict)
     minimum_bounds: tuple[int, int] | None = None
 
     is_one_set = True
@@ -128,7 +133,13 @@ class Verification(Result):
         lines = []
         if self.witness:
             lines.append(f"It does not tell {rows(self.witness)} apart, and must.")
-            lines.append(f"Any of {markup.braces(self.separating)} would.")
+            if self.reasons:
+                lines += [
+                    self.reasons[""],
+                    f"It needs at least one of {markup.braces(self.separating)}.",
+                ]
+            else:
+                lines.append(f"Any of {markup.braces(self.separating)} would.")
         elif self.separating:
             lines.append(f"It misses the clause {markup.braces(self.separating)}.")
         if self.removable:
@@ -136,11 +147,26 @@ class Verification(Result):
         if self.verdict == "superreduct":
             lines.append(f"A reduct inside it: {markup.braces(self.reduct or ())}")
         for name, pair in self.witnesses.items():
-            lines.append(f"Only {markup.printable(name)} tells {rows(pair)} apart.")
+            if name in self.reasons:
+                lines.append(
+                    f"Without {markup.printable(name)}, {rows(pair)} are not told apart. "
+                    f"{self.reasons[name]}"
+                )
+            else:
+                lines.append(f"Only {markup.printable(name)} tells {rows(pair)} apart.")
         for name, clause in self.clauses.items():
             lines.append(f"Only {markup.printable(name)} meets the clause {markup.braces(clause)}.")
         for names, degree in self.degrees.items():
-            lines.append(f"Dependency degree {degree}: {markup.braces(names)}")
+            lines.append(
+                f"Dependency degree {markup.approximately(degree)}: {markup.braces(names)}"
+            )
+        if self.kind and (scales := self.kind.scales):
+            shown = (
+                f"{name}: {markup.approximately(scales[name])}"
+                for name in self.attributes
+                if name in scales
+            )
+            lines.append(f"Scales: {markup.braces(shown)}")
         if self.minimum_bounds:
             gap = "" if self.gap is None else f" The gap is {self.gap}."
             lines.append(shortest_sentence(self.minimum_bounds) + gap)
@@ -203,7 +229,7 @@ def verify(
     kind, pool = kind_of(table, kind), Workers(jobs)
     chosen = attribute_set(attributes, table.attributes)
     end = Deadline(None if timeout == "auto" else timeout)
-    with end:
+    with end, pool:
         judged = judge(table, kind, criterion_of(table, kind), chosen)
     with attempt(None) as ending, pool:
         if minimum:
@@ -231,7 +257,28 @@ def judge(subject: Subject, kind: Kind | None, criterion: Criterion, chosen: int
     def shown(pair: Pair) -> Pair:
         return kind.witness(subject, pair) if kind and isinstance(subject, DecisionTable) else pair
 
+    def described(pairs: dict[int, Pair | None]) -> dict[str, str]:
+        """For each attribute that is left out, or -1 for none, why the rest fail on its pair."""
+        if kind is None or not isinstance(subject, DecisionTable):
+            return {}
+        texts = {
+            subject.attributes[at] if at >= 0 else "": kind.describe(
+                subject, names(chosen ^ (1 << at if at >= 0 else 0)), pair
+            )
+            for at, pair in pairs.items()
+            if pair
+        }
+        return {name: text for name, text in texts.items() if text}
+
     def degrees(*sets: int) -> dict[tuple[str, ...], Fraction]:
+        if isinstance(kind, GradedKind) and isinstance(subject, DecisionTable):
+            whole = kind.dependency(subject, subject.attributes)
+            return {
+                subject.attributes: whole,
+                names(chosen): whole
+                if sets and kind.keeps_dependency
+                else kind.dependency(subject, names(chosen)),
+            }
         found = (
             (each, criterion.degree(each)) for each in ((1 << criterion.width) - 1, chosen, *sets)
         )
@@ -245,6 +292,7 @@ def judge(subject: Subject, kind: Kind | None, criterion: Criterion, chosen: int
             witness=witness,
             separating=names(failure.clause),
             degrees=degrees(),
+            reasons=described({-1: witness}),
         )
     needed = criterion.needed(chosen)
     removable = chosen & ~bitsets.set_of(needed)
@@ -260,5 +308,6 @@ def judge(subject: Subject, kind: Kind | None, criterion: Criterion, chosen: int
         reduct=names(inside),
         witnesses={name: shown(each.pair) for name, each in reasons.items() if each.pair},
         clauses={name: names(each.clause) for name, each in reasons.items() if each.clause},
+        reasons=described({at: each.pair for at, each in needed.items()}),
         degrees=degrees(inside, *(chosen ^ 1 << at for at in bitsets.members(chosen))),
     )

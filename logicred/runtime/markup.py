@@ -1,6 +1,7 @@
 """Users' text as text in the terminal, HTML and LaTeX, and the small layouts that results share."""
 
 import html
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from importlib import import_module
@@ -122,6 +123,14 @@ def listing(
     yield from (f"  {show(item)}" for item in (items if most is None else items[:most]))
     if most is not None and len(items) > most:
         yield f"  ... and {len(items) - most:,} more"
+
+
+def approximately(number: Fraction | float) -> str:
+    """A number as it is if that is short, and otherwise to six digits."""
+    if number == math.inf:
+        return "∞"
+    short = isinstance(number, Fraction | int) and number.denominator <= 10**6
+    return str(number) if short else f"about {float(number):.6g}"
 
 
 def decimal(number: int | Fraction | None) -> str:

@@ -16,7 +16,11 @@ from concurrent.futures import (
     wait,
 )
 from contextvars import ContextVar
+from itertools import pairwise
 from typing import Self, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from logicred.errors import InputError, WorkersLost, require_count
 from logicred.runtime import deadline
@@ -119,6 +123,12 @@ def spread(
             future.cancel()
         if not workers.executor:
             executor.shutdown(wait=False)
+
+
+def ranges(costs: ArrayLike, most: int) -> list[tuple[int, int]]:
+    """Consecutive items cut into pieces that each cost about so much."""
+    totals = np.cumsum(costs) // (most * piece_scale())
+    return list(pairwise([0, *(np.flatnonzero(np.diff(totals)) + 1).tolist(), len(totals)]))
 
 
 def run(piece: Callable[[], T], kernel: tuple[str, int]) -> T:

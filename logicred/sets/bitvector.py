@@ -43,14 +43,14 @@ BLOCK_WIDTH = 64 * FEW_WORDS
 
 
 class Sets:
-    """A packed family as a kernel sees it. What a kernel writes shows in `packed`."""
+    """A packed family as a kernel sees it. What it writes shows in `packed`, and in `rows`."""
 
     def __init__(self, packed: Packed) -> None:
         self.length, words = packed.shape
         if words < _padded(words):
             packed = np.pad(packed, ((0, 0), (0, _padded(words) - words)))
-        self._rows = np.ascontiguousarray(packed)
-        self.packed, self.address = self._rows[:, :words], self._rows.ctypes.data
+        self.rows = np.ascontiguousarray(packed)
+        self.packed, self.address = self.rows[:, :words], self.rows.ctypes.data
         self.words, self.blocks = min(words, FEW_WORDS), -(-words // FEW_WORDS)
 
     @classmethod
@@ -62,7 +62,7 @@ class Sets:
     @classmethod
     def starting_with(cls, packed: Packed, length: int) -> "Sets":
         family = cls.blank(length, packed.shape[1])
-        family._rows[: len(packed)] = 0
+        family.rows[: len(packed)] = 0
         family.packed[: len(packed)] = packed
         return family
 
@@ -78,7 +78,7 @@ class Sets:
 
     def _item(self, index: int) -> Packed:
         row = index if index >= 0 else self.length  # compiled code does not count from the end
-        return self._rows[row, : self.words]
+        return self.rows[row, : self.words]
 
 
 def _padded(words: int) -> int:
@@ -93,7 +93,7 @@ def blocks(family: Sets) -> int:
 def part(family: Sets, block: int) -> Sets:
     """The family whose items are this block of each set."""
     view = copy(family)
-    view._rows = family._rows[:, block * FEW_WORDS :]
+    view.rows = family.rows[:, block * FEW_WORDS :]
     return view
 
 

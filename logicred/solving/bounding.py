@@ -41,7 +41,7 @@ class Bounding:
         # Unless minimality is tested on the way, these can bring floods of sets that are no
         # reducts.
         only_minimal = bool(problem.include) or 0 in self._weights or incumbent.all_optima
-        if only_minimal:
+        if only_minimal and known.criterion.pairs:
             complete(known, if_possible=True)
         self._whole, self._clauses = known.whole, _first_clauses(known)
         self._candidates = _candidates(known, incumbent)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from logicred.discernibility.known import KnownClauses
+from logicred.engines import subsets
 from logicred.engines.problem import Problem
 from logicred.runtime import deadline
 from logicred.sets import bitsets
@@ -40,7 +41,9 @@ class Enumeration:
     def batches(self) -> Iterator[Packed]:
         """The reducts, up to the limit. One more is sought, to know whether the list is whole."""
         count, limit = 0, math.inf if self.limit is None else self.limit
-        seeks_more = self._chosen.takes_clauses or self.problem.width <= policy.SMALL_SEARCH_WIDTH
+        seeks_more = (
+            self._chosen is not subsets.ENGINE or self.problem.width <= policy.SMALL_SEARCH_WIDTH
+        )
         for batch in self._every_batch():
             if len(wanted := batch[: None if self.limit is None else self.limit - count]):
                 yield wanted
@@ -63,10 +66,13 @@ class Enumeration:
     def _every_batch(self) -> Iterable[Packed]:
         assert self._chosen.sets is not None
         if not self._chosen.takes_clauses:
-            self.engine = self._chosen.name
+            self.engine, criterion = self._chosen.name, self.known.criterion
             return self._chosen.sets(
                 replace(
-                    self.problem, holds=self.known.criterion.preserves, few=self.limit is not None
+                    self.problem,
+                    holds=criterion.preserves,
+                    thresholds=criterion.thresholds,
+                    few=self.limit is not None,
                 )
             )
         batches = self._early_route()

@@ -13,7 +13,7 @@ import numpy as np
 from logicred.discernibility.known import KnownClauses
 from logicred.engines import search
 from logicred.engines.problem import Problem
-from logicred.errors import InputError, OutOfTime, advising, require_count
+from logicred.errors import OutOfTime, advising, require_count
 from logicred.kinds.kind import Kind
 from logicred.runtime import deadline, markup, progress
 from logicred.runtime.deadline import Deadline, attempt
@@ -33,7 +33,7 @@ class ReductEstimate(Result):
 
     Attributes
     ----------
-    estimate : int or None
+    total : int or None
         The mean of the samples, rounded, or None if time ran out before the first.
     standard_error : int or None
         That of the mean, or None with fewer than two samples. Samples have a heavy tail, so after
@@ -46,26 +46,26 @@ class ReductEstimate(Result):
         Which reducts were asked for.
     """
 
-    estimate: int | None
+    total: int | None
     standard_error: int | None
     samples: int
     seed: int
     filters: Filters
 
     def summary(self) -> str:
-        if self.estimate is None:
+        if self.total is None:
             return f"No estimate{self.caveat}"
         error = "not known" if self.standard_error is None else _rough(self.standard_error)
         return (
-            f"Estimate: about {_rough(self.estimate)} reducts{self.filters}, standard error "
+            f"Estimate: about {_rough(self.total)} reducts{self.filters}, standard error "
             f"{error}, "
             f"from {markup.counted(self.samples, 'sample')} with seed {self.seed}{self.caveat}"
         )
 
     def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        if self.estimate is not None and 10 * (self.standard_error or 0) > self.estimate:
+        if self.total is not None and 10 * (self.standard_error or 0) > self.total:
             return ["A few samples dominate, so both figures may be far too low. Take more."]
-        return ["No sample met a reduct, but there may be some."] * (self.estimate == 0)
+        return ["No sample met a reduct, but there may be some."] * (self.total == 0)
 
 
 def estimate_reducts(
@@ -75,7 +75,6 @@ def estimate_reducts(
     max_size: int | None = None,
     include: Names = (),
     exclude: Names = (),
-    seconds: float | None = None,
     samples: int | None = None,
     seed: int = 0,
     timeout: float | None = None,
@@ -98,15 +97,14 @@ def estimate_reducts(
         Only reducts that hold all these attributes.
     exclude : str, int or iterable of them, optional
         Only reducts that hold none of these attributes.
-    seconds : float, optional
-        How long to sample. By default two seconds, unless `samples` is given.
     samples : int, optional
         Stop after so many paths. With the same `seed` that gives the same result, whatever the
         `jobs`.
     seed : int, default 0
         The seed of the random numbers.
     timeout : float, optional
-        The time limit in seconds. None means that there is none.
+        Sample until so many seconds are over. With neither this nor `samples`, it samples for two
+        seconds from the first path on.
     jobs : int, optional
         How many threads to use. By default every core.
     executor : Executor, optional
@@ -132,19 +130,17 @@ def estimate_reducts(
     filters, mean = Filters.of(names, max_size, include, exclude), _Mean()
     require_count("samples", samples, least=1)
     require_count("seed", seed)
-    if not (seconds is None or (isinstance(seconds, int | float) and 0 <= seconds < math.inf)):
-        raise InputError(f"`seconds` must be a number, 0 or more, not {seconds!r}.")
     advice = (
         "An estimate needs them all. Ask for some reducts with `limit`, or for a minimum reduct."
     )
     with Workers(jobs, executor), attempt(timeout) as ending, advising(advice):
         known = KnownClauses(criterion_of(table, kind))
         problem = filters.problem(names).over(complete(known).sets)
-        mean.sample(
-            problem, seed, samples, DEFAULT_SECONDS if seconds is samples is None else seconds
-        )
+        mean.sample(problem, seed, samples, DEFAULT_SECONDS if timeout is samples is None else None)
+    if ending.stopped == "timeout" and mean.count and samples is None:
+        ending.stopped = None  # that is how it was meant to end
     result = ReductEstimate(
-        estimate=mean.value, standard_error=mean.standard_error, samples=mean.count, seed=seed,
+        total=mean.value, standard_error=mean.standard_error, samples=mean.count, seed=seed,
         filters=filters, stopped=ending.stopped, **setting_of(table, kind),
     )  # fmt: skip
     return ending.deliver(result)
@@ -160,7 +156,7 @@ class Forecast:
     def status(self, found: int) -> str:
         spent = monotonic() - self._began
         if self._known.whole and monotonic() > self._next and progress.is_watched():
-            self._sample(spent / 40)
+            self._sample(min(spent / 40, 1))
             self._next = monotonic() + spent
         total = min(self._mean.value or 0, self._limit or math.inf)
         if not 0 < found < total:

@@ -64,8 +64,7 @@ def learn(known: KnownClauses, problem: Problem, method: policy.Method = "auto")
     """Absorbed clauses, enough that each of the problem's minimal hitting sets is a reduct."""
     known.criterion.require_monotone()
     if allowance := policy.allowance(known, narrow=problem.is_narrow, method=method):
-        engine = policy.listing_engine("auto", known.criterion, problem)
-        for _ in learned_sets(known, problem, engine, allowance):
+        for _ in learned_sets(known, problem, policy.learning_engine(), allowance):
             deadline.check(f"{len(known.clauses):,} clauses known")
             if known.whole:
                 break

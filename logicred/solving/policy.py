@@ -8,9 +8,9 @@ import math
 from typing import Literal, TypeAlias
 
 from logicred.discernibility.known import KnownClauses
-from logicred.engines import ENGINES, bound, ilp, sat, search, subsets
+from logicred.engines import ENGINES, bound, depth, ilp, sat, search, subsets
 from logicred.engines.problem import Engine, Problem
-from logicred.errors import unknown
+from logicred.errors import InputError, unknown
 from logicred.kinds.criterion import Criterion
 from logicred.sets import bitsets, clauses
 
@@ -86,12 +86,25 @@ def require_engine(name: str, choices: tuple[str, ...] = LISTING_ENGINES) -> Non
 
 def listing_engine(name: str, criterion: Criterion, problem: Problem) -> Engine:
     """The engine of this name or, for "auto", the quickest on a large job."""
+    if name in ("auto", depth.ENGINE.name) and criterion.thresholds:
+        return depth.ENGINE
+    if name == depth.ENGINE.name:
+        raise InputError(
+            "The engine depth is for kinds whose gaps add up, on tables of up to some thousand "
+            "rows. "
+            "Leave `engine` out."
+        )
     if name == "auto":
         fitting = (search.ENGINE, sat.ENGINE) if criterion.monotone else (subsets.ENGINE,)
         return next(engine for engine in fitting if engine.takes(problem))
     if (engine := ENGINES[name]).takes_clauses:
         criterion.require_monotone()
     return engine
+
+
+def learning_engine() -> Engine:
+    """The engine that proposes candidates where only clauses are wanted."""
+    return search.ENGINE
 
 
 def trial_engine(name: str, problem: Problem, limit: int | None) -> Engine | None:

@@ -7,9 +7,11 @@ cannot be told apart from.
 
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
+from logicred.errors import InputError
 from logicred.tables.cells import Exact, threshold
 from logicred.tables.column import Column
 from logicred.tables.names import Names, position_of
@@ -174,8 +176,8 @@ def decision_class(table: DecisionTable, name: Hashable) -> tuple[int, ...]:
 
 
 def positive_region(
-    table: DecisionTable, attributes: Names | None = None, *, beta: Exact = 1
-) -> tuple[int, ...]:
+    table: DecisionTable, attributes: Names | None = None, *, beta: Exact = 1, kind: Any = None
+) -> Any:
     """The objects in whose block some class has a share of at least β.
 
     Parameters
@@ -186,11 +188,13 @@ def positive_region(
         The attributes to look at, by name or position or as a mask. By default all.
     beta : number or str, default 1
         The precision β, in (0, 1]. A float is read through its decimal text.
+    kind : Kind, optional
+        `Neighbourhood`, `Dominance` or `FuzzyRough`, for the region under its relation.
 
     Returns
     -------
-    tuple[int, ...]
-        The objects, in order.
+    tuple[int, ...] or dict[int, Fraction]
+        The objects, in order. For `FuzzyRough`, each with its membership, if that is above 0.
 
     Examples
     --------
@@ -198,6 +202,11 @@ def positive_region(
     >>> positive_region(table, ["a1"])
     (2,)
     """
+    if kind is not None:
+        inside = {
+            at: each for at, each in enumerate(_graded(table, attributes, beta, kind)) if each
+        }
+        return inside if kind.is_fuzzy else tuple(inside)
     precision = threshold(beta, "beta")
     return _objects_where(_profiles(table, attributes), lambda counts: bool(cut(counts, precision)))
 
@@ -260,7 +269,7 @@ def generalized_decisions(
 
 
 def dependency_degree(
-    table: DecisionTable, attributes: Names | None = None, *, beta: Exact = 1
+    table: DecisionTable, attributes: Names | None = None, *, beta: Exact = 1, kind: Any = None
 ) -> Fraction:
     """The share of the objects that lie in the positive region.
 
@@ -272,6 +281,8 @@ def dependency_degree(
         The attributes to look at, by name or position or as a mask. By default all.
     beta : number or str, default 1
         The precision β, in (0, 1]. A float is read through its decimal text.
+    kind : Kind, optional
+        `Neighbourhood`, `Dominance` or `FuzzyRough`, for the share or the mean membership under it.
 
     Returns
     -------
@@ -283,6 +294,8 @@ def dependency_degree(
     >>> dependency_degree(DecisionTable.from_arrays([[0], [0], [1]], [0, 1, 1]))
     Fraction(1, 3)
     """
+    if kind is not None:
+        return Fraction(sum(_graded(table, attributes, beta, kind)), len(table))
     return dependency_of(_profiles(table, attributes), threshold(beta, "beta"))
 
 
@@ -359,6 +372,14 @@ def _profiles(
         inside[table.objects(target)] = 1
         membership = Column("in the target", inside, (False, True))
     return profiles_of(table, membership)
+
+
+def _graded(table: DecisionTable, attributes: Names | None, beta: Exact, kind: Any) -> Any:
+    if not hasattr(kind, "memberships") or threshold(beta, "beta") != 1:
+        raise InputError(
+            "`kind` must be Neighbourhood, Dominance or FuzzyRough, and goes without `beta`."
+        )
+    return kind.memberships(table, table.select(attributes).attributes)
 
 
 def _objects_where(profiles: Profiles, test: Callable[[Counts], bool]) -> tuple[int, ...]:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -93,7 +93,7 @@ class Relation(ABC):
         every = np.broadcast_to(0, self.size)
         return bitsets.from_columns(flags, flags[0].size if flags else (every[x] + every[y]).size)
 
-    def planes(self, objects: Integers) -> Planes | None:
+    def planes(self, objects: Integers) -> Any:
         """These rows for the compiled scan, if the relation has that form.
 
         Parameters
@@ -103,8 +103,8 @@ class Relation(ABC):
 
         Returns
         -------
-        Planes or None
-            Their bit planes, or None.
+        object
+            Their bit planes or their spans, or None.
         """
         return None
 

@@ -12,7 +12,7 @@ import pytest
 
 import logicred as lr
 from logicred import cli
-from tests.samples import EXAMPLES, pairs_function
+from tests.samples import EXAMPLES, pairs_function, path_function
 
 pytestmark = pytest.mark.slow
 
@@ -105,7 +105,7 @@ def test_the_status_survives_broken_streams(tmp_path, line, status, complains):
 
 
 def test_sigterm_leaves_no_draft(tmp_path):
-    lr.write_clauses(pairs_function(60), tmp_path / "f.sets")
+    lr.write_clauses(path_function(120), tmp_path / "f.sets")
     command = [sys.executable, "-m", "logicred", "reducts", "f.sets", "--count", "--output", "o"]
     with subprocess.Popen(command, cwd=tmp_path) as process:
         while len(list(tmp_path.iterdir())) < 2 and process.poll() is None:

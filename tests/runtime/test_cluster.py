@@ -12,7 +12,7 @@ import logicred as lr
 from logicred.discernibility import scan
 from logicred.runtime import workers
 from tests.cli.running import answer, run
-from tests.samples import EXAMPLES, pairs_function, tuples
+from tests.samples import EXAMPLES, function_of, path_function, tuples
 
 pytestmark = pytest.mark.slow
 
@@ -72,18 +72,33 @@ def test_the_command_line_takes_a_scheduler(client):
 
 def test_a_killed_worker_loses_nothing_and_counts_nothing_twice(client):
     saboteur = Saboteur(client)
-    count = lr.count_reducts(pairs_function(26), engine="search", executor=saboteur, jobs=2)
+    count = lr.count_reducts(path_function(64), engine="search", executor=saboteur, jobs=2)
     assert saboteur.submitted > 40
     assert saboteur.victim not in client.run(os.getpid).values()
-    assert (count.complete, count.by_size, set(count.by_attribute.values())) == (
+    here = lr.count_reducts(path_function(64))
+    assert (count.complete, count.by_size, count.by_attribute) == (
         True,
-        {26: 2**26},
-        {2**25},
+        here.by_size,
+        here.by_attribute,
+    )
+
+
+def test_a_minimum_and_an_estimate_on_a_cluster(client, rng):
+    function = function_of([rng.sample(range(40), 10) for _ in range(300)], 40)
+    there = {"executor": client.get_executor(), "jobs": 2}
+    asked = {"engine": "bound", "all_optima": True}
+    assert (
+        lr.minimum_reduct(function, **asked, **there).optima
+        == lr.minimum_reduct(function, **asked).optima
+    )
+    assert (
+        lr.estimate_reducts(function, samples=99, **there).total
+        == lr.estimate_reducts(function, samples=99).total
     )
 
 
 def test_a_scheduler_that_goes_away_leaves_the_partial_result(tmp_path, monkeypatch):
-    lr.write_clauses(pairs_function(60), tmp_path / "f.sets")
+    lr.write_clauses(path_function(120), tmp_path / "f.sets")
     monkeypatch.setattr("logicred.runtime.cluster._CONNECT_SECONDS", 2)
     with (
         dask.config.set({"distributed.comm.timeouts.connect": "2s"}),

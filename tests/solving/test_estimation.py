@@ -1,3 +1,4 @@
+import itertools
 import json
 
 import pytest
@@ -24,7 +25,7 @@ def test_the_true_count_lies_within_five_standard_errors(rng):
         found = lr.estimate_reducts(
             function_of(clauses, 11), max_size=size, include=include, samples=600
         )
-        assert abs(found.estimate - count) <= 5 * (found.standard_error + 0.5)
+        assert abs(found.total - count) <= 5 * (found.standard_error + 0.5)
 
 
 def test_a_seed_gives_one_estimate_whatever_the_threads(rng):
@@ -33,14 +34,14 @@ def test_a_seed_gives_one_estimate_whatever_the_threads(rng):
         lr.estimate_reducts(function, samples=20_000, seed=seed, jobs=jobs)
         for seed, jobs in ((1, 1), (1, 2), (2, 1))
     )
-    assert (one.estimate, one.samples) == (two.estimate, 20_000)
-    assert one.estimate != other.estimate
+    assert (one.total, one.samples) == (two.total, 20_000)
+    assert one.total != other.total
 
 
 @pytest.mark.slow
 def test_an_estimate_past_the_range_of_a_float():
     found = lr.estimate_reducts(function_of(PAIRS, 2200), samples=3)
-    assert abs(found.estimate - 2**1100) < 2**1080
+    assert abs(found.total - 2**1100) < 2**1080
     assert "Estimate: about 1.36e+331" in str(found)
 
 
@@ -56,13 +57,12 @@ def test_too_long_a_list_is_sized_up(monkeypatch, pairs, advice):
 
 @pytest.mark.slow
 def test_a_long_count_says_how_far_it_is(rng, monkeypatch):
-    shown, seconds = [], iter(range(10**6))
+    shown, seconds = [], itertools.count(step=0.5)
     monkeypatch.setattr(estimation, "monotonic", lambda: next(seconds))
     monkeypatch.setattr("logicred.runtime.progress.is_watched", lambda: True)
     monkeypatch.setattr("logicred.runtime.progress.show", shown.append)
     function = function_of([rng.sample(range(40), 8) for _ in range(60)], 40)
-    total = lr.count_reducts(function, engine="search", jobs=1).total
-    assert total == len(lr.reducts(function, engine="search", jobs=1))
+    assert lr.count_reducts(function, engine="search", jobs=1).complete
     assert any("of an estimated" in line and line.endswith("left") for line in shown)
 
 

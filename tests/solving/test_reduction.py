@@ -9,7 +9,15 @@ import sympy
 import logicred as lr
 from logicred.sets import ordering
 from tests import oracle
-from tests.samples import function_of, indices, numbered, pairs_function, random_clauses, table_of
+from tests.samples import (
+    function_of,
+    indices,
+    numbered,
+    pairs_function,
+    path_function,
+    random_clauses,
+    table_of,
+)
 
 ENGINES = ["auto", "sympy", "sat", "search"]
 
@@ -124,7 +132,7 @@ def test_a_time_out_returns_true_reducts_marked_incomplete(ticking, engine):
         (),
         [30],
     )
-    assert not lr.count_reducts(pairs_function(30), engine=engine, timeout=12).complete
+    assert not lr.count_reducts(path_function(64), engine=engine, timeout=12).complete
     with pytest.raises(lr.OutOfTime):
         list(lr.iter_reducts(pairs_function(30), engine=engine, timeout=12))
 
@@ -141,7 +149,7 @@ def test_a_stopped_scan_returns_no_reduct_and_no_core():
 @pytest.mark.parametrize("engine", ["sat", "search"])
 @pytest.mark.slow
 def test_ctrl_c_carries_the_partial_result(engine):
-    endless = pairs_function(60)
+    endless = path_function(120)
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt) as caught:
         lr.count_reducts(endless, engine=engine)
@@ -157,7 +165,7 @@ def test_a_stream_starts_before_an_endless_search_ends():
 def test_limits_name_the_ways_out(monkeypatch):
     monkeypatch.setattr(ordering, "MAX_BYTES", 1 << 16)
     monkeypatch.setattr("logicred.sets.clauses.MAX_CLAUSES", 20)
-    with pytest.raises(lr.LimitError, match="`limit` or a small `max_size`"):
+    with pytest.raises(lr.LimitError, match=r"about 1.10e.12. That is too many.*`limit`"):
         lr.reducts(pairs_function(40))
     with pytest.raises(lr.LimitError, match='engine="sat"'):
         lr.reducts(pairs_function(12), engine="sympy")

@@ -1,0 +1,111 @@
+"""Dominance-based rough sets: an object that is at least as good must not be in a worse class."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from logicred.errors import InputError, unknown
+from logicred.kinds.criterion import Pair
+from logicred.kinds.graded import GradedKind, Memberships, Study, both_rows
+from logicred.kinds.kind import Option, option
+from logicred.kinds.pairs import required_pairs
+from logicred.sets.bitsets import Flags, Integers
+from logicred.tables.gaps import require_plain
+from logicred.tables.partition import first_objects, refine
+from logicred.tables.spans import Spanning, at_least_as_good, merits
+from logicred.tables.table import DecisionTable
+
+_KEEPS = ("quality", "upward", "downward", "both")
+
+
+@dataclass(frozen=True)
+class Dominance(GradedKind):
+    """Keep the quality of approximation, or the lower approximations of unions of classes.
+
+    Directions and orders are those of the table's `roles`. Nominal attributes must be equal.
+
+    Parameters
+    ----------
+    keep : str
+        "quality", or the lower approximations of the "upward" unions, the "downward" ones, or
+        "both".
+
+    References
+    ----------
+    Greco, Matarazzo and Słowiński, Rough sets theory for multicriteria decision analysis, 2001.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[1, 2], [2, 1], [3, 3]], [0, 1, 1])
+    >>> list(lr.reducts(table, Dominance()))
+    [('a1',)]
+    """
+
+    keep: str = option(
+        Option("keep", "WHAT", "Under dominance: quality, upward, downward or both."),
+        default="quality",
+    )
+
+    _if_empty = "Check which attributes are `decreasing`."
+
+    def __post_init__(self) -> None:
+        if self.keep not in _KEEPS:
+            raise unknown("choice for `keep`", self.keep, _KEEPS)
+
+    @property
+    def keeps_dependency(self) -> bool:
+        return self.keep in ("quality", "both")
+
+    def checked(self, table: DecisionTable) -> Self:
+        decision = table.require_decision()
+        for column in (*table.columns, decision):
+            require_plain(column)
+        if decision.role.type == "nominal" or decision.role.direction is None:
+            classes = table.classes[:3]
+            raise InputError(
+                f"Dominance needs the classes of {decision.name!r} in order. List them all, from "
+                "the worst, "
+                f'as in `order="{decision.name}={",".join(map(str, classes))}"` (in Python, '
+                f"orders={{{decision.name!r}: {list(classes)!r}}})."
+            )
+        return self
+
+    def describe(self, table: DecisionTable, attributes: Sequence[str], pair: Pair) -> str:
+        return (
+            f"{both_rows(table, attributes, pair)} The second dominates the first, but is in a "
+            "worse class."
+        )
+
+    def _study(self, table: DecisionTable) -> Study:
+        relation, own = _relation(table), _ranks(table)
+        least, greatest = relation.extremes(own)
+        consistent = least == greatest
+        groups = refine(
+            own.astype(np.int64), [consistent] if self.keep == "quality" else [least, greatest]
+        )
+        own, least, greatest = (each[first_objects(groups)] for each in (own, least, greatest))
+
+        def apart(x: Integers, y: Integers) -> Flags:
+            if self.keep == "quality":
+                return (own[x] > own[y]) & ((least[x] == greatest[x]) | (least[y] == greatest[y]))
+            upward, downward = least[x] > own[y], own[x] > greatest[y]
+            return (upward & (self.keep != "downward")) | (downward & (self.keep != "upward"))
+
+        return Study(consistent.tolist(), required_pairs(relation, groups, apart=apart))
+
+    def _memberships(self, table: DecisionTable) -> Memberships:
+        least, greatest = _relation(table).extremes(_ranks(table))
+        return list(map(bool, least == greatest))
+
+
+def _relation(table: DecisionTable) -> Spanning:
+    """An attribute tells x from y if y is not at least as good on it."""
+    return Spanning(table, list(map(at_least_as_good, table.columns)), symmetric=False)
+
+
+def _ranks(table: DecisionTable) -> Integers:
+    ranks = merits(table.require_decision())
+    assert ranks is not None
+    return ranks

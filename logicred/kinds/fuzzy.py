@@ -1,0 +1,109 @@
+"""Fuzzy-rough sets: an object is in the positive region as far as its rivals are unlike it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from logicred.errors import unknown
+from logicred.kinds.criterion import Pair
+from logicred.kinds.graded import SCALE, Scale, ScaledKind, Study, both_rows, checked_scale
+from logicred.kinds.kind import Option, option
+from logicred.kinds.pairs import required_pairs
+from logicred.kinds.separation import Separation
+from logicred.runtime import markup
+from logicred.tables.distances import Distances
+from logicred.tables.spans import Spanning, within
+from logicred.tables.table import DecisionTable
+
+_RULES = {"lukasiewicz": "sum", "minimum": "maximum", "product": "product"}
+_WHOLLY = Fraction(1)
+
+
+@dataclass(frozen=True, init=False)
+class FuzzyRough(ScaledKind):
+    """Keep each object's membership in the fuzzy positive region, and so the dependency.
+
+    Two cells are similar to the degree of one less their gap, and a t-norm combines those degrees.
+    An object's membership is one less its greatest similarity to an object of another class.
+
+    Parameters
+    ----------
+    t_norm : str, default 'lukasiewicz'
+        "lukasiewicz", "minimum" or "product".
+    scale : Scale, default 'deviation'
+        As for `Neighbourhood`.
+
+    References
+    ----------
+    Jensen and Shen, New approaches to fuzzy-rough feature selection, 2009.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0.1, 1], [1, 0.1]], ["no", "yes", "no"])
+    >>> list(lr.reducts(table, FuzzyRough()))
+    [('a2',)]
+    """
+
+    t_norm: str = option(
+        Option("t_norm", "T-NORM", "For fuzzy sets: lukasiewicz, minimum or product.")
+    )
+    scale: str | Fraction | dict[str, Fraction] = option(SCALE, hash=False)
+
+    is_fuzzy = True
+
+    def __init__(self, t_norm: str = "lukasiewicz", scale: Scale = "deviation") -> None:
+        if t_norm not in tuple(_RULES):
+            raise unknown("t-norm", t_norm, _RULES)
+        object.__setattr__(self, "t_norm", t_norm)
+        object.__setattr__(self, "scale", checked_scale(scale))
+
+    def describe(self, table: DecisionTable, attributes: Sequence[str], pair: Pair) -> str:
+        unlike = self._distances(table.select(attributes)).exact(range(len(attributes)), *pair)
+        membership = self.memberships(table, table.attributes)[pair[0]]
+        return (
+            f"{both_rows(table, attributes, pair)} One less their similarity is "
+            f"{markup.approximately(unlike)}, below the first's membership of "
+            f"{markup.approximately(membership)}."
+        )
+
+    def score(self, table: DecisionTable, attributes: Sequence[str]) -> float:
+        nearest = (
+            self.checked(table)._distances(table.select(attributes)).nearest(range(len(attributes)))
+        )
+        return round(float(np.minimum(nearest, 1).mean()), 12)
+
+    def _study(self, table: DecisionTable) -> Study:
+        memberships = self._memberships(table)
+        inside = np.array(list(map(bool, memberships)))
+        if self.t_norm == "minimum":
+            spans = [within(axis, memberships, strictly=True) for axis in self._axes(table)]
+            groups = 2 * table.require_decision().codes + inside
+            relation = Spanning(table, spans, symmetric=False)
+            return Study(
+                memberships,
+                required_pairs(
+                    relation, groups, apart=lambda g, h: (g % 2 == 1) & (g // 2 != h // 2)
+                ),
+            )
+        distances, needs = (
+            self._distances(table),
+            np.where(inside, np.array(memberships, float), -np.inf),
+        )
+        return Study(
+            memberships,
+            Separation(distances, needs, memberships.__getitem__, False, distances.grid),
+        )
+
+    def _memberships(self, table: DecisionTable) -> list[Fraction]:
+        distances, attributes = self._distances(table), range(len(table.columns))
+        nearest, memberships = distances.nearest(attributes), [_WHOLLY] * len(table)
+        for x, _, distance in distances.settled(
+            attributes, np.flatnonzero(nearest <= 1 + distances.margin), nearest
+        ):
+            memberships[x] = Fraction(min(distance, _WHOLLY))
+        return memberships
+
+    def _distances(self, table: DecisionTable) -> Distances:
+        return Distances(self._axes(table), table.require_decision(), _RULES[self.t_norm], 1)

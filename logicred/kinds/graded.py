@@ -1,0 +1,206 @@
+"""What the kinds on raw numbers and orders share: a degree for each object, and scales."""
+
+from abc import abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self, TypeAlias
+from weakref import WeakKeyDictionary
+
+from logicred.errors import InputError
+from logicred.kinds.criterion import Criterion, Pair
+from logicred.kinds.kind import Kind, Option
+from logicred.runtime import markup
+from logicred.tables.cells import Exact, exact
+from logicred.tables.gaps import Axis, axes_of, fitted_scales, require_plain
+from logicred.tables.names import positions_of
+from logicred.tables.notes import telling_columns
+from logicred.tables.table import DecisionTable
+
+Scale: TypeAlias = Exact | Mapping[str, Exact]
+Memberships: TypeAlias = Sequence[Fraction] | Sequence[bool]
+
+SCALE = Option(
+    "scale", "SCALE", "What gaps are measured in: range, deviation, a number, or a=2,b=0.5."
+)
+_NEARLY_EMPTY = Fraction(1, 10)
+
+
+@dataclass(frozen=True)
+class Study:
+    """What a kind finds on all attributes of a table."""
+
+    memberships: Memberships
+    criterion: Criterion
+
+
+_studies: WeakKeyDictionary[DecisionTable, tuple["GradedKind", Study]] = WeakKeyDictionary()
+
+
+class GradedKind(Kind):
+    """A kind with a relation of its own, which gives each object a place in a positive region."""
+
+    cuts_first = False
+    is_fuzzy = False
+    _if_empty = "Check the decision."
+
+    @property
+    def keeps_dependency(self) -> bool:
+        """Whether a set that preserves has the dependency degree of all attributes."""
+        return True
+
+    @abstractmethod
+    def _study(self, table: DecisionTable) -> Study: ...
+
+    @abstractmethod
+    def _memberships(self, table: DecisionTable) -> Memberships: ...
+
+    def criterion(self, table: DecisionTable) -> Criterion:
+        return self._studied(table).criterion
+
+    def memberships(self, table: DecisionTable, attributes: Sequence[str]) -> Memberships:
+        """Each object's membership in the positive region of these attributes.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+        attributes : Sequence[str]
+            The names of the attributes.
+
+        Returns
+        -------
+        Memberships
+            A fraction or a truth value for each object.
+        """
+        if len(attributes) == len(table.columns):
+            return self._studied(table).memberships
+        return self.checked(table)._memberships(table.select(attributes))
+
+    def dependency(self, table: DecisionTable, attributes: Sequence[str]) -> Fraction:
+        """The mean membership in the positive region of these attributes.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+        attributes : Sequence[str]
+            The names of the attributes.
+
+        Returns
+        -------
+        Fraction
+            The dependency degree.
+        """
+        return mean(self.memberships(table, attributes))
+
+    def score(self, table: DecisionTable, attributes: Sequence[str]) -> float:
+        """The dependency, near enough to guide a heuristic.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+        attributes : Sequence[str]
+            The names of the attributes.
+
+        Returns
+        -------
+        float
+            The dependency degree as a float.
+        """
+        return float(self.dependency(table, attributes))
+
+    def notes(self, table: DecisionTable, chosen: Collection[str] = ()) -> tuple[str, ...]:
+        notes = [*table.notes, *telling_columns(table, chosen, measurements=False)]
+        if (study := self._known(table)) and sum(
+            map(bool, study.memberships)
+        ) < _NEARLY_EMPTY * len(table):
+            inside = sum(map(bool, study.memberships))
+            notes.append(
+                f"The positive region holds {inside:,} of the {len(table):,} objects, so the "
+                "reducts keep "
+                f"{'little' if inside else 'nothing'}. {self._if_empty}"
+            )
+        return tuple(notes)
+
+    def _known(self, table: DecisionTable) -> Study | None:
+        kind, study = _studies.get(table, (None, None))
+        return study if kind == self and kind.scales == self.scales else None
+
+    def _studied(self, table: DecisionTable) -> Study:
+        """One call asks several times, and each study compares all pairs. So the last is kept."""
+        kind = self.checked(table)
+        if (study := kind._known(table)) is None:
+            _studies[table] = kind, (study := kind._study(table))
+        return study
+
+
+class ScaledKind(GradedKind):
+    """A graded kind that measures gaps. Once `checked` against a table, it holds its `scales`."""
+
+    scale: str | Fraction | dict[str, Fraction]
+
+    def checked(self, table: DecisionTable) -> Self:
+        table.require_decision()
+        numeric = {column.name for column in table.columns if column.is_numeric}
+        given = self.scale if isinstance(self.scale, dict) else {}
+        if self.scales is None:
+            for at in positions_of(given, table.attributes):
+                if (name := table.attributes[at]) not in numeric:
+                    raise InputError(f"{name!r} is not numeric, so it takes no `scale`.")
+        elif numeric <= self.scales.keys():
+            for column in table.columns:
+                require_plain(column)
+            return self
+        by_default = "range" if isinstance(self.scale, dict) else self.scale
+        fitted = copy(self)
+        object.__setattr__(
+            fitted, "scales", fitted_scales(table, by_default, {**given, **(self.scales or {})})
+        )
+        return fitted
+
+    def _axes(self, table: DecisionTable) -> list[Axis]:
+        return axes_of(table, self.scales or {})
+
+
+def checked_scale(scale: Scale) -> str | Fraction | dict[str, Fraction]:
+    if isinstance(scale, str) and scale in ("range", "deviation"):
+        return scale
+    if isinstance(scale, str) and "=" in scale:
+        scale = {
+            name.strip(): value
+            for name, _, value in (part.rpartition("=") for part in scale.split(","))
+        }
+
+    def positive(value: object) -> Fraction:
+        with suppress(InputError):
+            if 1e-300 < (number := exact(value, "")) < 1e300:
+                return number
+        raise InputError(
+            f'`scale` must be "range", "deviation", or numbers above 0, not {value!r}.'
+        )
+
+    return (
+        {name: positive(each) for name, each in scale.items()}
+        if isinstance(scale, Mapping)
+        else positive(scale)
+    )
+
+
+def mean(memberships: Memberships) -> Fraction:
+    return Fraction(sum(memberships), len(memberships)) if len(memberships) else Fraction(1)
+
+
+def both_rows(table: DecisionTable, attributes: Sequence[str], pair: Pair) -> str:
+    """The two objects' cells on these attributes, and their classes."""
+    decision, columns = table.require_decision(), table.select(attributes).columns
+
+    def row(at: int) -> str:
+        cells = (column.values[column.codes[at]] for column in columns)
+        shown = ", ".join("?" if cell is None else markup.printable(cell) for cell in cells)
+        return f"({shown}) of class {markup.printable(decision.values[decision.codes[at]])}"
+
+    return f"On {markup.braces(attributes)} they are {row(pair[0])} and {row(pair[1])}."

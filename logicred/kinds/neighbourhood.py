@@ -1,0 +1,148 @@
+"""Neighbourhood rough sets: objects within a radius of each other cannot be told apart."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from logicred.errors import InputError, unknown
+from logicred.kinds.criterion import Pair
+from logicred.kinds.graded import (
+    SCALE,
+    Memberships,
+    Scale,
+    ScaledKind,
+    Study,
+    both_rows,
+    checked_scale,
+)
+from logicred.kinds.kind import Option, option
+from logicred.kinds.pairs import required_pairs
+from logicred.kinds.separation import Separation
+from logicred.runtime import markup
+from logicred.sets.bitsets import Flags
+from logicred.tables.cells import Exact, exact
+from logicred.tables.distances import Distances
+from logicred.tables.spans import Spanning, within
+from logicred.tables.table import DecisionTable
+
+_RULES = {"euclidean": "squares", "manhattan": "sum", "maximum": "maximum"}
+
+
+@dataclass(frozen=True, init=False)
+class Neighbourhood(ScaledKind):
+    """Keep the objects whose neighbours all share their class.
+
+    An object is another's neighbour if the norm of their gaps is at most the radius. A gap is the
+    difference of two numbers over their attribute's scale. Unequal cells of any other column are
+    infinitely far apart.
+
+    Parameters
+    ----------
+    radius : number or str
+        The radius, 0 or more. A float is read through its decimal text.
+    norm : str, default 'euclidean'
+        "euclidean", "manhattan" or "maximum".
+    scale : Scale, default 'range'
+        "range", "deviation", one number for all attributes, or numbers by name, with the range for
+        the others. A result's ``kind.scales`` has those that were used.
+
+    References
+    ----------
+    Hu, Yu, Liu and Wu, Neighborhood rough set based heterogeneous feature subset selection, 2008.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0.1, 1], [1, 0.1]], ["no", "yes", "no"])
+    >>> list(lr.reducts(table, Neighbourhood(0.15)))
+    [('a2',)]
+    """
+
+    radius: Fraction = option(
+        Option("radius", "GAP", "The radius of a neighbourhood, such as 0.15.")
+    )
+    norm: str = option(Option("norm", "NORM", "euclidean, manhattan or maximum."))
+    scale: str | Fraction | dict[str, Fraction] = option(SCALE, hash=False)
+
+    _if_empty = "Try a smaller `radius`."
+
+    def __init__(self, radius: Exact, norm: str = "euclidean", scale: Scale = "range") -> None:
+        if not 0 <= (reach := exact(radius, "`radius`")) < 10**9:
+            raise InputError(f"`radius` must be 0 or more, and below 1e9, not {radius}.")
+        if norm not in tuple(_RULES):
+            raise unknown("norm", norm, _RULES)
+        for name, value in (("radius", reach), ("norm", norm), ("scale", checked_scale(scale))):
+            object.__setattr__(self, name, value)
+
+    def describe(self, table: DecisionTable, attributes: Sequence[str], pair: Pair) -> str:
+        part = table.select(attributes)
+        distance = self._distances(part).exact(range(len(attributes)), *pair)
+        if self.norm == "euclidean":
+            root = Fraction(
+                math.isqrt(Fraction(distance).numerator), math.isqrt(Fraction(distance).denominator)
+            )
+            distance = root if root * root == distance else math.sqrt(distance)
+        return (
+            f"{both_rows(table, attributes, pair)} Their distance is "
+            f"{markup.approximately(distance)}, "
+            f"within the radius {self.radius}."
+        )
+
+    @property
+    def _need(self) -> Fraction:
+        return self.radius**2 if self.norm == "euclidean" else self.radius
+
+    @property
+    def _is_pairwise(self) -> bool:
+        """Whether one attribute alone always decides, so that each pair has one clause."""
+        return self.norm == "maximum" or not self.radius
+
+    def _study(self, table: DecisionTable) -> Study:
+        classes = table.require_decision().codes
+        if self._is_pairwise:
+            inside = _consistent(relation := self._relation(table), table)
+            groups = 2 * classes + inside
+            return Study(
+                inside.tolist(),
+                required_pairs(
+                    relation, groups, apart=lambda g, h: (g % 2 == 1) & (g // 2 != h // 2)
+                ),
+            )
+        inside, need = self._far_from_rivals(distances := self._distances(table)), self._need
+        grid = distances.grid / need.denominator
+        needs = np.where(inside, float(need), -np.inf)
+        return Study(inside.tolist(), Separation(distances, needs, lambda _: need, True, grid))
+
+    def _memberships(self, table: DecisionTable) -> Memberships:
+        if self._is_pairwise:
+            return _consistent(self._relation(table), table).tolist()
+        return self._far_from_rivals(self._distances(table)).tolist()
+
+    def _relation(self, table: DecisionTable) -> Spanning:
+        return Spanning(
+            table, [within(axis, self.radius) for axis in self._axes(table)], symmetric=True
+        )
+
+    def _distances(self, table: DecisionTable) -> Distances:
+        return Distances(
+            self._axes(table), table.require_decision(), _RULES[self.norm], float(self._need)
+        )
+
+    def _far_from_rivals(self, distances: Distances) -> Flags:
+        attributes, need = range(len(distances.axes)), float(self._need)
+        nearest = distances.nearest(attributes)
+        far = nearest > need + distances.margin
+        if (
+            distances.grid / self._need.denominator <= 2 * distances.margin
+        ):  # or a close call is a tie
+            doubtful = np.flatnonzero(~far & (nearest >= need - distances.margin))
+            for x, _, distance in distances.settled(attributes, doubtful, nearest):
+                far[x] = distance > self._need
+        return far
+
+
+def _consistent(relation: Spanning, table: DecisionTable) -> Flags:
+    least, greatest = relation.extremes(table.require_decision().codes)
+    return np.asarray(least == greatest)
