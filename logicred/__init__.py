@@ -36,6 +36,7 @@ from logicred.formats.claims import Claims, read_claims
 from logicred.formats.hypergraphs import read_clauses, write_clauses
 from logicred.formats.reading import read_table
 from logicred.formats.writing import write_table
+from logicred.kinds.approximate import Approximate
 from logicred.kinds.criterion import Criterion
 from logicred.kinds.dominance import Dominance
 from logicred.kinds.fuzzy import FuzzyRough
@@ -53,6 +54,9 @@ from logicred.kinds.local import ObjectLocal, ThetaLocal, ThetaTargets
 from logicred.kinds.neighbourhood import Neighbourhood
 from logicred.kinds.pairs import required_pairs
 from logicred.kinds.precision import BetaDependency, UpperDistribution, VariablePrecision
+from logicred.noise.bireduction import Bireduct, Bireducts, best_bireduct, bireducts
+from logicred.noise.sampling import Stability, stability
+from logicred.noise.tradeoffs import Tradeoff, TradeoffStep, tradeoff
 from logicred.referee.auditing import Audit, Certificate, audit, completeness_certificate
 from logicred.referee.heuristics import HeuristicResult, greedy_reduct, quick_reduct
 from logicred.referee.verification import Verification, verify
@@ -80,6 +84,7 @@ from logicred.tables.approximations import (
     significance,
     upper_approximation,
 )
+from logicred.tables.losses import loss
 from logicred.tables.relations import Relation
 from logicred.tables.roles import Role
 from logicred.tables.table import DecisionTable
@@ -87,22 +92,24 @@ from logicred.tables.table import DecisionTable
 __version__ = "0.1.0"
 
 __all__ = [
-    "Audit", "BetaDependency", "Certificate", "Claims", "Criterion", "Cuts", "DecisionTable",
-    "DiscernibilityFunction", "DiscernibilityMatrix", "DiscerniblePairs", "Distribution",
-    "Dominance", "DynamicReducer", "FuzzyRough", "GeneralizedDecision", "HeuristicResult",
-    "Indiscernibility", "InputError", "Interrupted", "Kind", "LabelKind", "LimitError",
-    "LogicredError", "MaximumDistribution", "MinimumCuts", "MinimumReduct", "MissingExtra",
-    "Neighbourhood", "ObjectLocal", "OutOfTime", "PositiveRegion", "ReductCount", "ReductEstimate",
-    "Reducts", "Relation", "Role", "Rounding", "Rule", "Rules", "ThetaLocal", "ThetaTargets",
-    "Update", "UpperDistribution", "VariablePrecision", "Verification", "WorkersLost", "audit",
-    "blocks", "boundary_region", "class_counts", "class_shares", "completeness_certificate", "core",
-    "count_reducts", "cut_matrix", "decision_class", "decision_rules", "dependency_degree",
-    "discernibility_function", "discernibility_matrix", "estimate_reducts", "fit_cuts",
-    "fit_rounding", "generalized_decisions", "greedy_reduct", "is_consistent", "iter_reducts",
-    "lower_approximation", "minimal_rules", "minimum_cuts", "minimum_program", "minimum_reduct",
-    "positive_region", "positive_region_matrix", "quick_reduct", "read_claims", "read_clauses",
-    "read_table", "reducts", "required_pairs", "significance", "upper_approximation", "verify",
-    "voted_table", "write_clauses", "write_table",
+    "Approximate", "Audit", "BetaDependency", "Bireduct", "Bireducts", "Certificate", "Claims",
+    "Criterion", "Cuts", "DecisionTable", "DiscernibilityFunction", "DiscernibilityMatrix",
+    "DiscerniblePairs", "Distribution", "Dominance", "DynamicReducer", "FuzzyRough",
+    "GeneralizedDecision", "HeuristicResult", "Indiscernibility", "InputError", "Interrupted",
+    "Kind", "LabelKind", "LimitError", "LogicredError", "MaximumDistribution", "MinimumCuts",
+    "MinimumReduct", "MissingExtra", "Neighbourhood", "ObjectLocal", "OutOfTime", "PositiveRegion",
+    "ReductCount", "ReductEstimate", "Reducts", "Relation", "Role", "Rounding", "Rule", "Rules",
+    "Stability", "ThetaLocal", "ThetaTargets", "Tradeoff", "TradeoffStep", "Update",
+    "UpperDistribution", "VariablePrecision", "Verification", "WorkersLost", "audit",
+    "best_bireduct", "bireducts", "blocks", "boundary_region", "class_counts", "class_shares",
+    "completeness_certificate", "core", "count_reducts", "cut_matrix", "decision_class",
+    "decision_rules", "dependency_degree", "discernibility_function", "discernibility_matrix",
+    "estimate_reducts", "fit_cuts", "fit_rounding", "generalized_decisions", "greedy_reduct",
+    "is_consistent", "iter_reducts", "loss", "lower_approximation", "minimal_rules", "minimum_cuts",
+    "minimum_program", "minimum_reduct", "positive_region", "positive_region_matrix",
+    "quick_reduct", "read_claims", "read_clauses", "read_table", "reducts", "required_pairs",
+    "significance", "stability", "tradeoff", "upper_approximation", "verify", "voted_table",
+    "write_clauses", "write_table",
 ]  # fmt: skip
 
 

@@ -9,6 +9,7 @@ from logicred.errors import InputError, import_extra
 from logicred.kinds.kind import Kind
 from logicred.multiscale import MultiScaleTable, Scale, lattice_of, optimal_scale
 from logicred.multiscale.table import Levels
+from logicred.noise.tradeoffs import Tradeoff
 from logicred.runtime import markup
 from logicred.solving.results import Enumerated
 from logicred.tables.table import DecisionTable
@@ -56,6 +57,43 @@ def plot_attributes(found: Enumerated, axes: Any = None) -> Any:
     if found.core:
         axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
     return _titled(axes, found)
+
+
+def plot_tradeoff(found: Tradeoff, axes: Any = None) -> Any:
+    """The least loss against the number of attributes. A step that is not proved is hollow.
+
+    Parameters
+    ----------
+    found : Tradeoff
+        The steps.
+    axes : object, optional
+        Matplotlib axes to draw on. By default there is a new figure.
+
+    Returns
+    -------
+    object
+        The Matplotlib figure.
+    """
+    axes = axes or pyplot.subplots(figsize=(7, 4), layout="constrained")[1]
+    losses = [float(found.without_any), *(float(step.loss) for step in found)]
+    axes.plot(losses, color=_BLUE, zorder=1)
+    fills = [_BLUE, *(_BLUE if step.optimal else "white" for step in found)]
+    axes.scatter(range(len(losses)), losses, c=fills, edgecolors=_BLUE, clip_on=False, zorder=3)
+    axes.axhline(float(found.with_all), color=_GREY, linestyle="--", label="all attributes")
+    for step in found[:3]:
+        label = _label(", ".join(step.attributes))
+        axes.annotate(
+            label,
+            (step.size, float(step.loss)),
+            (6, 6),
+            textcoords="offset points",
+            parse_math=False,
+            size=8,
+        )
+    axes.set(xlabel="attributes", ylabel=f"least {found.measure} loss{found.caveat}")
+    _whole_numbers(axes.xaxis)
+    axes.legend(frameon=False)
+    return axes.figure
 
 
 def plot_sizes(found: Enumerated, axes: Any = None) -> Any:

@@ -12,12 +12,13 @@ import hard
 import harness
 import large
 import listing
+import noisy
 import numeric
 import studies
 
 BENCHMARKS = {
     each.__name__: each
-    for module in (listing, large, hard, numeric, studies)
+    for module in (listing, large, hard, numeric, noisy, studies)
     for each in module.BENCHMARKS
 }
 

@@ -1,5 +1,6 @@
 """The command line. It reads files and options, calls the library, and prints."""
 
+import io
 import os
 import signal
 import sys
@@ -11,7 +12,7 @@ from typing import Any
 import click
 
 from logicred import __version__
-from logicred.cli import cnf, enumeration, minimum, rules, scales, update, verification
+from logicred.cli import cnf, enumeration, minimum, rules, scales, tradeoff, update, verification
 from logicred.cli.messages import (
     BAD_INPUT,
     DONE,
@@ -71,12 +72,15 @@ def commands() -> None:
 
 for _command in (
     enumeration.reducts, cnf.core, cnf.matrix, minimum.minimum, verification.verify, rules.rules,
-    update.update, scales.scales,
+    tradeoff.tradeoff, update.update, scales.scales,
 ):  # fmt: skip
     commands.add_command(_command)
 
 
 def main() -> None:
+    if isinstance(raw := getattr(sys.stdout, "buffer", None), io.RawIOBase):
+        # Without a buffer, as under `python -u`, a signal in the middle of a write loses the rest.
+        sys.stdout = open(raw.fileno(), "w", closefd=False)  # noqa: SIM115
     if hasattr(sys.stdout, "reconfigure"):  # names come out as they went in, whatever the locale
         sys.stdout.reconfigure(encoding="utf-8")
     sys.set_int_max_str_digits(40_000)  # 100,000 attributes can have over 10**30000 reducts

@@ -134,6 +134,10 @@ def _fields(source: Source, judged: Verification) -> dict[str, Any]:
     return fields_of(judged, "minimum_size", "gap") | {
         "witness": source.rows_of(judged.witness),
         "witnesses": {name: source.rows_of(pair) for name, pair in judged.witnesses.items()},
+        "block": (source.table.source_rows[list(judged.block)] + 1).tolist()
+        if judged.block
+        else [],
+        "losses": [{"attributes": names, "loss": each} for names, each in judged.losses.items()],
         "degrees": [
             {"attributes": names, "degree": each} for names, each in judged.degrees.items()
         ],

@@ -57,7 +57,7 @@ def validate_candidates(
                 if level >= depth or path[level] != attribute:
                     first, end = first_block[level], first_block[level + 1]
                     visits += int(bounds[end] - bounds[first])
-                    first_block[level + 2] = _split(
+                    first_block[level + 2] = split_blocks(
                         codes[attribute], labels, rows, bounds, first, end, scratch
                     )
                     path[level], depth = attribute, level + 1
@@ -82,7 +82,7 @@ def _misses_one(candidates: Sets, row: int, clauses: Sets, count: int) -> bool:
 
 
 @kernel
-def _split(
+def split_blocks(
     code: Integers, labels: Integers, rows: Integers, bounds: Integers, first: int, end: int,
     scratch: tuple[Integers, Integers, Integers],
 ) -> int:  # fmt: skip

@@ -7,7 +7,7 @@ from typing import Any
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 from logicred.sets.tally import Tally
-from logicred.sets.thresholds import Thresholds
+from logicred.sets.thresholds import LossLimit, Thresholds
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,8 +15,8 @@ class Problem:
     """The minimal sets of `width` attributes that meet the `clauses` and the side conditions.
 
     An implication (a, b) means that a set with a has b too. An engine that takes no clauses asks
-    whether a set `holds`, and may search by its `thresholds`. If only a `few` sets are wanted, the
-    work may end long before the last.
+    whether a set `holds`, and may search by its `thresholds` or its `loss_limit`. If only a `few`
+    sets are wanted, the work may end long before the last.
     """
 
     width: int
@@ -27,6 +27,7 @@ class Problem:
     implications: tuple[tuple[int, int], ...] = ()
     holds: Callable[[int], bool] | None = None
     thresholds: Thresholds | None = None
+    loss_limit: LossLimit | None = None
     few: bool = False
 
     @classmethod

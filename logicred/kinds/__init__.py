@@ -1,6 +1,6 @@
 """Kinds of reduct: what a set of attributes must keep. Each family has a module."""
 
-from logicred.kinds import dominance, fuzzy, labels, local, neighbourhood, precision
+from logicred.kinds import approximate, dominance, fuzzy, labels, local, neighbourhood, precision
 from logicred.kinds.kind import Kind, name_of
 
 KINDS: dict[str, type[Kind]] = {
@@ -20,6 +20,7 @@ KINDS: dict[str, type[Kind]] = {
         neighbourhood.Neighbourhood,
         dominance.Dominance,
         fuzzy.FuzzyRough,
+        approximate.Approximate,
     )
 }
 """The kinds of the command line. Options without a name imply the first kind that takes them."""

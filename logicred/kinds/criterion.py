@@ -17,7 +17,7 @@ from logicred.runtime import deadline
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers, Packed
 from logicred.sets.clauses import Clauses, private_clauses
-from logicred.sets.thresholds import Thresholds
+from logicred.sets.thresholds import LossLimit, Thresholds
 
 if TYPE_CHECKING:
     from logicred.kinds.pairs import RequiredPairs
@@ -58,6 +58,11 @@ class Criterion(ABC):
     @property
     def thresholds(self) -> Thresholds | None:
         """The offer of a sum for each pair of objects, which can be searched without clauses."""
+        return None
+
+    @property
+    def loss_limit(self) -> LossLimit | None:
+        """The offer of a limit on the loss of a partition, which can be searched likewise."""
         return None
 
     @abstractmethod

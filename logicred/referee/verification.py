@@ -4,14 +4,18 @@ The verdict comes from the criterion alone. For a table it uses no clause and no
 minimum size beside it does.
 """
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
 
 from logicred.discernibility.known import KnownClauses
 from logicred.engines.problem import Problem
+from logicred.kinds.approximate import WithinLoss
 from logicred.kinds.criterion import Criterion, Pair
 from logicred.kinds.graded import GradedKind
 from logicred.kinds.kind import Kind
@@ -19,10 +23,12 @@ from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline, attempt
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
+from logicred.sets.bitsets import Flags
 from logicred.solving.enumeration import Enumeration
 from logicred.solving.minimum import minimum_reduct
 from logicred.solving.results import Result
 from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
+from logicred.tables.losses import Number
 from logicred.tables.names import Names, attribute_set
 from logicred.tables.table import DecisionTable
 
@@ -60,6 +66,14 @@ class Verification(Result):
     degrees : dict[tuple[str, ...], Fraction]
         For `BetaDependency`, the degrees of all attributes, of the set, and of the set without each
         member. For a kind with a relation of its own, those of all attributes and of the set.
+    losses : dict[tuple[str, ...], int, Fraction or float]
+        For `Approximate`, the loss of the set and, if it passes, of the set without each member.
+    threshold : int, Fraction, float or None
+        The greatest loss that passes.
+    block : tuple[int, ...]
+        The objects of the set's block that loses most, if any does.
+    block_classes : dict[Hashable, int]
+        How many of those are in each class.
     reasons : dict[str, str]
         For such a kind, the cells of each witness and what decides: under the name of its needed
         attribute, or under "" for an insufficient set.
@@ -76,6 +90,10 @@ class Verification(Result):
     witnesses: dict[str, Pair] = field(default_factory=dict)
     clauses: dict[str, tuple[str, ...]] = field(default_factory=dict)
     degrees: dict[tuple[str, ...], Fraction] = field(default_factory=dict)
+    losses: dict[tuple[str, ...], Number] = field(default_factory=dict)
+    threshold: Number | None = None
+    block: tuple[int, ...] = ()
+    block_classes: dict[Hashable, int] = field(default_factory=dict)
     reasons: dict[str, str] = field(default_factory=dict)
     minimum_bounds: tuple[int, int] | None = None
 
@@ -156,6 +174,20 @@ class Verification(Result):
                 lines.append(f"Only {markup.printable(name)} tells {rows(pair)} apart.")
         for name, clause in self.clauses.items():
             lines.append(f"Only {markup.printable(name)} meets the clause {markup.braces(clause)}.")
+        if self.threshold is not None:
+            lines.append(f"The loss may be up to {markup.approximately(self.threshold)}.")
+        for names, loss in self.losses.items():
+            lines.append(f"Loss {markup.approximately(loss)}: {markup.braces(names)}")
+        if self.block:
+            counts = [
+                f"{count:,} of class {markup.printable(name)}"
+                for name, count in self.block_classes.items()
+            ]
+            held = ", ".join(counts[:most]) or markup.counted(len(self.block), "object")
+            lines.append(
+                f"The block that loses most holds {held}, among them "
+                f"{rows((self.block[0], self.block[-1]))}."
+            )
         for names, degree in self.degrees.items():
             lines.append(
                 f"Dependency degree {markup.approximately(degree)}: {markup.braces(names)}"
@@ -248,6 +280,45 @@ def minimum_bounds(
     return int(best.lower_bound or 0), min(len(each) for each in found if each is not None)
 
 
+def reduct_inside(criterion: Criterion, chosen: int, removable: int) -> int:
+    """A reduct inside a preserving set, given the members that can each be dropped."""
+    if criterion.monotone:
+        return criterion.pruned(chosen, reversed(list(bitsets.members(removable))))
+    # Dropping one attribute at a time proves nothing, so every subset is tried.
+    problem = replace(Problem.of(criterion.width), exclude=~chosen, max_size=chosen.bit_count())
+    return bitsets.unpack(next(Enumeration(KnownClauses(criterion), problem).batches()))[0]
+
+
+def _losses(
+    table: DecisionTable, criterion: WithinLoss, chosen: int, preserves: bool
+) -> dict[str, Any]:
+    """The fields that show an approximate reduct's losses, and its block that loses most."""
+    losses = criterion.losses
+    sets = [chosen, *(chosen ^ 1 << at for at in bitsets.members(chosen * preserves))]
+    blocks = losses.blocks(bitsets.members(chosen))
+    by_block = losses.of_blocks(blocks)
+    return {
+        "losses": {
+            bitsets.names_of(each, table.attributes): losses.exact(
+                losses.blocks(bitsets.members(each))
+            ).value
+            for each in sets
+        },
+        "threshold": criterion.threshold.value,
+        "block": tuple(
+            np.flatnonzero((blocks == by_block.argmax()) & (by_block.max() > 0)).tolist()
+        ),
+        "block_classes": _block_classes(table, blocks == by_block.argmax())
+        if by_block.max() > 0
+        else {},
+    }
+
+
+def _block_classes(table: DecisionTable, inside: Flags) -> dict[Hashable, int]:
+    decision = table.decision_column
+    return dict(Counter(decision.take(inside).cells()).most_common()) if decision else {}
+
+
 def judge(subject: Subject, kind: Kind | None, criterion: Criterion, chosen: int) -> Verification:
     """The verdict on one set, with whatever evidence the criterion gives."""
 
@@ -285,7 +356,10 @@ def judge(subject: Subject, kind: Kind | None, criterion: Criterion, chosen: int
         return {names(each): degree for each, degree in found if degree is not None}
 
     result = partial(Verification, attributes=names(chosen), kind=kind, missing=subject.missing)
-    if failure := criterion.failure(chosen):
+    failure = criterion.failure(chosen)
+    if isinstance(criterion, WithinLoss) and isinstance(subject, DecisionTable):
+        result = partial(result, **_losses(subject, criterion, chosen, not failure))
+    if failure:
         witness = failure.pair and shown(failure.pair)
         return result(
             verdict="insufficient",
@@ -296,11 +370,7 @@ def judge(subject: Subject, kind: Kind | None, criterion: Criterion, chosen: int
         )
     needed = criterion.needed(chosen)
     removable = chosen & ~bitsets.set_of(needed)
-    if criterion.monotone:
-        inside = criterion.pruned(chosen, reversed(list(bitsets.members(removable))))
-    else:  # dropping one attribute at a time proves nothing, so every subset is tried
-        problem = replace(Problem.of(criterion.width), exclude=~chosen, max_size=chosen.bit_count())
-        inside = bitsets.unpack(next(Enumeration(KnownClauses(criterion), problem).batches()))[0]
+    inside = reduct_inside(criterion, chosen, removable)
     reasons = {subject.attributes[at]: evidence for at, evidence in needed.items()}
     return result(
         verdict="reduct" if inside == chosen else "superreduct",

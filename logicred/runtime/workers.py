@@ -66,6 +66,11 @@ def current() -> Workers:
     return _current.get() or Workers()
 
 
+def threads() -> int:
+    """How many threads may work on this machine."""
+    return min(current().jobs, _available_cores()) if current().executor else current().jobs
+
+
 def is_warm(kernel: str, words: int) -> bool:
     """Whether this process has run the kernel at this width, so that calling it costs no wait."""
     return _compiled(kernel, words) in _warm

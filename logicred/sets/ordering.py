@@ -1,18 +1,21 @@
 """Gather batches of sets into one list, by size and then in column order, within a memory limit."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from logicred.errors import LimitError
+from logicred.errors import TooMany
 from logicred.runtime import workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 
 MAX_BYTES = 512 << 20
 _ALWAYS_SORTED = 1_000_000
+
+
+class TooLongAList(TooMany):
+    """The sets are past `MAX_BYTES`."""
 
 
 class SetsBySize:
@@ -23,13 +26,15 @@ class SetsBySize:
         self._parts: defaultdict[int, list[Packed]] = defaultdict(list)
         self._count = 0
 
-    def add(self, batch: Packed, advice: Callable[[int], str]) -> None:
-        """`advice` gives the way out, from the number of sets so far, if they are too many."""
+    def __len__(self) -> int:
+        return self._count
+
+    def add(self, batch: Packed) -> None:
         self._count += len(batch)
         if 8 * self._words * self._count > MAX_BYTES:
-            raise LimitError(
+            raise TooLongAList(
                 f"There are more than {MAX_BYTES // (8 * self._words):,} reducts, and a list is "
-                f"limited to {MAX_BYTES >> 20} MiB. {advice(self._count)}"
+                f"limited to {MAX_BYTES >> 20} MiB."
             )
         sizes = bitsets.sizes(batch)
         if (sizes[1:] < sizes[:-1]).any():

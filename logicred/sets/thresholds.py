@@ -1,6 +1,7 @@
-"""Sums that a set of attributes must reach, as a family of clauses says what it must meet."""
+"""What a set of attributes must reach, in the forms that engines can search without clauses."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,3 +17,19 @@ class Thresholds:
     terms: NDArray[np.float64]
     needs: NDArray[np.float64]
     margin: float
+
+
+@dataclass(frozen=True, eq=False)
+class LossLimit:
+    """A set holds if its blocks lose at most `sure` by the `measure`, and fails past the `limit`.
+
+    `codes` is by attribute and row. Rows are sorted by their `classes`, and stand for so many
+    objects as their `weights` say.
+    """
+
+    codes: NDArray[Any]
+    classes: NDArray[Any]
+    weights: NDArray[Any]
+    measure: str
+    sure: float
+    limit: float

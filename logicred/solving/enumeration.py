@@ -72,6 +72,7 @@ class Enumeration:
                     self.problem,
                     holds=criterion.preserves,
                     thresholds=criterion.thresholds,
+                    loss_limit=criterion.loss_limit,
                     few=self.limit is not None,
                 )
             )

@@ -167,20 +167,18 @@ class Forecast:
             f"{left} left"
         )
 
-    def advice(self, found: int) -> str:
-        """What to do about a list that is too long, of which so many were found."""
+    def advice(self, found: int) -> tuple[str, str]:
+        """The likely length of a list that stopped after so many, and what can finish."""
         if self._known.whole:
             self._sample(1)
         some = "sk for some with `limit`, or for a minimum reduct."
         if not self._mean.value:
-            return f"A{some}"
+            return "", f"A{some}"
         total = max(found, self._mean.value)
-        count = (
-            "Count them with `count` (in Python, count_reducts), a"
-            if total < _MOST_COUNTABLE
-            else "That is too many to count one by one. A"
-        )
-        return f"By an estimate there are about {_rough(total)}. {count}{some}"
+        estimate = f" By an estimate there are about {_rough(total)}."
+        if total < _MOST_COUNTABLE:
+            return estimate, f"Count them with `count` (in Python, count_reducts), a{some}"
+        return estimate, f"That is too many to count one by one. A{some}"
 
     def _sample(self, seconds: float) -> None:
         with suppress(OutOfTime):

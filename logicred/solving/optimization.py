@@ -111,7 +111,8 @@ class Optimizer(Incumbent):
             return
         if not policy.allowance(known, narrow=True):
             complete(known, if_possible=True)
-        self._begin_with(self.completed(known, 0))
+        guide = known.criterion.gains if known.criterion.loss_limit else None
+        self._begin_with(self.completed(known, 0, guide))
 
     def _program(self, known: KnownClauses, engine: Engine) -> None:
         assert engine.optimum is not None

@@ -8,7 +8,7 @@ import math
 from typing import Literal, TypeAlias
 
 from logicred.discernibility.known import KnownClauses
-from logicred.engines import ENGINES, bound, depth, ilp, sat, search, subsets
+from logicred.engines import ENGINES, bound, depth, ilp, partitions, sat, search, subsets
 from logicred.engines.problem import Engine, Problem
 from logicred.errors import InputError, unknown
 from logicred.kinds.criterion import Criterion
@@ -86,6 +86,10 @@ def require_engine(name: str, choices: tuple[str, ...] = LISTING_ENGINES) -> Non
 
 def listing_engine(name: str, criterion: Criterion, problem: Problem) -> Engine:
     """The engine of this name or, for "auto", the quickest on a large job."""
+    if name in ("auto", partitions.ENGINE.name) and criterion.loss_limit:
+        return partitions.ENGINE
+    if name == partitions.ENGINE.name:
+        raise InputError("The engine partitions is for approximate reducts. Leave `engine` out.")
     if name in ("auto", depth.ENGINE.name) and criterion.thresholds:
         return depth.ENGINE
     if name == depth.ENGINE.name:
@@ -117,7 +121,7 @@ def trial_engine(name: str, problem: Problem, limit: int | None) -> Engine | Non
 
 def minimum_engines(name: str, criterion: Criterion, problem: Problem) -> list[Engine]:
     """The engines that take turns at a minimum."""
-    if name != "auto" or not criterion.monotone:
+    if name != "auto" or not criterion.monotone or criterion.loss_limit:
         return [listing_engine(name, criterion, problem)]
     return [engine for engine in (ilp.ENGINE, bound.ENGINE) if engine.takes(problem)]
 

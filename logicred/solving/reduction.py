@@ -19,7 +19,7 @@ from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Packed
 from logicred.sets.clauses import core_of
-from logicred.sets.ordering import SetsBySize
+from logicred.sets.ordering import SetsBySize, TooLongAList
 from logicred.sets.tally import Tally
 from logicred.solving import policy
 from logicred.solving.enumeration import Enumeration, core_of_criterion
@@ -94,10 +94,15 @@ def reducts(
     """
     run = _Run(table, kind, engine, max_size, include, exclude, limit)
     found = SetsBySize(len(table.attributes))
-    with Workers(jobs, executor), run.attempt(timeout) as ending:
-        for batch in (listing := run.start()).batches():
-            found.add(batch, listing.forecast.advice)
-        packed = found.ordered(hurry=False)
+    try:
+        with Workers(jobs, executor), run.attempt(timeout) as ending:
+            for batch in (listing := run.start()).batches():
+                found.add(batch)
+            packed = found.ordered(hurry=False)
+    except TooLongAList as error:
+        estimate, advice = listing.forecast.advice(len(found))
+        error.args = error.args[0] + estimate, advice
+        raise
     if ending.stopped:
         packed = found.ordered(hurry=True)
     return ending.deliver(_with_core(Reducts(packed=packed, **run.findings(ending.stopped))))

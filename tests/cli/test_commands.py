@@ -280,7 +280,7 @@ def test_exact_cuts_keep_to_the_time_limit():
 
 def test_notes_are_in_the_json_with_options_as_flags():
     (note,) = answer("minimum", IRIS)["notes"]
-    assert "--discretize mdl" in note
+    assert "--discretize auto" in note
     assert answer("minimum", IRIS, "--discretize", "mdl")["notes"] == []
     assert answer("core", IRIS)["notes"] == answer("rules", IRIS)["notes"] != []
 

@@ -230,7 +230,7 @@ def test_a_table_binned_for_scales_bins_new_numbers():
         live = lr.DynamicReducer(lr.multiscale.MultiScaleTable.from_numeric(raw).at([2, 1]))
         live.add([cell, 1], "y")
         assert list(live.reducts()) == [("a2",)]
-    close = lr.DecisionTable.from_arrays([[0.5], [1.0], [3.5], [4.0]], list("nnyy"))
+    close = lr.DecisionTable.from_arrays([[1.0], [1.5], [3.5], [4.0]], list("nnyy"))
     live = lr.DynamicReducer(lr.multiscale.MultiScaleTable.from_numeric(close).at([2]))
     with pytest.raises(lr.InputError, match="from_cuts"):
         live.add([1], "y")

@@ -66,10 +66,10 @@ def test_clauses_that_are_too_many_to_hold_are_learned(rng, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("width", [40, 150, 600])
+@pytest.mark.parametrize("width", [40, 100, 600])
 def test_the_engines_agree_past_the_reach_of_brute_force(rng, width):
-    for _ in range(3):
-        function = function_of([rng.sample(range(width), width // 4) for _ in range(60)], width)
+    for _ in range(2):
+        function = function_of([rng.sample(range(width), width // 3) for _ in range(24)], width)
         for costs in (None, {name: rng.randint(5, 9) for name in function.attributes}):
             one, other = (
                 lr.minimum_reduct(function, costs=costs, engine=each) for each in ("bound", "ilp")

@@ -1,0 +1,54 @@
+"""``logicred tradeoff``."""
+
+import click
+
+from logicred.cli import options, pictures
+from logicred.cli.heading import Heading
+from logicred.cli.messages import or_partial, status_of
+from logicred.cli.output import Output, Report, fields_of
+from logicred.cli.source import Source
+from logicred.noise import tradeoffs
+from logicred.runtime import markup
+from logicred.solving.optimization import DEFAULT_SECONDS
+from logicred.tables.losses import MEASURES
+
+
+@options.command(
+    options.choice("--measure", MEASURES, "The loss."),
+    click.option(
+        "--max-size", type=int, metavar="N", help="Stop after sets of so many attributes."
+    ),
+    options.timeout(DEFAULT_SECONDS, "Then give the sizes so far."),
+    options.path("--plot", "Draw the loss against the size."),
+    kinds=False,
+)
+def tradeoff(
+    source: Source, output: Output, measure: str, max_size: int | None, plot: str | None
+) -> int:
+    """For each size, find the attributes that lose least of the decision.
+
+    \b
+    Example:
+      logicred tradeoff examples/tables/wine.csv --discretize mdl
+    """
+    pictures.require_drawable(plot)
+    table = source.table
+    found = or_partial(
+        lambda: tradeoffs.tradeoff(
+            table, measure, max_size=max_size, timeout=source.deadline.seconds_left
+        )
+    )
+    if plot:
+        pictures.save(pictures.plots().plot_tradeoff(found), plot)
+    rows = [
+        [step.size, str(step.loss), str(step.optimal).lower(), markup.braces(step.attributes)]
+        for step in found
+    ]
+    report = Report(
+        output.text_of(found),
+        lambda: fields_of(found),
+        [["size", "loss", "optimal", "attributes"], *rows],
+        found.notes,
+    )
+    output.emit(Heading(source, None, found.stopped), report)
+    return status_of(found.stopped)

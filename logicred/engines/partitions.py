@@ -1,0 +1,233 @@
+"""The minimal sets within a limit on the loss, by a compiled search over partitions.
+
+The search remembers what it has found, so it runs on this machine's threads, in rounds. Each thread
+keeps a *lane*. The sets come in the order of the search, whatever the number of lanes.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from logicred.engines.problem import Engine, Problem
+from logicred.errors import TooMany
+from logicred.runtime import workers
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Integers, Packed
+from logicred.sets.thresholds import LossLimit
+from logicred.tables.losses import MEASURES
+from logicred.tables.partition import refine, span_of
+
+T = TypeVar("T")
+
+MAX_NODES = 25_000_000
+
+_WORK_PER_ROUND = 16_000_000
+_SETS_PER_ROUND = 1 << 14
+_WORK_PER_QUESTION = 50_000
+_SHARED_DEPTH = 4
+_MOST_LANES = 16
+
+
+def minimal_models(problem: Problem) -> Iterator[Packed]:
+    limit, holds, include = problem.loss_limit, problem.holds, problem.include
+    assert limit is not None
+    assert holds is not None
+    if (room := problem.max_size - include.bit_count()) < 0:
+        return
+    free = [at for at in range(problem.width) if not (include | problem.exclude) >> at & 1]
+    batches: Iterator[Packed] = iter([bitsets.pack([0], problem.width)] * holds(include))
+    if not holds(include) and room and holds(include | bitsets.set_of(free)):
+        batches = _Search(limit, include, free, room, holds).batches()
+    for batch in batches:
+        needed = [
+            not any(holds((each | include) ^ 1 << at) for at in bitsets.members(include))
+            for each in (bitsets.unpack(batch) if include else ())
+        ]
+        yield (
+            batch[needed] | bitsets.pack([include], problem.width) if include and needed else batch
+        )
+
+
+class _Search:
+    """Inside, attributes go by rank: those that leave the fewest pairs in conflict come first.
+
+    The late ones are then weak, and bound well.
+    """
+
+    def __init__(
+        self,
+        limit: LossLimit,
+        include: int,
+        free: Sequence[int],
+        room: int,
+        holds: Callable[[int], bool],
+    ) -> None:
+        from logicred.engines.partitions_kernel import blank_tree
+
+        size = len(limit.classes)
+        self.limit, self.include, self.holds = limit, include, holds
+        self.start = refine(np.zeros(size, np.int64), limit.codes[list(bitsets.members(include))])
+        self.order = sorted(
+            free, key=lambda at: _conflicts(limit, refine(self.start, [limit.codes[at]]))
+        )
+        codes = np.empty((2 * len(free), size), np.int32)
+        codes[: len(free)] = limit.codes[self.order]
+        joined: Integers = np.zeros(size, np.int64)
+        for rank in reversed(range(len(free))):
+            codes[len(free) + rank] = joined = refine(joined, [codes[rank]])
+        counts = np.arange(limit.weights.sum() + 1)
+        self.data = (
+            codes,
+            limit.classes,
+            limit.weights,
+            counts * np.log(counts.clip(1)),
+            MEASURES.index(limit.measure),
+        )
+        self.values, self.max_size = span_of(codes), min(room, len(free), size)
+        self.count = min(workers.threads(), _MOST_LANES) if self.max_size > 1 else 1
+        self.shared_depth = min(_SHARED_DEPTH, self.max_size - 1) if self.count > 1 else 0
+        self.tree, self._used = blank_tree(1024), self.count + 1
+
+    def batches(self) -> Iterator[Packed]:
+        source = np.full(len(self.limit.codes), -1)
+        source[self.order] = range(len(self.order))
+        lanes, waiting = (
+            [_Lane(self, at) for at in range(self.count)],
+            bitsets.no_sets(len(self.order)),
+        )
+        work = _WORK_PER_ROUND // 64
+        while lanes:
+            for lane in lanes:
+                lane.provide()
+            found = self._together([partial(lane.run, work) for lane in lanes], ENGINE.name)
+            lanes, work = (
+                [lane for lane in lanes if not lane.is_done],
+                min(2 * work, _WORK_PER_ROUND),
+            )
+            ready = waiting = np.concatenate([waiting, *found])
+            if self.count > 1:
+                # Sets ascend as numbers, and all below the hindmost lane's own set have been met.
+                marked = np.concatenate([waiting, *(lane.position for lane in lanes)])
+                order = np.lexsort(marked.T[::-1])
+                passed = int((order >= len(waiting)).argmax()) if lanes else len(order)
+                ready = self._minimal(marked[order[:passed]])
+                waiting = marked[order[passed:][order[passed:] < len(waiting)]]
+            else:
+                waiting = waiting[:0]
+            yield bitsets.selected(ready, source)
+
+    def nodes(self, count: int) -> int:
+        """The first of so many new nodes of the tree."""
+        from logicred.engines.partitions_kernel import blank_tree
+
+        first, self._used = self._used, self._used + count
+        if self._used > MAX_NODES:
+            raise TooMany(
+                "The search remembers the reducts that it has found, and has passed its limit of "
+                "some ten million."
+            )
+        if self._used > len(self.tree):
+            self.tree = np.concatenate(
+                [self.tree, blank_tree(min(self._used, MAX_NODES - len(self.tree)))]
+            )
+        return first
+
+    def _minimal(self, sets: Packed) -> Packed:
+        from logicred.engines.partitions_kernel import keep_minimal
+
+        if not len(sets):
+            return sets
+        shares = np.array_split(bitsets.to_flags(sets, len(self.order)), self.count)
+        pieces = [partial(keep_minimal, self.tree, self.count, share) for share in shares]
+        return sets[np.concatenate(self._together(pieces, "keep minimal"))]
+
+    def _together(self, pieces: Sequence[Callable[[], T]], name: str) -> list[T]:
+        with workers.Workers(self.count):
+            return list(workers.spread(deque(pieces), lambda piece: piece, (name, 1)))
+
+
+class _Lane:
+    def __init__(self, search: _Search, number: int) -> None:
+        from logicred.engines.partitions_kernel import at_the_root
+
+        self._search, self._number, levels = search, number, search.max_size + 2
+        self._inside, self._path, self._state = at_the_root(number, search.count, levels)
+        self._dead = np.zeros((levels, len(search.order)), np.bool_)
+        self._partitions, self.is_done = _first_partition(search, levels), False
+
+    @property
+    def position(self) -> Packed:
+        from logicred.engines.partitions_kernel import CHOSEN, DEPTH
+
+        chosen = self._path[1 : self._state[DEPTH] + 1, CHOSEN].tolist()
+        return bitsets.pack([bitsets.set_of(chosen)], len(self._search.order))
+
+    def provide(self) -> None:
+        """Take more nodes of the tree, if few are left."""
+        from logicred.engines.partitions_kernel import LAST_NODE, NEXT_NODE
+
+        count = min(8 * _SETS_PER_ROUND, len(self._search.tree))
+        if self._state[LAST_NODE] - self._state[NEXT_NODE] < count // 8:
+            self._state[NEXT_NODE] = self._search.nodes(count)
+            self._state[LAST_NODE] = self._state[NEXT_NODE] + count
+
+    def run(self, work: int) -> Packed:
+        from logicred.engines import partitions_kernel as kernel
+
+        search, state, path = self._search, self._state, self._path
+        words = bitsets.words_for(len(search.order))
+        found, state[kernel.COUNT] = np.empty((_SETS_PER_ROUND // words + 1, words), np.uint64), 0
+        state[kernel.WORK] = work
+        while True:
+            outcome = kernel.search(
+                search.data, self._partitions, search.limit.sure, search.limit.limit,
+                search.max_size, self._number, search.count, search.shared_depth, search.tree,
+                self._inside, path, self._dead, state, found,
+            )  # fmt: skip
+            if outcome == kernel.CROWDED:
+                self._inside = np.concatenate([self._inside, self._inside])
+            elif outcome == kernel.ASKS:
+                depth = state[kernel.DEPTH]
+                ranks = [*path[1 : depth + 1, kernel.CHOSEN], path[depth, kernel.TURN]]
+                passes = search.holds(
+                    search.include | bitsets.set_of(search.order[at] for at in ranks)
+                )
+                state[kernel.ANSWER] = 1 if passes else -1
+                state[kernel.WORK] = max(1, state[kernel.WORK] - _WORK_PER_QUESTION)
+            else:
+                self.is_done = outcome == kernel.DONE
+                return found[: state[kernel.COUNT]]
+
+
+def _first_partition(search: _Search, levels: int) -> Any:
+    """The blocks of the included attributes, in the arrays that all levels will share."""
+    size, ends = len(search.start), np.cumsum(np.bincount(search.start))
+    ends = np.unique(ends[ends > 0])
+    rows, bounds = (
+        np.empty(size * levels + 3, np.uint32),
+        np.empty(size * (levels + 2) // 2 + 3, np.uintp),
+    )
+    rows[1 : size + 1] = np.argsort(search.start, kind="stable")
+    bounds[0], bounds[1 : len(ends) + 1] = 1, ends + 1
+    first_block = np.zeros(levels + 2, np.intp)
+    first_block[1] = len(ends)
+    values = search.values
+    scratch = (
+        np.zeros(values, np.uintp),
+        np.empty(values, np.int32),
+        np.empty(values + 1, np.uint32),
+    )
+    return rows, bounds, first_block, scratch, np.zeros((values, 5), np.int64)
+
+
+def _conflicts(limit: LossLimit, blocks: Integers) -> float:
+    sizes, counts = (
+        np.bincount(each, limit.weights) for each in (blocks, refine(blocks, [limit.classes]))
+    )
+    return float(sizes @ sizes - counts @ counts)
+
+
+ENGINE = Engine("partitions", minimal_models, takes_clauses=False)

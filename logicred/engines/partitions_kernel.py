@@ -1,0 +1,299 @@
+"""Depth-first search for the minimal sets whose partition loses little.
+
+Column j of `codes` is attribute j, and column m + j joins the attributes from j on. A node takes
+its children from the last attribute backwards, so every set is met after all its subsets, and only
+those with which the rest of the attributes would pass. Only blocks of several classes are kept.
+
+A prefix `tree` holds the *finished* sets, which no other reduct can contain. A node's `inside` list
+has the tree's nodes that lie within its set, and their finishing attributes are *dead* below it.
+
+Several *lanes* share the subtrees at one depth. Each writes only its own part of the tree, and
+reads all of it. What it sees of the others saves work, but only `keep_minimal` makes its finds
+certain.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy import uintp
+
+from logicred.discernibility.refinement_kernel import split_blocks
+from logicred.runtime.compiling import inline, kernel
+from logicred.sets.bitsets import Flags, Integers, Packed
+
+Rows: TypeAlias = tuple[Integers, Integers, Integers, Any, int]
+"""The codes, classes and weights, x log x for each count, and the number of the measure."""
+Partitions: TypeAlias = tuple[
+    Integers, Integers, Integers, tuple[Integers, Integers, Integers], Any
+]
+"""The rows and bounds of all levels, each level's first block, and two kinds of scratch."""
+
+MAJORITY, POSITIVE, PAIRS, GINI, ENTROPY = range(5)
+DEPTH, ENTERING, NEXT_NODE, LAST_NODE, ANSWER, COUNT, STAMP, WORK = range(8)
+CHOSEN, TURN, _FIRST, _REACH, _NODE, _LOW, _HIGH = range(7)
+PAUSED, ASKS, CROWDED, DONE = range(4)
+_ATTRIBUTE, _SIBLING, _OPENS, _LAST_OPEN, _CLOSES = range(5)
+
+
+def blank_tree(length: int) -> Integers:
+    """Node 0 stands for none, and the next are the lanes' roots. No node has an attribute yet."""
+    tree = np.zeros((length, 5), np.int32)
+    tree[:, _ATTRIBUTE] = -1
+    return tree
+
+
+def at_the_root(lane: int, lanes: int, levels: int) -> tuple[Integers, Integers, Integers]:
+    """A lane's first inside list, path and state."""
+    inside, path, state = (
+        np.zeros((1024, 2), np.int32),
+        np.zeros((levels, 7), np.intp),
+        np.zeros(8, np.intp),
+    )
+    inside[:lanes, 0] = range(1, lanes + 1)
+    path[0, _NODE], path[0, _HIGH], state[ENTERING] = lane + 1, lanes, 1
+    return inside, path, state
+
+
+@kernel
+def search(
+    data: Rows, partitions: Partitions, sure: float, limit: float, max_size: int, lane: int,
+    lanes: int, shared_depth: int, tree: Integers, inside: Integers, path: Integers, dead: Flags,
+    state: Integers, found: Packed,
+) -> int:  # fmt: skip
+    """Go on from the `state` until its WORK is spent, and say why it ended.
+
+    For a loss between `sure` and `limit` it ASKS, and expects an ANSWER of 1 if the set passes, or
+    -1.
+    """
+    width, (_, bounds, first_block, _, _) = dead.shape[1], partitions
+    while state[DEPTH] >= 0:
+        depth = state[DEPTH]
+        here, rows = path[depth], int(bounds[first_block[depth + 1]] - bounds[first_block[depth]])
+        if 3 * here[_HIGH] + (lanes << shared_depth + 2) > len(inside):
+            return CROWDED
+        if state[WORK] <= 0 or state[COUNT] == len(found) or state[NEXT_NODE] == state[LAST_NODE]:
+            return PAUSED
+        if state[ENTERING]:
+            last = max(here[_FIRST], path[depth - 1, _REACH] if depth else 0)
+            for later in range(last + 1, width if depth + 1 < max_size else 0):
+                if not dead[depth, later]:
+                    state[WORK] -= rows
+                    if _loss(data, partitions, depth, width + later, limit, state) > limit:
+                        break
+                    last = later
+            here[_REACH] = last
+            here[TURN], state[ENTERING] = (
+                min(last, width - 1) if depth + 1 < max_size else width - 1,
+                0,
+            )
+        turn = here[TURN]
+        while turn >= here[_FIRST] and dead[depth, turn]:
+            turn -= 1
+        here[TURN] = turn
+        if turn < here[_FIRST]:
+            _leave(tree, path, depth, shared_depth, state)
+            continue
+        state[WORK] -= rows + 8
+        loss = _loss(data, partitions, depth, turn, limit, state)
+        if sure < loss <= limit and not state[ANSWER]:
+            return ASKS
+        passes, state[ANSWER], here[TURN] = loss <= sure or state[ANSWER] > 0, 0, turn - 1
+        if passes:
+            dead[depth, turn] = True
+            if depth >= shared_depth or lane == 0:
+                _close(tree, here[_NODE], turn, state)
+                _write(path, depth, turn, found[state[COUNT]])
+                state[COUNT] += 1
+        elif depth + 1 < max_size and (
+            depth + 1 != shared_depth or _owner(path, depth, turn, lanes) == lane
+        ):
+            state[WORK] -= 2 * rows + 2 * (here[_HIGH] - here[_LOW])
+            if _splits(data, partitions, depth, turn):
+                _enter(tree, inside, path, dead, depth, turn, shared_depth, state)
+            else:  # so no reduct holds these attributes together
+                dead[depth, turn] = True
+                _close(tree, here[_NODE], turn, state)
+    return DONE
+
+
+@kernel
+def keep_minimal(tree: Integers, lanes: int, sets: Flags) -> Flags:
+    """Which of these sets hold no smaller finished one."""
+    minimal, stack = np.ones(len(sets), np.bool_), np.empty(sets.shape[1] + 2, np.int32)
+    for row in range(len(sets)):
+        held, size = sets[row], sets[row].sum()
+        for root in range(1, lanes + 1):
+            node, depth = root, 0
+            while minimal[row] and depth >= 0:
+                if node:
+                    end = tree[node, _CLOSES] if depth + 1 < size else 0
+                    while end and not held[tree[end, _ATTRIBUTE]]:
+                        end = tree[end, _SIBLING]
+                    minimal[row], stack[depth] = not end, tree[node, _OPENS]
+                node = stack[depth]
+                while node and not held[tree[node, _ATTRIBUTE]]:
+                    node = tree[node, _SIBLING]
+                stack[depth] = tree[node, _SIBLING]
+                depth += 1 if node else -1
+    return minimal
+
+
+@inline
+def _loss(
+    data: Rows, partitions: Partitions, depth: int, column: int, stop: float, state: Integers
+) -> float:
+    """The loss of the level's partition with one more column, or at least as much as passes `stop`.
+
+    No row lowers a loss, so it is summed row by row. A value's tally counts only if it bears the
+    present block's stamp.
+    """
+    (codes, classes, weights, logs, measure), (rows, bounds, first_block, _, tallies) = (
+        data,
+        partitions,
+    )
+    code, loss, stamp = codes[column], 0.0, state[STAMP]
+    for block in range(uintp(first_block[depth]), uintp(first_block[depth + 1])):
+        stamp += 1
+        for at in range(bounds[block], bounds[block + uintp(1)]):
+            row = rows[at]
+            value, own, weight = uintp(code[row]), classes[row], weights[row]
+            seen = -np.int64(tallies[value, 0] == stamp)
+            size, kept = tallies[value, 1] & seen, tallies[value, 2] & seen
+            run = tallies[value, 3] & seen & -np.int64(tallies[value, 4] == own)
+            if measure == PAIRS:
+                loss += weight * (size - run)
+            elif measure == MAJORITY:
+                loss += weight + kept - max(kept, run + weight)
+                kept = max(kept, run + weight)
+            elif measure == POSITIVE:
+                lost = (size + weight) * (size > run)
+                loss, kept = loss + (lost - kept), lost
+            elif measure == GINI:
+                pairs = kept + weight * (size - run)
+                loss, kept = (
+                    loss
+                    + 2
+                    * (pairs * size - kept * (size + weight))
+                    / (max(size, 1) * (size + weight)),
+                    pairs,
+                )
+            else:
+                loss += (logs[uintp(size + weight)] - logs[uintp(size)]) - (
+                    logs[uintp(run + weight)] - logs[uintp(run)]
+                )
+            tallies[value, 0], tallies[value, 1], tallies[value, 2] = stamp, size + weight, kept
+            tallies[value, 3], tallies[value, 4] = run + weight, own
+            if loss > stop:
+                state[STAMP] = stamp
+                return loss
+    state[STAMP] = stamp
+    return loss
+
+
+@inline
+def _splits(data: Rows, partitions: Partitions, depth: int, attribute: int) -> bool:
+    """Write the next level's partition, and say whether it differs."""
+    rows, bounds, first_block, scratch, _ = partitions
+    first, end = first_block[depth], first_block[depth + 1]
+    last = first_block[depth + 2] = split_blocks(
+        data[0][attribute], data[1], rows, bounds, first, end, scratch
+    )
+    return bool(
+        last - end != end - first or bounds[last] - bounds[end] != bounds[end] - bounds[first]
+    )
+
+
+@inline
+def _owner(path: Integers, depth: int, attribute: int, lanes: int) -> int:
+    return int(path[1 : depth + 1, CHOSEN].sum() + attribute) % lanes
+
+
+@inline
+def _enter(
+    tree: Integers, inside: Integers, path: Integers, dead: Flags, depth: int, attribute: int,
+    shared_depth: int, state: Integers,
+) -> None:  # fmt: skip
+    below, node = path[depth + 1], _new_node(tree, attribute, state)
+    below[CHOSEN], below[_FIRST], below[_NODE] = attribute, attribute + 1, node
+    state[DEPTH], state[ENTERING] = depth + 1, 1
+    if depth >= shared_depth:
+        _follow(tree, inside, path, dead, depth, False)
+        return
+    # Up here the lanes have nodes for the same sets, so those are linked at once and sought anew.
+    _link(tree, path[depth, _NODE], node)
+    for level in range(depth + 1):
+        for at in range(path[level, _LOW], path[level, _HIGH]):
+            inside[at, 1] = tree[inside[at, 0], _OPENS]
+        _follow(tree, inside, path, dead, level, True)
+
+
+@inline
+def _follow(
+    tree: Integers, inside: Integers, path: Integers, dead: Flags, depth: int, is_linked: bool
+) -> None:
+    """Write the next level's inside list and dead attributes.
+
+    An entry is a node and the next of its children, which like the turns come in falling order.
+    """
+    attribute, top = path[depth + 1, CHOSEN], path[depth, _HIGH]
+    for later in range(attribute + 1, dead.shape[1]):
+        dead[depth + 1, later] = dead[depth, later]
+    for at in range(uintp(path[depth, _LOW]), uintp(top)):
+        node, child = inside[at, 0], inside[at, 1]
+        while tree[child, _ATTRIBUTE] > attribute:
+            child = tree[child, _SIBLING]
+        first = tree[node, _OPENS]
+        inside[at, 1] = child
+        if tree[child, _ATTRIBUTE] == attribute:
+            end = tree[child, _CLOSES]
+            while end:
+                dead[depth + 1, uintp(tree[end, _ATTRIBUTE])] = True
+                end = tree[end, _SIBLING]
+            inside[uintp(top), 0], inside[uintp(top), 1] = child, tree[child, _OPENS]
+            top += is_linked or tree[child, _OPENS] != 0
+        inside[uintp(top), 0], inside[uintp(top), 1] = node, first
+        top += is_linked or tree[first, _ATTRIBUTE] > attribute
+    if not is_linked:
+        inside[top, 0], inside[top, 1] = path[depth + 1, _NODE], 0
+        top += 1
+    path[depth + 1, _LOW], path[depth + 1, _HIGH] = path[depth, _HIGH], top
+
+
+@inline
+def _leave(tree: Integers, path: Integers, depth: int, shared_depth: int, state: Integers) -> None:
+    node, state[DEPTH] = path[depth, _NODE], depth - 1
+    if depth > shared_depth and (tree[node, _OPENS] or tree[node, _CLOSES]):
+        _link(tree, path[depth - 1, _NODE], node)
+    elif depth > shared_depth and node == state[NEXT_NODE] - 1:
+        state[NEXT_NODE] = node
+
+
+@inline
+def _new_node(tree: Integers, attribute: int, state: Integers) -> int:
+    node = int(state[NEXT_NODE])
+    tree[node, _ATTRIBUTE], state[NEXT_NODE] = attribute, node + 1
+    return node
+
+
+@inline
+def _link(tree: Integers, parent: int, node: int) -> None:
+    if tree[parent, _OPENS]:
+        tree[tree[parent, _LAST_OPEN], _SIBLING] = node
+    else:
+        tree[parent, _OPENS] = node
+    tree[parent, _LAST_OPEN] = node
+
+
+@inline
+def _close(tree: Integers, parent: int, attribute: int, state: Integers) -> None:
+    node = _new_node(tree, attribute, state)
+    tree[node, _SIBLING] = tree[parent, _CLOSES]
+    tree[parent, _CLOSES] = node
+
+
+@inline
+def _write(path: Integers, depth: int, last: int, words: Packed) -> None:
+    words[:] = 0
+    for level in range(1, depth + 2):
+        attribute = path[level, CHOSEN] if level <= depth else last
+        words[attribute // 64] |= np.uint64(1) << np.uint64(63 - attribute % 64)

@@ -1,0 +1,1 @@
+"""Answers for noisy data that need no threshold: the trade-off, bireducts and stability."""

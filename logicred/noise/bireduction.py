@@ -1,0 +1,218 @@
+"""Bireducts: attributes together with the objects on which they are right."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, overload
+
+import numpy as np
+
+from logicred.discernibility.known import KnownClauses
+from logicred.engines.problem import Problem
+from logicred.errors import InputError, LimitError
+from logicred.kinds.criterion import HittingSets
+from logicred.noise.tradeoffs import best_sets
+from logicred.runtime import markup
+from logicred.runtime.deadline import Deadline, attempt
+from logicred.runtime.workers import Workers
+from logicred.sets import bitsets
+from logicred.solving.enumeration import Enumeration
+from logicred.solving.results import Result
+from logicred.tables.cells import Exact, threshold
+from logicred.tables.losses import Losses
+from logicred.tables.partition import refine
+from logicred.tables.table import DecisionTable, require_table
+
+MAX_OBJECTS = 100
+MAX_BIREDUCTS = 200_000
+
+
+@dataclass(frozen=True)
+class Bireduct:
+    """Attributes that tell apart all of these objects whose classes differ.
+
+    No attribute can leave, and no object can join.
+
+    Attributes
+    ----------
+    attributes : tuple[str, ...]
+        The attributes.
+    objects : tuple[int, ...]
+        The objects, from 0.
+    """
+
+    attributes: tuple[str, ...]
+    objects: tuple[int, ...]
+
+    def __str__(self) -> str:
+        shown = [*self.objects[: markup.SHOWN], *["..."] * (len(self.objects) > markup.SHOWN)]
+        return (
+            f"{markup.braces(self.attributes)} on {markup.counted(len(self.objects), 'object')}: "
+            f"{markup.braces(shown)}"
+        )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Bireducts(Result, Sequence[Bireduct]):
+    """A sequence of bireducts, with the fewest attributes first, and then with the most objects.
+
+    Attributes
+    ----------
+    items : tuple[Bireduct, ...]
+        The bireducts.
+    """
+
+    items: tuple[Bireduct, ...]
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    @overload
+    def __getitem__(self, index: int) -> Bireduct: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Bireduct]: ...
+    def __getitem__(self, index: int | slice) -> Bireduct | Sequence[Bireduct]:
+        return self.items[index]
+
+    def summary(self) -> str:
+        return markup.counted(len(self), "bireduct") + self.caveat
+
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
+        return [*map(str, self.items[:most]), *["..."] * (len(self.items[:most]) < len(self))]
+
+    def _columns(self) -> dict[str, Any]:
+        return {
+            name: [list(getattr(each, name)) for each in self.items]
+            for name in ("attributes", "objects")
+        }
+
+
+def bireducts(
+    table: DecisionTable, *, timeout: float | None = None, jobs: int | None = None
+) -> Bireducts:
+    """List the bireducts of a small table.
+
+    Each pair of objects of different classes gives a clause: drop one of them, or take an attribute
+    that tells them apart. The bireducts are its minimal hitting sets.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+
+    Returns
+    -------
+    Bireducts
+        The bireducts.
+
+    Raises
+    ------
+    LimitError
+        Past 100 objects, or 200,000 bireducts.
+
+    Examples
+    --------
+    >>> print(bireducts(lr.DecisionTable.from_arrays([[0], [1]], ["no", "yes"]))[-1])
+    {a1} on 2 objects: {0, 1}
+    """
+    require_table(table)
+    classes, width, size = table.require_decision().codes, len(table.columns), len(table)
+    advice = "Take fewer rows, or ask for best_bireduct."
+    if size > MAX_OBJECTS:
+        raise LimitError(
+            f"Bireducts are listed for up to {MAX_OBJECTS} objects, and there are {size:,}. "
+            f"{advice}"
+        )
+    x, y = np.nonzero(np.triu(classes[:, None] != classes))
+    leaving = (np.arange(size) == x[:, None]) | (np.arange(size) == y[:, None])
+    flags = np.hstack([bitsets.to_flags(table.relation.differences(x, y), width), leaving])
+    found, known = [], KnownClauses(HittingSets(width + size, bitsets.from_flags(flags)))
+    with attempt(timeout) as ending, Workers(jobs):
+        for batch in Enumeration(known, Problem.of(width + size)).batches():
+            found += bitsets.unpack(batch)
+            if len(found) > MAX_BIREDUCTS:
+                raise LimitError(
+                    f"There are more than {MAX_BIREDUCTS:,} bireducts, which is the limit. {advice}"
+                )
+    items = [
+        Bireduct(
+            bitsets.names_of(each % (1 << width), table.attributes),
+            tuple(bitsets.members((each >> width) ^ (1 << size) - 1)),
+        )
+        for each in sorted(found)
+    ]
+    items.sort(key=lambda each: (len(each.attributes), -len(each.objects)))
+    return ending.deliver(
+        Bireducts(
+            items=tuple(items),
+            kind=None,
+            missing=table.missing,
+            notes=table.notes,
+            stopped=ending.stopped,
+        )
+    )
+
+
+def best_bireduct(
+    table: DecisionTable,
+    coverage: Exact = 0.9,
+    *,
+    timeout: float | None = None,
+    jobs: int | None = None,
+) -> Bireduct:
+    """The bireduct with the fewest attributes that covers enough objects, and then the most.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    coverage : number or str, default 0.9
+        The least share of the objects, in (0, 1].
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+
+    Returns
+    -------
+    Bireduct
+        The bireduct, proved best.
+
+    Raises
+    ------
+    OutOfTime
+        If the time limit passes.
+
+    Examples
+    --------
+    >>> rows = [[0, 0], [0, 0], [0, 1], [1, 0], [1, 0]]
+    >>> table = lr.DecisionTable.from_arrays(rows, list("nnyyy"))
+    >>> best_bireduct(table, 0.8)
+    Bireduct(attributes=('a1',), objects=(0, 1, 3, 4))
+    """
+    require_table(table)
+    classes, losses, size = table.require_decision().codes, Losses(table, "majority"), len(table)
+    most = size - math.ceil(threshold(coverage, "coverage") * size)
+    if losses.least.value > most:
+        raise InputError(
+            f"All attributes cover only {size - losses.least.value}/{size} of the objects. Give "
+            "that `coverage` or less."
+        )
+    chosen = 0
+    if losses.exact(losses.blocks([])).value > most:
+        with Deadline(timeout), Workers(jobs):
+            chosen = next(
+                each for each, loss, best in best_sets(losses, None) if best and loss.value <= most
+            )
+    blocks = losses.blocks(bitsets.members(chosen))
+    cells = refine(blocks, [classes])
+    ranked = np.lexsort((classes, -np.bincount(cells)[cells]))
+    winners = cells[ranked[np.unique(blocks[ranked], return_index=True)[1]]]
+    return Bireduct(
+        bitsets.names_of(chosen, table.attributes),
+        tuple(np.flatnonzero(np.isin(cells, winners)).tolist()),
+    )

@@ -1,0 +1,147 @@
+"""Bazan's dynamic reducts: how often a set stays a reduct when rows are left out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from logicred.errors import InputError, require_count
+from logicred.kinds.kind import Kind
+from logicred.kinds.labels import kind_for
+from logicred.kinds.local import ObjectLocal, ThetaTargets
+from logicred.referee.verification import reduct_inside
+from logicred.runtime import deadline, markup
+from logicred.runtime.deadline import attempt
+from logicred.runtime.workers import Workers
+from logicred.sets import bitsets
+from logicred.solving.results import Result
+from logicred.solving.subject import setting_of
+from logicred.tables.cells import Exact, threshold
+from logicred.tables.names import Names, attribute_set
+from logicred.tables.table import DecisionTable
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Stability(Result):
+    """In what share of random subtables each set is a reduct.
+
+    Attributes
+    ----------
+    shares : dict[tuple[str, ...], Fraction]
+        The share for each set, in the order of the claims. Empty if no subtable was finished.
+    samples : int
+        The number of subtables that were tried.
+    objects : int
+        The number of objects in each.
+    seed : int
+        The seed that drew them.
+    """
+
+    shares: dict[tuple[str, ...], Fraction]
+    samples: int
+    objects: int
+    seed: int
+
+    def summary(self) -> str:
+        return (
+            f"Stability in {markup.counted(self.samples, 'subtable')} of "
+            f"{markup.counted(self.objects, 'object')}, seed {self.seed}{self.caveat}"
+        )
+
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
+        lines = [
+            f"{float(share):6.1%}  {markup.braces(names)}" for names, share in self.shares.items()
+        ]
+        return [*lines[:most], *["..."] * (len(lines[:most]) < len(lines))]
+
+    def _columns(self) -> dict[str, Any]:
+        return {
+            "attributes": list(map(list, self.shares)),
+            "stability": list(map(float, self.shares.values())),
+        }
+
+
+def stability(
+    table: DecisionTable, claims: Iterable[Names], kind: Kind | None = None, *, samples: int = 100,
+    share: Exact = 0.8, seed: int = 0, timeout: float | None = None, jobs: int | None = None,
+) -> Stability:  # fmt: skip
+    """For each set, the share of random subtables in which it is a reduct.
+
+    A reduct of the table with a high share is a dynamic reduct in Bazan's sense. A kind that
+    measures gaps keeps the whole table's scales.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    claims : Iterable[str, int or iterable of them]
+        The sets.
+    kind : Kind, optional
+        What to keep. By default the positive region or, without a decision, the blocks.
+    samples : int, default 100
+        The number of subtables.
+    share : number or str, default 0.8
+        The share of the objects that each has, drawn without replacement.
+    seed : int, default 0
+        The seed of the random numbers.
+    timeout : float, optional
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+
+    Returns
+    -------
+    Stability
+        The share for each set.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0], [0], [1], [1]], list("nnyy"))
+    >>> stability(table, [["a1"]]).shares
+    {('a1',): Fraction(1, 1)}
+    """
+    kind = kind_for(table, kind)  # which fixes its scales
+    if isinstance(kind, ObjectLocal | ThetaTargets):
+        raise InputError(
+            f"The kind {kind.name} names objects, which a subtable may lack. Choose another `kind`."
+        )
+    if isinstance(claims, str):
+        raise InputError("`claims` must be a list of sets of attributes.")
+    require_count("samples", samples, least=1)
+    require_count("seed", seed)
+    counts = dict.fromkeys((attribute_set(each, table.attributes) for each in claims), 0)
+    size, random, done = (
+        max(1, round(threshold(share, "share") * len(table))),
+        np.random.default_rng(seed),
+        0,
+    )
+    with attempt(timeout) as ending, Workers(jobs):
+        while done < samples:
+            deadline.check(f"{done} subtables")
+            criterion = kind.criterion(
+                table.take(np.sort(random.choice(len(table), size, replace=False)))
+            )
+            holds = {
+                each: criterion.preserves(each)
+                and reduct_inside(criterion, each, each & ~bitsets.set_of(criterion.needed(each)))
+                == each
+                for each in counts
+            }
+            counts, done = {each: count + holds[each] for each, count in counts.items()}, done + 1
+    shares = {
+        bitsets.names_of(each, table.attributes): Fraction(count, done)
+        for each, count in counts.items()
+        if done
+    }
+    return ending.deliver(
+        Stability(
+            shares=shares,
+            samples=done,
+            objects=size,
+            seed=seed,
+            stopped=ending.stopped,
+            **setting_of(table, kind),
+        )
+    )

@@ -1,0 +1,187 @@
+"""For each size, the set that loses least."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, overload
+
+from logicred.discernibility.known import KnownClauses
+from logicred.engines.problem import Problem
+from logicred.errors import require_count
+from logicred.kinds.approximate import WithinLoss, losses_with_each
+from logicred.runtime import markup
+from logicred.runtime.deadline import attempt
+from logicred.runtime.workers import Workers
+from logicred.sets import bitsets
+from logicred.solving.enumeration import Enumeration
+from logicred.solving.optimization import DEFAULT_SECONDS
+from logicred.solving.results import Result
+from logicred.tables.losses import Amount, Losses, Number
+from logicred.tables.notes import telling_columns
+from logicred.tables.table import DecisionTable, require_table
+
+
+@dataclass(frozen=True)
+class TradeoffStep:
+    """The best set of one size that was found.
+
+    Attributes
+    ----------
+    size : int
+        The number of attributes.
+    attributes : tuple[str, ...]
+        The set.
+    loss : int, Fraction or float
+        Its loss.
+    optimal : bool
+        Whether no set of that size loses less.
+    """
+
+    size: int
+    attributes: tuple[str, ...]
+    loss: Number
+    optimal: bool
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Tradeoff(Result, Sequence[TradeoffStep]):
+    """A sequence of steps, from one attribute up.
+
+    Attributes
+    ----------
+    steps : tuple[TradeoffStep, ...]
+        The steps.
+    measure : str
+        The measure of the loss.
+    objects : int
+        The number of objects.
+    without_any : int, Fraction or float
+        The loss of no attribute.
+    with_all : int, Fraction or float
+        The loss of all attributes.
+    """
+
+    steps: tuple[TradeoffStep, ...]
+    measure: str
+    objects: int
+    without_any: Number
+    with_all: Number
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    @overload
+    def __getitem__(self, index: int) -> TradeoffStep: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[TradeoffStep]: ...
+    def __getitem__(self, index: int | slice) -> TradeoffStep | Sequence[TradeoffStep]:
+        return self.steps[index]
+
+    def summary(self) -> str:
+        none, every = map(markup.approximately, (self.without_any, self.with_all))
+        return (
+            f"The {self.measure} loss on {markup.counted(self.objects, 'object')} is {none} with "
+            f"no attribute, and {every} with all{self.caveat}"
+        )
+
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
+        rows = [
+            [
+                step.size,
+                markup.approximately(step.loss),
+                "proved" if step.optimal else "not proved",
+                markup.braces(step.attributes),
+            ]
+            for step in self.steps
+        ]
+        return markup.text_grid([["size", "loss", "least", "attributes"], *rows]).splitlines()
+
+    def _columns(self) -> dict[str, Any]:
+        return {
+            "size": [step.size for step in self.steps],
+            "attributes": [list(step.attributes) for step in self.steps],
+            "loss": [float(step.loss) for step in self.steps],
+            "optimal": [step.optimal for step in self.steps],
+        }
+
+
+def tradeoff(
+    table: DecisionTable, measure: str = "majority", *, max_size: int | None = None,
+    timeout: float | None = DEFAULT_SECONDS, jobs: int | None = None,
+) -> Tradeoff:  # fmt: skip
+    """For each size, the set of attributes with the least loss.
+
+    It goes on until the loss is that of all attributes.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        The decision table.
+    measure : str, default 'majority'
+        The measure, as for `loss`.
+    max_size : int, optional
+        Stop after sets of so many attributes.
+    timeout : float or None, default 60
+        The time limit in seconds. None means that there is none.
+    jobs : int, optional
+        How many threads to use. By default every core.
+
+    Returns
+    -------
+    Tradeoff
+        The steps. After a time-out, the last may not be `optimal`.
+
+    Examples
+    --------
+    >>> rows = [[0, 0], [0, 0], [0, 1], [1, 0], [1, 0]]
+    >>> table = lr.DecisionTable.from_arrays(rows, list("nnyyy"))
+    >>> [(step.attributes, step.loss) for step in tradeoff(table)]
+    [(('a1',), 1), (('a1', 'a2'), 0)]
+    """
+    require_table(table)
+    require_count("max_size", max_size)
+    losses, steps = Losses(table, measure), {}
+    ends = {"without_any": losses.exact(losses.blocks([])).value, "with_all": losses.least.value}
+    with attempt(timeout) as ending, Workers(jobs):
+        for chosen, loss, optimal in best_sets(losses, max_size):
+            names = bitsets.names_of(chosen, table.attributes)
+            steps[len(names)] = TradeoffStep(len(names), names, loss.value, optimal)
+    notes = (*table.notes, *telling_columns(table, steps[1].attributes if steps else ()))
+    return ending.deliver(
+        Tradeoff(
+            steps=tuple(steps.values()), measure=measure, objects=len(table), kind=None,
+            missing=table.missing, notes=notes, stopped=ending.stopped, **ends,
+        )
+    )  # fmt: skip
+
+
+def best_sets(losses: Losses, max_size: int | None) -> Iterator[tuple[int, Amount, bool]]:
+    """Ever better sets of each size in turn, with their loss and whether it is the least."""
+    width, chosen = len(losses.columns), 0
+    loss = losses.exact(losses.blocks([]))
+    for size in range(1, 1 + (width if max_size is None else min(max_size, width))):
+        if not loss.compared(losses.least):
+            return
+        better: int | None = chosen
+        while better is not None:
+            chosen = _improved(losses, better, size)
+            loss = losses.exact(losses.blocks(bitsets.members(chosen)))
+            yield chosen, loss, False
+            criterion = WithinLoss(losses, loss, strictly=True)
+            problem = replace(Problem.of(width), max_size=size)
+            first = next(Enumeration(KnownClauses(criterion), problem).batches(), None)
+            better = None if first is None else bitsets.unpack(first)[0]
+        yield chosen, loss, True
+
+
+def _improved(losses: Losses, chosen: int, size: int) -> int:
+    """The set filled up to the size, and then with members swapped for as long as that helps."""
+    while chosen.bit_count() < size:
+        chosen |= 1 << int(losses_with_each(losses, chosen).argmin())
+    while True:
+        before = chosen
+        for member in bitsets.members(before):
+            after = losses_with_each(losses, chosen ^ 1 << member)
+            if after.min() < after[member] * (1 - 1e-9) - 1e-6:
+                chosen ^= 1 << member | 1 << int(after.argmin())
+        if chosen == before:
+            return chosen
