@@ -14,7 +14,7 @@ import logicred as lr
 
 
 def approximate():
-    """The known answers that are too slow for the tests, on one thread, and two threads beside one."""
+    """The known answers that are too slow for the tests, on one thread."""
     rows = list(csv.DictReader((DATA / "approximate-answers.csv").read_text().splitlines()))
     for name in ("letter", "dermatology", "connect-4"):
         spent, cases = 0, [row for row in rows if row["table"].startswith(name)]

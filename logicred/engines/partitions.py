@@ -15,7 +15,7 @@ from logicred.engines.problem import Engine, Problem
 from logicred.errors import TooMany
 from logicred.runtime import workers
 from logicred.sets import bitsets
-from logicred.sets.bitsets import Integers, Packed
+from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.sets.thresholds import LossLimit
 from logicred.tables.losses import MEASURES
 from logicred.tables.partition import refine, span_of
@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 MAX_NODES = 25_000_000
 
-_WORK_PER_ROUND = 16_000_000
+_WORK_PER_ROUND = 8_000_000
 _SETS_PER_ROUND = 1 << 14
 _WORK_PER_QUESTION = 50_000
 _SHARED_DEPTH = 4
@@ -88,35 +88,48 @@ class _Search:
         )
         self.values, self.max_size = span_of(codes), min(room, len(free), size)
         self.count = min(workers.threads(), _MOST_LANES) if self.max_size > 1 else 1
-        self.shared_depth = min(_SHARED_DEPTH, self.max_size - 1) if self.count > 1 else 0
+        self.shared_depth = (
+            min(_SHARED_DEPTH, self.max_size - 1, 62 // len(free).bit_length())
+            if self.count > 1
+            else 0
+        )
+        self.claimed = np.array([-1])
         self.tree, self._used = blank_tree(1024), self.count + 1
 
     def batches(self) -> Iterator[Packed]:
         source = np.full(len(self.limit.codes), -1)
         source[self.order] = range(len(self.order))
-        lanes, waiting = (
-            [_Lane(self, at) for at in range(self.count)],
-            bitsets.no_sets(len(self.order)),
-        )
-        work = _WORK_PER_ROUND // 64
+        lanes, work = [_Lane(self, at) for at in range(self.count)], _WORK_PER_ROUND // 64
+        words = bitsets.words_for(len(self.order))
+        waiting = np.zeros((0, 2 * words + 1), np.uint64)  # each set, its floor and its lane
         while lanes:
+            before = {lane: lane.position for lane in lanes}
             for lane in lanes:
                 lane.provide()
             found = self._together([partial(lane.run, work) for lane in lanes], ENGINE.name)
+            for lane, sets in zip(lanes, found, strict=True) if self.count > 1 else ():
+                floors = lane.floor * (bitsets.sizes(sets) > self.shared_depth)[:, None]
+                waiting = np.vstack(
+                    [
+                        waiting,
+                        np.hstack([sets, floors, np.full((len(sets), 1), lane.number, np.uint64)]),
+                    ]
+                )
+                if lane.position != before[lane]:  # it has looked at the others' sets anew
+                    others = (each for other, each in before.items() if other is not lane)
+                    lane.floor = np.array(min(others, default=[2**64 - 1] * words), np.uint64)
             lanes, work = (
                 [lane for lane in lanes if not lane.is_done],
                 min(2 * work, _WORK_PER_ROUND),
             )
-            ready = waiting = np.concatenate([waiting, *found])
+            ready = found[0]
             if self.count > 1:
-                # Sets ascend as numbers, and all below the hindmost lane's own set have been met.
-                marked = np.concatenate([waiting, *(lane.position for lane in lanes)])
-                order = np.lexsort(marked.T[::-1])
-                passed = int((order >= len(waiting)).argmax()) if lanes else len(order)
-                ready = self._minimal(marked[order[:passed]])
-                waiting = marked[order[passed:][order[passed:] < len(waiting)]]
-            else:
-                waiting = waiting[:0]
+                met = (
+                    _below(waiting, min(lane.position for lane in lanes))
+                    if lanes
+                    else np.ones(len(waiting), np.bool_)
+                )
+                ready, waiting = self._minimal(waiting[met], words), waiting[~met]
             yield bitsets.selected(ready, source)
 
     def nodes(self, count: int) -> int:
@@ -135,14 +148,26 @@ class _Search:
             )
         return first
 
-    def _minimal(self, sets: Packed) -> Packed:
-        from logicred.engines.partitions_kernel import keep_minimal
+    def _minimal(self, records: Packed, words: int) -> Packed:
+        """Those of the sets that hold no other, once each and in ascending order."""
 
-        if not len(sets):
-            return sets
-        shares = np.array_split(bitsets.to_flags(sets, len(self.order)), self.count)
-        pieces = [partial(keep_minimal, self.tree, self.count, share) for share in shares]
-        return sets[np.concatenate(self._together(pieces, "keep minimal"))]
+        def piece(share: Packed) -> Packed:
+            from logicred.engines.partitions_kernel import keep_minimal
+
+            sets, floors = (
+                bitsets.to_flags(share[:, at : at + words], len(self.order)) for at in (0, words)
+            )
+            return share[
+                keep_minimal(self.tree, self.count, sets, floors, share[:, -1].astype(np.intp)),
+                :words,
+            ]
+
+        shares = [partial(piece, records[at :: self.count]) for at in range(self.count)]
+        sets = np.concatenate(self._together(shares, "keep minimal"))
+        sets = np.sort(sets, axis=0) if words == 1 else sets[np.lexsort(sets.T[::-1])]
+        return sets[
+            bitsets.non_empty(sets ^ np.roll(sets, 1, axis=0)) | (np.arange(len(sets)) == 0)
+        ]
 
     def _together(self, pieces: Sequence[Callable[[], T]], name: str) -> list[T]:
         with workers.Workers(self.count):
@@ -153,17 +178,21 @@ class _Lane:
     def __init__(self, search: _Search, number: int) -> None:
         from logicred.engines.partitions_kernel import at_the_root
 
-        self._search, self._number, levels = search, number, search.max_size + 2
+        self._search, self.number, levels = search, number, search.max_size + 2
         self._inside, self._path, self._state = at_the_root(number, search.count, levels)
         self._dead = np.zeros((levels, len(search.order)), np.bool_)
+        self.floor = np.zeros(bitsets.words_for(len(search.order)), np.uint64)
         self._partitions, self.is_done = _first_partition(search, levels), False
 
     @property
-    def position(self) -> Packed:
+    def position(self) -> list[int]:
+        """The words of the set at the head of its subtree. It has finished all sets below that."""
         from logicred.engines.partitions_kernel import CHOSEN, DEPTH
 
-        chosen = self._path[1 : self._state[DEPTH] + 1, CHOSEN].tolist()
-        return bitsets.pack([bitsets.set_of(chosen)], len(self._search.order))
+        chosen = self._path[
+            1 : min(self._state[DEPTH], self._search.shared_depth) + 1, CHOSEN
+        ].tolist()
+        return list(bitsets.pack([bitsets.set_of(chosen)], len(self._search.order))[0].tolist())
 
     def provide(self) -> None:
         """Take more nodes of the tree, if few are left."""
@@ -184,8 +213,8 @@ class _Lane:
         while True:
             outcome = kernel.search(
                 search.data, self._partitions, search.limit.sure, search.limit.limit,
-                search.max_size, self._number, search.count, search.shared_depth, search.tree,
-                self._inside, path, self._dead, state, found,
+                search.max_size, self.number, search.count, search.shared_depth, search.tree,
+                self._inside, path, self._dead, state, found, search.claimed,
             )  # fmt: skip
             if outcome == kernel.CROWDED:
                 self._inside = np.concatenate([self._inside, self._inside])
@@ -200,6 +229,14 @@ class _Lane:
             else:
                 self.is_done = outcome == kernel.DONE
                 return found[: state[kernel.COUNT]]
+
+
+def _below(sets: Packed, words: list[int]) -> Flags:
+    """Which sets, as numbers, are below the one with these words."""
+    below = np.zeros(len(sets), np.bool_)
+    for at, word in reversed(list(enumerate(words))):
+        below = (sets[:, at] < word) | (below & (sets[:, at] == word))
+    return below
 
 
 def _first_partition(search: _Search, levels: int) -> Any:

@@ -7,8 +7,8 @@ those with which the rest of the attributes would pass. Only blocks of several c
 A prefix `tree` holds the *finished* sets, which no other reduct can contain. A node's `inside` list
 has the tree's nodes that lie within its set, and their finishing attributes are *dead* below it.
 
-Several *lanes* share the subtrees at one depth. Each writes only its own part of the tree, and
-reads all of it. What it sees of the others saves work, but only `keep_minimal` makes its finds
+Several *lanes* claim the subtrees at one depth in turn. Each writes only its own part of the tree,
+and reads all of it. What it sees of the others saves work, but only `keep_minimal` makes its finds
 certain.
 """
 
@@ -58,7 +58,7 @@ def at_the_root(lane: int, lanes: int, levels: int) -> tuple[Integers, Integers,
 def search(
     data: Rows, partitions: Partitions, sure: float, limit: float, max_size: int, lane: int,
     lanes: int, shared_depth: int, tree: Integers, inside: Integers, path: Integers, dead: Flags,
-    state: Integers, found: Packed,
+    state: Integers, found: Packed, claimed: Integers,
 ) -> int:  # fmt: skip
     """Go on from the `state` until its WORK is spent, and say why it ended.
 
@@ -105,7 +105,7 @@ def search(
                 _write(path, depth, turn, found[state[COUNT]])
                 state[COUNT] += 1
         elif depth + 1 < max_size and (
-            depth + 1 != shared_depth or _owner(path, depth, turn, lanes) == lane
+            depth + 1 != shared_depth or _claims(path, depth, turn, width, claimed)
         ):
             state[WORK] -= 2 * rows + 2 * (here[_HIGH] - here[_LOW])
             if _splits(data, partitions, depth, turn):
@@ -117,25 +117,50 @@ def search(
 
 
 @kernel
-def keep_minimal(tree: Integers, lanes: int, sets: Flags) -> Flags:
-    """Which of these sets hold no smaller finished one."""
-    minimal, stack = np.ones(len(sets), np.bool_), np.empty(sets.shape[1] + 2, np.int32)
+def keep_minimal(
+    tree: Integers, lanes: int, sets: Flags, floors: Flags, finders: Integers
+) -> Flags:
+    """Which of these sets hold no smaller one that another lane than their finder has finished.
+
+    As numbers, a finder saw all sets below its floor. Any other subset must therefore begin with
+    the attributes that the set and the floor begin with.
+    """
+    width = sets.shape[1]
+    minimal, stack, start = (
+        np.ones(len(sets), np.bool_),
+        np.empty(width + 2, np.int32),
+        np.empty(width + 1, np.intp),
+    )
     for row in range(len(sets)):
-        held, size = sets[row], sets[row].sum()
-        for root in range(1, lanes + 1):
-            node, depth = root, 0
+        held, fixed, at = sets[row], 0, 0
+        while at < width and held[at] == floors[row, at]:
+            start[fixed] = at
+            fixed, at = fixed + held[at], at + 1
+        size = held.sum() if at < width and held[at] else 0
+        for root in range(1, lanes + 1 if size else 0):
+            node, depth = root, 0 if root != finders[row] + 1 else -1
             while minimal[row] and depth >= 0:
+                only = start[depth] if depth < fixed else -1
                 if node:
-                    end = tree[node, _CLOSES] if depth + 1 < size else 0
-                    while end and not held[tree[end, _ATTRIBUTE]]:
-                        end = tree[end, _SIBLING]
-                    minimal[row], stack[depth] = not end, tree[node, _OPENS]
-                node = stack[depth]
-                while node and not held[tree[node, _ATTRIBUTE]]:
-                    node = tree[node, _SIBLING]
+                    end = tree[node, _CLOSES] if fixed <= depth + 1 < size else 0
+                    minimal[row], stack[depth] = (
+                        not _next_held(tree, end, held, only),
+                        tree[node, _OPENS],
+                    )
+                node = _next_held(tree, stack[depth], held, only)
                 stack[depth] = tree[node, _SIBLING]
                 depth += 1 if node else -1
     return minimal
+
+
+@inline
+def _next_held(tree: Integers, node: int, held: Flags, only: int) -> int:
+    """The first of these siblings whose attribute is held or, unless that is -1, the only one."""
+    while node and not (
+        held[uintp(tree[node, _ATTRIBUTE])] if only < 0 else tree[node, _ATTRIBUTE] == only
+    ):
+        node = tree[uintp(node), _SIBLING]
+    return node
 
 
 @inline
@@ -204,8 +229,16 @@ def _splits(data: Rows, partitions: Partitions, depth: int, attribute: int) -> b
 
 
 @inline
-def _owner(path: Integers, depth: int, attribute: int, lanes: int) -> int:
-    return int(path[1 : depth + 1, CHOSEN].sum() + attribute) % lanes
+def _claims(path: Integers, depth: int, attribute: int, width: int, claimed: Integers) -> bool:
+    """Take this subtree, unless a lane has taken it or a later one. In a race both take it."""
+    turn = 0
+    for level in range(1, depth + 1):
+        turn = turn * width + width - 1 - path[level, CHOSEN]
+    turn = turn * width + width - 1 - attribute
+    if turn <= claimed[0]:
+        return False
+    claimed[0] = turn
+    return True
 
 
 @inline
@@ -247,7 +280,8 @@ def _follow(
         if tree[child, _ATTRIBUTE] == attribute:
             end = tree[child, _CLOSES]
             while end:
-                dead[depth + 1, uintp(tree[end, _ATTRIBUTE])] = True
+                # Another lane's node may not show its attribute yet. The first is never taken here.
+                dead[depth + 1, uintp(max(0, tree[end, _ATTRIBUTE]))] = True
                 end = tree[end, _SIBLING]
             inside[uintp(top), 0], inside[uintp(top), 1] = child, tree[child, _OPENS]
             top += is_linked or tree[child, _OPENS] != 0
