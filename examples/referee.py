@@ -13,20 +13,7 @@ def my_heuristic(table):
     return next(names for names in prefixes if lr.dependency_degree(table, names) == full)
 
 
-HEURISTICS = {
-    "mine": my_heuristic,
-    "QuickReduct": lambda table: lr.quick_reduct(table).attributes,
-    "greedy": lambda table: lr.greedy_reduct(table).attributes,
-}
-
-if __name__ == "__main__":
-    tables = Path(__file__).parent / "tables"
-    print(f"{'table':<16}{'heuristic':<14}{'verdict':<14}{'size':>4}{'gap':>5}")
-    for path in sys.argv[1:] or [tables / "iris.csv", tables / "wine.csv"]:
-        table = lr.read_table(path)
-        report = lr.audit(table, [heuristic(table) for heuristic in HEURISTICS.values()])
-        for name, judged in zip(HEURISTICS, report.verifications, strict=True):
-            gap = "?" if judged.gap is None else judged.gap
-            print(
-                f"{Path(path).stem:<16}{name:<14}{judged.verdict:<14}{len(judged.attributes):>4}{gap:>5}"
-            )
+paths = sys.argv[1:] or [
+    Path(__file__).parent / "tables" / name for name in ("iris.csv", "wine.csv")
+]
+print(lr.compare({"mine": my_heuristic}, {Path(path).stem: lr.read_table(path) for path in paths}))

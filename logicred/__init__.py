@@ -35,6 +35,7 @@ from logicred.errors import (
 from logicred.formats.claims import Claims, read_claims
 from logicred.formats.hypergraphs import read_clauses, write_clauses
 from logicred.formats.reading import read_table
+from logicred.formats.rule_files import read_rules, write_rules
 from logicred.formats.writing import write_table
 from logicred.kinds.approximate import Approximate
 from logicred.kinds.criterion import Criterion
@@ -58,9 +59,12 @@ from logicred.noise.bireduction import Bireduct, Bireducts, best_bireduct, bired
 from logicred.noise.sampling import Stability, stability
 from logicred.noise.tradeoffs import Tradeoff, TradeoffStep, tradeoff
 from logicred.referee.auditing import Audit, Certificate, audit, completeness_certificate
+from logicred.referee.contest import Entry, Scoreboard, compare
 from logicred.referee.heuristics import HeuristicResult, greedy_reduct, quick_reduct
 from logicred.referee.verification import Verification, verify
-from logicred.rules.induction import Rule, Rules, decision_rules, minimal_rules
+from logicred.rules.covering import fit_rules
+from logicred.rules.induction import decision_rules, minimal_rules
+from logicred.rules.results import Evaluation, Rule, Rules, Vote
 from logicred.solving.estimation import ReductEstimate, estimate_reducts
 from logicred.solving.minimum import minimum_program, minimum_reduct
 from logicred.solving.reduction import (
@@ -84,6 +88,7 @@ from logicred.tables.approximations import (
     significance,
     upper_approximation,
 )
+from logicred.tables.intervals import Interval
 from logicred.tables.losses import loss
 from logicred.tables.relations import Relation
 from logicred.tables.roles import Role
@@ -94,22 +99,23 @@ __version__ = "0.1.0"
 __all__ = [
     "Approximate", "Audit", "BetaDependency", "Bireduct", "Bireducts", "Certificate", "Claims",
     "Criterion", "Cuts", "DecisionTable", "DiscernibilityFunction", "DiscernibilityMatrix",
-    "DiscerniblePairs", "Distribution", "Dominance", "DynamicReducer", "FuzzyRough",
-    "GeneralizedDecision", "HeuristicResult", "Indiscernibility", "InputError", "Interrupted",
-    "Kind", "LabelKind", "LimitError", "LogicredError", "MaximumDistribution", "MinimumCuts",
-    "MinimumReduct", "MissingExtra", "Neighbourhood", "ObjectLocal", "OutOfTime", "PositiveRegion",
-    "ReductCount", "ReductEstimate", "Reducts", "Relation", "Role", "Rounding", "Rule", "Rules",
-    "Stability", "ThetaLocal", "ThetaTargets", "Tradeoff", "TradeoffStep", "Update",
-    "UpperDistribution", "VariablePrecision", "Verification", "WorkersLost", "audit",
-    "best_bireduct", "bireducts", "blocks", "boundary_region", "class_counts", "class_shares",
-    "completeness_certificate", "core", "count_reducts", "cut_matrix", "decision_class",
-    "decision_rules", "dependency_degree", "discernibility_function", "discernibility_matrix",
-    "estimate_reducts", "fit_cuts", "fit_rounding", "generalized_decisions", "greedy_reduct",
-    "is_consistent", "iter_reducts", "loss", "lower_approximation", "minimal_rules", "minimum_cuts",
+    "DiscerniblePairs", "Distribution", "Dominance", "DynamicReducer", "Entry", "Evaluation",
+    "FuzzyRough", "GeneralizedDecision", "HeuristicResult", "Indiscernibility", "InputError",
+    "Interrupted", "Interval", "Kind", "LabelKind", "LimitError", "LogicredError",
+    "MaximumDistribution", "MinimumCuts", "MinimumReduct", "MissingExtra", "Neighbourhood",
+    "ObjectLocal", "OutOfTime", "PositiveRegion", "ReductCount", "ReductEstimate", "Reducts",
+    "Relation", "Role", "Rounding", "Rule", "Rules", "Scoreboard", "Stability", "ThetaLocal",
+    "ThetaTargets", "Tradeoff", "TradeoffStep", "Update", "UpperDistribution", "VariablePrecision",
+    "Verification", "Vote", "WorkersLost", "audit", "best_bireduct", "bireducts", "blocks",
+    "boundary_region", "class_counts", "class_shares", "compare", "completeness_certificate",
+    "core", "count_reducts", "cut_matrix", "decision_class", "decision_rules", "dependency_degree",
+    "discernibility_function", "discernibility_matrix", "estimate_reducts", "fit_cuts",
+    "fit_rounding", "fit_rules", "generalized_decisions", "greedy_reduct", "is_consistent",
+    "iter_reducts", "loss", "lower_approximation", "minimal_rules", "minimum_cuts",
     "minimum_program", "minimum_reduct", "positive_region", "positive_region_matrix",
-    "quick_reduct", "read_claims", "read_clauses", "read_table", "reducts", "required_pairs",
-    "significance", "stability", "tradeoff", "upper_approximation", "verify", "voted_table",
-    "write_clauses", "write_table",
+    "quick_reduct", "read_claims", "read_clauses", "read_rules", "read_table", "reducts",
+    "required_pairs", "significance", "stability", "tradeoff", "upper_approximation", "verify",
+    "voted_table", "write_clauses", "write_rules", "write_table",
 ]  # fmt: skip
 
 

@@ -10,6 +10,7 @@ from logicred.kinds.kind import Kind
 from logicred.multiscale import MultiScaleTable, Scale, lattice_of, optimal_scale
 from logicred.multiscale.table import Levels
 from logicred.noise.tradeoffs import Tradeoff
+from logicred.referee.contest import Scoreboard
 from logicred.runtime import markup
 from logicred.solving.results import Enumerated
 from logicred.tables.table import DecisionTable
@@ -94,6 +95,66 @@ def plot_tradeoff(found: Tradeoff, axes: Any = None) -> Any:
     _whole_numbers(axes.xaxis)
     axes.legend(frameon=False)
     return axes.figure
+
+
+def plot_comparison(board: Scoreboard) -> Any:
+    """The size of each method's answer on each table, beside the minimum, and any accuracy below.
+
+    Parameters
+    ----------
+    board : Scoreboard
+        The result of `compare`.
+
+    Returns
+    -------
+    object
+        The Matplotlib figure.
+    """
+    tables, methods = (
+        list(dict.fromkeys(getattr(each, name) for each in board.entries))
+        for name in ("table", "heuristic")
+    )
+    fields = ["size", *["accuracy"] * any(each.accuracy is not None for each in board.entries)]
+    size = max(7, 0.3 * len(tables) * len(methods) + 3), 1 + 2.5 * len(fields)
+    figure, panels = pyplot.subplots(
+        len(fields), sharex=True, squeeze=False, figsize=size, layout="constrained"
+    )
+    width, top = 0.8 / max(1, len(methods)), panels[0, 0]
+    for axes, field in zip(panels[:, 0], fields, strict=True):
+        for each in board.entries:
+            at, value = methods.index(each.heuristic), getattr(each, field)
+            hatch = "///" if each.verdict == "insufficient" else None
+            axes.bar(
+                tables.index(each.table) + (at + 0.5) * width - 0.4,
+                value or 0,
+                width,
+                color=f"C{at}",
+                hatch=hatch,
+                edgecolor="white",
+            )
+        axes.set_ylabel("attributes (hatched: insufficient)" if field == "size" else field)
+        axes.set_xticks(range(len(tables)), map(_label, tables), parse_math=False)
+    for name, (low, high) in {
+        each.table: each.minimum_bounds or (0, 0) for each in board.entries
+    }.items():
+        top.hlines(
+            [low, high],
+            tables.index(name) - 0.45,
+            tables.index(name) + 0.45,
+            "black",
+            "-" if low == high else ":",
+        )
+    _whole_numbers(top.yaxis)
+    marks = [
+        *(pyplot.Rectangle((0, 0), 0, 0, color=f"C{at}") for at in range(len(methods))),
+        pyplot.Line2D([], [], color="black"),
+    ]
+    legend = figure.legend(
+        marks, [*map(_label, methods), "minimum"], loc="outside right upper", frameon=False
+    )
+    for text in legend.get_texts():
+        text.set_parse_math(False)
+    return figure
 
 
 def plot_sizes(found: Enumerated, axes: Any = None) -> Any:

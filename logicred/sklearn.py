@@ -1,7 +1,8 @@
-"""A scikit-learn feature selector that keeps a reduct. It needs the extra ``sklearn``."""
+"""A feature selector and a classifier for scikit-learn. They need the extra ``sklearn``."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +10,10 @@ import numpy as np
 from logicred.discretization.recipes import fit_discretization
 from logicred.errors import InputError, OutOfTime, import_extra, unknown
 from logicred.kinds.kind import Kind
+from logicred.referee.contest import answer_of
 from logicred.referee.heuristics import HeuristicResult, greedy_reduct
+from logicred.referee.verification import Verification, verify
+from logicred.rules.covering import fit_rules
 from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline
 from logicred.sets.bitsets import Flags
@@ -23,10 +27,11 @@ from logicred.tables.table import DecisionTable, Missing
 
 import_extra("sklearn", "sklearn")
 
-from sklearn.base import BaseEstimator  # noqa: E402
+from sklearn.base import BaseEstimator, ClassifierMixin  # noqa: E402
 from sklearn.exceptions import ConvergenceWarning  # noqa: E402
 from sklearn.feature_selection import SelectorMixin  # noqa: E402
 from sklearn.utils._set_output import _get_output_config  # noqa: E402
+from sklearn.utils.multiclass import check_classification_targets  # noqa: E402
 from sklearn.utils.validation import check_is_fitted, validate_data  # noqa: E402
 
 
@@ -40,8 +45,8 @@ class ReductSelector(SelectorMixin, BaseEstimator):
     ----------
     kind : Kind, optional
         What to keep. By default the positive region or, without a decision, the blocks.
-    method : str, default 'minimum'
-        A "minimum" reduct, or a "greedy" one.
+    method : str or callable, default 'minimum'
+        A "minimum" reduct, a "greedy" one, or your own heuristic, from a table to attributes.
     discretize : str or None, default 'auto'
         A recipe such as "mdl" or "frequency:4", or None to cut nothing. "auto" is "mdl" on
         measurements, with quartiles where that loses most of the positive region, and nothing for a
@@ -65,7 +70,7 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         self,
         kind: Kind | None = None,
         *,
-        method: str = "minimum",
+        method: str | Callable[[DecisionTable], Any] = "minimum",
         discretize: str | None = "auto",
         costs: Mapping[str, Exact] | None = None,
         missing: Missing = "value",
@@ -95,9 +100,9 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         ReductSelector
             This selector.
         """
-        if self.method not in ("minimum", "greedy"):
+        if not callable(self.method) and self.method not in ("minimum", "greedy"):
             raise unknown("method", self.method, ("minimum", "greedy"))
-        table, end = self._table(X, y), Deadline(self.timeout)
+        table, end = _table(self, X, y, self.missing), Deadline(self.timeout)
         self.discretization_ = None
         takes_raw = isinstance(self.kind, Kind) and not self.kind.cuts_first
         if self.discretize is not None and not (takes_raw and self.discretize == "auto"):
@@ -140,27 +145,20 @@ class ReductSelector(SelectorMixin, BaseEstimator):
             return X.loc[:, self.get_support()].to_numpy()
         return super().transform(X)
 
-    def _table(self, X: Any, y: Any) -> DecisionTable:
-        # A frame is read column by column: as one array, its long integers could become floats.
-        checked = X.astype(object) if _is_mixed_frame(X) else X
-        rows, classes = validate_data(self, checked, y, dtype=None, ensure_all_finite=False)
-        classes = y if isinstance(y, list) and np.ndim(y) == 1 else classes
-        if self.missing != "drop" and Column.of("y", classes).is_missing.any():
-            raise InputError("Some classes in `y` are missing. Leave those rows out.")
-        default = [f"x{at}" for at in range(self.n_features_in_)]
-        return DecisionTable.from_arrays(
-            X if hasattr(X, "columns") or isinstance(X, list) else rows,
-            classes,
-            names=list(getattr(self, "feature_names_in_", default)),
-            missing=self.missing,
-        )
-
-    def _solve(self, table: DecisionTable, timeout: float) -> MinimumReduct | HeuristicResult:
-        if self.method == "greedy":
-            if self.costs:
-                raise InputError('`costs` apply only to `method="minimum"`.')
-            return greedy_reduct(table, self.kind, timeout=timeout)
-        return minimum_reduct(table, self.kind, costs=self.costs, timeout=timeout, jobs=self.jobs)
+    def _solve(
+        self, table: DecisionTable, timeout: float
+    ) -> MinimumReduct | HeuristicResult | Verification:
+        if self.method == "minimum":
+            return minimum_reduct(
+                table, self.kind, costs=self.costs, timeout=timeout, jobs=self.jobs
+            )
+        if self.costs:
+            raise InputError('`costs` apply only to `method="minimum"`.')
+        if callable(self.method):
+            return verify(
+                table, answer_of(self.method, table), self.kind, minimum=False, jobs=self.jobs
+            )
+        return greedy_reduct(table, self.kind, timeout=timeout)
 
     def _get_support_mask(self) -> Flags:
         check_is_fitted(self)
@@ -172,6 +170,92 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         tags.input_tags.allow_nan = tags.input_tags.string = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+class RuleClassifier(ClassifierMixin, BaseEstimator):
+    """Classify by a short list of rules, from `fit_rules`. After `fit` they are in ``rules_``.
+
+    Parameters
+    ----------
+    min_confidence : number or str, default 1
+        A rule stops growing at this confidence.
+    min_support : int, default 1
+        A rule that holds for fewer rows is left out.
+
+    Examples
+    --------
+    >>> RuleClassifier().fit([[1.5], [2.5]], ["no", "yes"]).predict([[2.1]]).tolist()
+    ['yes']
+    """
+
+    def __init__(self, min_confidence: Exact = 1, min_support: int = 1) -> None:
+        self.min_confidence, self.min_support = min_confidence, min_support
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Find the rules.
+
+        Parameters
+        ----------
+        X : object
+            The training rows: an array or a frame.
+        y : object
+            Their classes.
+
+        Returns
+        -------
+        RuleClassifier
+            This classifier.
+        """
+        table = _table(self, X, y, "value")
+        check_classification_targets(classes := np.asarray(y).ravel())
+        self.classes_ = np.unique(classes)
+        table = replace(table, decision_column=Column.of(str(table.decision), classes))
+        self.rules_ = fit_rules(
+            table, min_confidence=self.min_confidence, min_support=self.min_support
+        )
+        return self
+
+    def predict(self, X: Any) -> Any:
+        """The class of each row.
+
+        Parameters
+        ----------
+        X : object
+            The rows: an array or a frame.
+
+        Returns
+        -------
+        ndarray
+            The classes.
+        """
+        check_is_fitted(self)
+        checked = X.astype(object) if _is_mixed_frame(X) else X
+        rows = validate_data(self, checked, dtype=None, ensure_all_finite=False, reset=False)
+        return np.array(
+            self.rules_.predict(_named(self, X, rows, None, "value")), self.classes_.dtype
+        )
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+
+def _table(estimator: Any, X: Any, y: Any, missing: Missing) -> DecisionTable:
+    # A frame is read column by column: as one array, its long integers could become floats.
+    checked = X.astype(object) if _is_mixed_frame(X) else X
+    rows, classes = validate_data(estimator, checked, y, dtype=None, ensure_all_finite=False)
+    classes = y if isinstance(y, list) and np.ndim(y) == 1 else classes
+    if missing != "drop" and Column.of("y", classes).is_missing.any():
+        raise InputError("Some classes in `y` are missing. Leave those rows out.")
+    return _named(estimator, X, rows, classes, missing)
+
+
+def _named(estimator: Any, X: Any, rows: Any, classes: Any, missing: Missing) -> DecisionTable:
+    default = [f"x{at}" for at in range(estimator.n_features_in_)]
+    names = list(getattr(estimator, "feature_names_in_", default))
+    cells = X if hasattr(X, "columns") or isinstance(X, list) else rows
+    return DecisionTable.from_arrays(cells, classes, names=names, missing=missing)
 
 
 def _is_mixed_frame(X: Any) -> bool:

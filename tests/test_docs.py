@@ -42,7 +42,7 @@ def test_the_api_page_has_every_public_name(module):
 @pytest.mark.parametrize(
     ("script", "arguments", "expected"),
     [
-        ("referee", [EXAMPLES / "clinic.arff"], r"mine +superreduct +3 +1"),
+        ("referee", [EXAMPLES / "clinic.arff"], r"mine +superreduct +3 +2 +1"),
         (
             "theta_local_theorems",
             [],
@@ -56,7 +56,7 @@ def test_the_api_page_has_every_public_name(module):
         (
             "accuracy_experiments",
             ["--folds", "2", EXAMPLES / "iris.csv"],
-            r"all attributes +4\.0 +0\.9",
+            r"all attributes +\w+ +4 .* 0\.9",
         ),
     ],
 )

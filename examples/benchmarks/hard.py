@@ -33,8 +33,10 @@ def shortest():
     """The proved minimum: by the engine "bound" on one thread, and by the default call."""
     for name, size in MINIMA.items():
         table = load(name)
-        lr.minimum_reduct(table, engine="bound", jobs=1, timeout=1)
-        best, ours = timed(lambda: lr.minimum_reduct(fresh(table), engine="bound", jobs=1), 1)
+        best, ours = timed(
+            lambda: lr.minimum_reduct(fresh(table), engine="bound", jobs=1),
+            1 if name == "nci9" else 2,
+        )
         (bound, spent), peak = in_new_process(DEFAULT_CALL.format(path=str(path_of(name))))
         require_equal((best.cost, best.lower_bound, int(bound)), (size, size, size))
         figures = f"{size} in {ours:.2f} s; default {float(spent):.1f} s by the clock"

@@ -14,11 +14,12 @@ import large
 import listing
 import noisy
 import numeric
+import rules
 import studies
 
 BENCHMARKS = {
     each.__name__: each
-    for module in (listing, large, hard, numeric, noisy, studies)
+    for module in (listing, large, hard, numeric, noisy, rules, studies)
     for each in module.BENCHMARKS
 }
 

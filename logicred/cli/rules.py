@@ -9,18 +9,31 @@ import click
 
 from logicred.cli import options
 from logicred.cli.heading import Heading
-from logicred.cli.messages import or_partial, status_of
+from logicred.cli.messages import or_partial, status_of, tell
 from logicred.cli.output import Output, Report
 from logicred.cli.source import Source
 from logicred.errors import InputError
-from logicred.rules.induction import Rule, Rules, decision_rules, minimal_rules
-from logicred.tables.cells import threshold
+from logicred.formats.rule_files import members_of
+from logicred.rules.covering import fit_rules
+from logicred.rules.induction import decision_rules, minimal_rules
+from logicred.rules.results import Evaluation, Rules
 
 
 @options.command(
     options.names("--attributes", "Use only these, such as a reduct."),
-    click.option("--minimal", is_flag=True, help="Certain rules without a needless condition."),
-    click.option("--theta", metavar="SHARE", default="1", help="The least confidence of a rule."),
+    click.option("--minimal", is_flag=True, help="Every rule without a needless condition."),
+    click.option("--cover", is_flag=True, help="A short list of rules, on raw numbers too."),
+    click.option(
+        "--min-support", type=int, metavar="N", help="The fewest rows that a rule holds for."
+    ),
+    options.path("--test", "Report the accuracy and the coverage on this table."),
+    click.option(
+        "--theta",
+        "--min-confidence",
+        metavar="SHARE",
+        default="1",
+        help="The least confidence of a rule.",
+    ),
     options.names("--classes", "The classes that matter."),
     options.max_size,
     options.limit,
@@ -29,7 +42,8 @@ from logicred.tables.cells import threshold
 )
 def rules(
     source: Source, output: Output, attributes: tuple[str, ...], minimal: bool, theta: str,
-    classes: tuple[str, ...], max_size: int | None, limit: int | None,
+    classes: tuple[str, ...], max_size: int | None, limit: int | None, cover: bool,
+    min_support: int | None, test: str | None,
 ) -> int:  # fmt: skip
     """Print certain rules or, with --theta, possible ones.
 
@@ -37,39 +51,53 @@ def rules(
     Example:
       logicred rules examples/tables/dynamic-table-1.csv --theta 0.6 --attributes a1,a2
     """
-    if minimal and threshold(theta, "theta") != 1:
-        raise InputError("Minimal rules are certain ones, so --minimal takes no `theta` below 1.")
+    if cover and (minimal or classes):
+        raise InputError(
+            "--cover makes rules for all classes, and goes without --minimal and --classes."
+        )
+    if min_support is not None and not (cover or minimal):
+        raise InputError("`min_support` is for --minimal or --cover. Give one of them too.")
     if not minimal and (max_size, limit) != (None, None):
         raise InputError("`max_size` and `limit` are for --minimal. Give that too.")
-    induce: Callable[..., Rules] = partial(decision_rules, theta=theta)
+    support, wanted = 1 if min_support is None else min_support, source.classes(classes) or None
+    induce: Callable[..., Rules] = partial(decision_rules, theta=theta, classes=wanted)
     if minimal:
-        induce = partial(minimal_rules, max_size=max_size, limit=limit)
-    names, wanted = (
-        source.names(attributes) if attributes else None,
-        source.classes(classes) or None,
-    )
-    found = or_partial(
-        lambda: induce(source.table, names, classes=wanted, timeout=source.deadline.seconds_left)
-    )
+        induce = partial(
+            minimal_rules,
+            theta=theta,
+            min_support=support,
+            classes=wanted,
+            max_size=max_size,
+            limit=limit,
+        )
+    elif cover:
+        induce = partial(fit_rules, min_confidence=theta, min_support=support)
+    names, held_out = source.names(attributes) if attributes else None, test and source.alike(test)
+    found = or_partial(lambda: induce(source.table, names, timeout=source.deadline.seconds_left))
+    tested = [found.evaluate(held_out)] if held_out else []
     rows = (
         [each.premise, each.decision, each.support, each.matches, float(each.confidence)]
         for each in found
     )
     report = Report(
-        text=output.text_of(found),
-        json=lambda: {
-            "count": len(found),
-            "complete": found.complete,
-            "theta": found.theta,
-            "rules": map(_fields, found),
-        },
+        text=chain.from_iterable(map(output.text_of, [found, *tested])),
+        json=lambda: members_of(found) | ({"test": _fields(tested[0])} if tested else {}),
         csv=chain([["conditions", "decision", "support", "matches", "confidence"]], rows),
         notes=found.notes,
     )
     output.emit(Heading(source, None, found.stopped), report)
+    if tested and output.format == "csv":
+        tell(tested[0].summary())
     return status_of(found.stopped)
 
 
-def _fields(rule: Rule) -> dict[str, Any]:
-    figures = {"support": rule.support, "matches": rule.matches, "confidence": rule.confidence}
-    return {"conditions": dict(rule.conditions), "decision": rule.decision, **figures}
+def _fields(tested: Evaluation) -> dict[str, Any]:
+    confusion = [
+        {"true": true, "predicted": taken, "rows": rows}
+        for (true, taken), rows in tested.confusion.items()
+    ]
+    return {
+        "accuracy": float(tested.accuracy),
+        "coverage": float(tested.coverage),
+        "confusion": confusion,
+    }

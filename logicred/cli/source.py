@@ -76,6 +76,10 @@ class Source:
         """The clauses or the table to reduce."""
         return self._content if self.holds_clauses else self.table
 
+    def alike(self, path: str) -> DecisionTable:
+        """Another file, read with the same options."""
+        return Source(path, self.reading, None, None).as_read
+
     def notes(self, kind: Kind | None) -> tuple[str, ...]:
         """The notes for an answer that has none of its own."""
         return () if self.holds_clauses or kind is None else kind.notes(self.table)

@@ -7,8 +7,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +16,15 @@ from logicred.errors import InputError
 from logicred.runtime import deadline, markup
 from logicred.tables.cells import number, value_of
 from logicred.tables.column import Column
+from logicred.tables.frames import column_of_series, series_of, with_cells
+from logicred.tables.intervals import Interval, between, plain
 from logicred.tables.names import Names, positions_of
 from logicred.tables.roles import Role
 from logicred.tables.table import DecisionTable, require_table
 
 Floats: TypeAlias = NDArray[np.float64]
+
+Rows = TypeVar("Rows")
 
 _NUMERAL = re.compile(r"-?[0-9]+(,[0-9]{3})*(\.[0-9]+)?")
 
@@ -44,24 +47,25 @@ class Cuts:
 
     points: Mapping[str, Sequence[float]]
 
-    def apply(self, table: DecisionTable) -> DecisionTable:
-        """Discretize a table, which may hold other rows than those fitted.
+    def apply(self, table: Rows) -> Rows:
+        """Discretize a table or a frame, which may hold other rows than those fitted.
 
         Parameters
         ----------
-        table : DecisionTable
-            The decision table.
+        table : DecisionTable or data frame
+            The rows.
 
         Returns
         -------
-        DecisionTable
-            The table with the new values.
+        DecisionTable or data frame
+            The same, with the new values.
         """
         return _mapped(table, list(self.points), lambda each: binned(each, self.points[each.name]))
 
     def __str__(self) -> str:
         lines = (
-            f"{markup.printable(name)}: {', '.join(map(_plain, points)) or 'no cut'}"
+            f"{markup.printable(name)}: "
+            f"{', '.join(plain(float(each)) for each in points) or 'no cut'}"
             for name, points in self.points.items()
         )
         return "\n".join(lines)
@@ -82,18 +86,18 @@ class Rounding:
     attributes: tuple[str, ...]
     digits: int = 0
 
-    def apply(self, table: DecisionTable) -> DecisionTable:
-        """Discretize a table, which may hold other rows than those fitted.
+    def apply(self, table: Rows) -> Rows:
+        """Discretize a table or a frame, which may hold other rows than those fitted.
 
         Parameters
         ----------
-        table : DecisionTable
-            The decision table.
+        table : DecisionTable or data frame
+            The rows.
 
         Returns
         -------
-        DecisionTable
-            The table with the new values.
+        DecisionTable or data frame
+            The same, with the new values.
         """
         return _mapped(table, self.attributes, self._rounded)
 
@@ -125,6 +129,11 @@ class _Discretizer(ABC):
             )
         return self.of(self.earlier(value) if self.earlier else value)
 
+    @property
+    def rounding(self) -> int | None:
+        """The digits to which a raw number is rounded first, if it is."""
+        return getattr(self, "digits", getattr(self.earlier, "digits", None))
+
     @abstractmethod
     def of(self, value: Any) -> Hashable: ...
 
@@ -139,6 +148,10 @@ class _Intervals(_Discretizer):
 
     def of(self, value: Any) -> Hashable:
         return self.intervals[bisect_right(self.cuts, float(value))]
+
+    @property
+    def bounds(self) -> dict[Hashable, Interval]:
+        return dict(zip(self.intervals, between(self.cuts), strict=True))
 
 
 @dataclass(frozen=True)
@@ -234,9 +247,7 @@ def cuttable_numbers(column: Column, least_share: float = 1) -> Floats:
 def binned(column: Column, points: Sequence[float]) -> Column:
     """The column with each number replaced by the name of its interval."""
     cuts = sorted(map(float, points))
-    texts = list(map(_plain, cuts))
-    inner = [f"[{low}, {high})" for low, high in pairwise(texts)]
-    intervals = [f"< {texts[0]}", *inner, f"≥ {texts[-1]}"] if cuts else ["any"]
+    intervals = list(map(str, between(cuts)))
     values, names = numbers_of(column), [*intervals, None]
     places = np.where(np.isnan(values), len(intervals), np.searchsorted(cuts, values, "right"))
     rule = _Intervals(column.name, column.discretizer, cuts, intervals)
@@ -253,9 +264,13 @@ def midpoint(low: float, high: float) -> float:
     return middle if middle > low else float(high)
 
 
-def _mapped(
-    table: DecisionTable, names: Sequence[str], change: Callable[[Column], Column]
-) -> DecisionTable:
+def _mapped(table: Any, names: Sequence[str], change: Callable[[Column], Column]) -> Any:
+    series = None if isinstance(table, DecisionTable) else series_of(table)
+    if series is not None:
+        own = [series[at] for at in positions_of(names, [str(each.name) for each in series])]
+        return with_cells(
+            table, {each.name: change(column_of_series(each)).cells() for each in own}
+        )
     require_table(table)
     columns = list(table.columns)
     for at in positions_of(names, table.attributes):
@@ -264,5 +279,5 @@ def _mapped(
     return replace(table, columns=tuple(columns))
 
 
-def _plain(point: float) -> str:
-    return repr(float(point)).removesuffix(".0")
+def rounded(value: Any, digits: int) -> Hashable:
+    return _Rounded("", None, digits).of(value)

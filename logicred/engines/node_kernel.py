@@ -182,6 +182,10 @@ def _in_all(
     items: Set, clauses: Sets, keys: Sets, at: int, end: int, attribute: Set, holding: bool
 ) -> Set:
     """Those of the items that lie in all the clauses `holding` the attribute, or in all without."""
+    while blocks(clauses) > 1 and at + 8 <= end and bool(items):  # a block takes dozens to empty
+        for each in range(at, at + 8):
+            items &= ~only_if(bool(keys[each] & attribute) == holding, ~clauses[each])
+        at += 8
     while at < end and bool(items):
         items &= ~only_if(bool(keys[at] & attribute) == holding, ~clauses[at])
         at += 1

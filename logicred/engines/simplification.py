@@ -16,6 +16,7 @@ from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers, Packed
 from logicred.sets.tally import Tally
 
+_FIRST_BATCH = 64
 _WORDS_PER_BATCH = 1 << 18
 
 
@@ -51,32 +52,39 @@ class Condensed:
     def copies(self) -> Integers:
         return np.array(list(map(len, self.twins)), np.int64)
 
+    @cached_property
+    def _members(self) -> Integers:
+        return np.array([at for group in self.twins for at in group], np.intp)
+
     def unfolded(self, tally: Tally) -> Tally:
         """The counts of the whole problem, from those in which each set has its weight."""
         whole = Tally.none(self.width)
         whole.by_size[: len(tally.by_size)] = tally.by_size
-        attributes = [at for group in self.twins for at in group]
-        whole.by_attribute[attributes] = np.repeat(tally.by_attribute // self.copies, self.copies)
+        whole.by_attribute[self._members] = np.repeat(
+            tally.by_attribute // self.copies, self.copies
+        )
         return whole
 
     def expanded(self, sets: Packed) -> Iterator[Packed]:
         """The sets that these stand for, in batches of bounded size."""
         source = np.full(self.width, -1)
         source[[group[0] for group in self.twins]] = range(len(self.twins))
+        most = max(len(sets), _FIRST_BATCH)
         for chunk in bitsets.chunks(sets):
             groups = [self.twins[at] for at in bitsets.members(bitsets.union(chunk))]
-            yield from self._varied(
-                bitsets.selected(chunk, source), [each for each in groups if len(each) > 1]
-            )
+            varying = [each for each in groups if len(each) > 1]
+            yield from self._varied(bitsets.selected(chunk, source), varying, most)
 
-    def _varied(self, sets: Packed, groups: list[list[int]]) -> Iterator[Packed]:
+    def _varied(self, sets: Packed, groups: list[list[int]], most: int) -> Iterator[Packed]:
+        """Batches start at about so many sets and grow, since a caller may want only a few."""
         pending = [(sets, 0)]
         while pending:
             sets, done = pending.pop()
             deadline.check()
             if done == len(groups):
                 yield sets
-            elif len(sets) > 1 and sets.size * len(groups[done]) > _WORDS_PER_BATCH:
+                most = min(most + most // 4, _WORDS_PER_BATCH // sets.shape[1])
+            elif len(sets) > 1 and len(sets) * len(groups[done]) > 2 * most:
                 pending += [(half, done) for half in np.array_split(sets, 2)]
             else:
                 first, *others = groups[done]

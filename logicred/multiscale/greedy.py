@@ -293,6 +293,7 @@ def described(scaled: MultiScaleTable, requirement: Requirement) -> dict[str, An
     """The fields that every scale result has."""
     return {
         "attributes": scaled.attributes,
+        "_scaled": scaled,
         "keeps": requirement.keeps,
         "at": requirement.at,
         "kind": requirement.kind,

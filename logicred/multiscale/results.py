@@ -1,14 +1,15 @@
 """What scale selection returns."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, overload
 
 from logicred.kinds.criterion import Pair
-from logicred.multiscale.table import Levels
+from logicred.multiscale.table import Levels, MultiScaleTable
 from logicred.runtime import markup
 from logicred.solving.results import Result
+from logicred.tables.intervals import Interval
 
 
 def written(levels: Levels) -> str:
@@ -54,6 +55,7 @@ class ScaleResult(Result):
     attributes: tuple[str, ...]
     keeps: str
     at: int | None
+    _scaled: MultiScaleTable | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -87,6 +89,12 @@ class Scale(ScaleResult):
     lower_bound: int | Fraction | None = None
     sample: tuple[int, ...] = ()
 
+    @property
+    def intervals(self) -> dict[str, tuple[Interval, ...]]:
+        """The intervals of each attribute whose chosen level cuts numbers."""
+        columns = self._scaled.at(self.levels).columns if self._scaled else ()
+        return {each.name: tuple(each.bounds.values()) for each in columns if each.bounds}
+
     def summary(self) -> str:
         if self.stopped:
             return f"{written(self.levels)} is the best found, not proved cheapest{self.caveat}"
@@ -100,7 +108,8 @@ class Scale(ScaleResult):
             proof = "proved least" if self.cost == self.lower_bound else bound
             lines.append(f"Cost: {markup.decimal(self.cost)}, {proof}")
         named = zip(self.attributes, self.levels, strict=True)
-        levels = [f"{markup.printable(name)}@{level}" for name, level in named]
+        cut = {name: ": " + ", ".join(map(str, each)) for name, each in self.intervals.items()}
+        levels = [f"{markup.printable(name)}@{level}{cut.get(name, '')}" for name, level in named]
         return [*lines, *markup.listing(levels, most)]
 
     def _columns(self) -> dict[str, Any]:
@@ -140,6 +149,7 @@ class Scales(ScaleResult, Sequence[Scale]):
             optimal=True,
             attributes=self.attributes,
             keeps=self.keeps,
+            _scaled=self._scaled,
             at=self.at,
             kind=self.kind,
             missing=self.missing,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -17,8 +17,12 @@ from logicred.runtime import deadline, markup
 from logicred.tables.cells import number
 from logicred.tables.column import Column
 from logicred.tables.frames import decision_of
+from logicred.tables.intervals import Interval, between
 from logicred.tables.names import position_of
 from logicred.tables.table import DecisionTable, Missing, require_table
+
+if TYPE_CHECKING:
+    from logicred.multiscale.results import Scale
 
 Levels: TypeAlias = tuple[int, ...]
 
@@ -232,12 +236,12 @@ class MultiScaleTable:
         topped = [(*scale, Column(scale[0].name, zeros, ("*",))) for scale in self.scales]
         return self._of(self.finest, topped)
 
-    def at(self, levels: Iterable[int]) -> DecisionTable:
+    def at(self, levels: "Iterable[int] | Scale") -> DecisionTable:
         """The ordinary decision table of one combination.
 
         Parameters
         ----------
-        levels : Iterable[int]
+        levels : Iterable[int] or Scale
             A combination: one level for each attribute, from 1.
 
         Returns
@@ -245,8 +249,30 @@ class MultiScaleTable:
         DecisionTable
             The table.
         """
-        chosen = zip(self.scales, self.checked(levels), strict=True)
+        plain = levels if isinstance(levels, Iterable) else getattr(levels, "levels", ())
+        chosen = zip(self.scales, self.checked(plain), strict=True)
         return replace(self.finest, columns=tuple(scale[level - 1] for scale, level in chosen))
+
+    def apply(self, table: DecisionTable) -> "MultiScaleTable":
+        """The same levels on other rows, such as held-out ones.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The rows, with their raw values.
+
+        Returns
+        -------
+        MultiScaleTable
+            The new rows at every level.
+        """
+        require_table(table)
+        own = {column.name: column for column in table.select(self.attributes).columns}
+        scales = [
+            [_on_new_rows(own[scale[0].name], scale[0], level) for level in scale]
+            for scale in self.scales
+        ]
+        return self._of(table, scales)
 
     def flat(self) -> DecisionTable:
         """Every level as a column of its own, named as `from_table` reads them.
@@ -305,6 +331,30 @@ class MultiScaleTable:
             )
 
 
+def _on_new_rows(new: Column, finest: Column, level: Column) -> Column:
+    rule: Any = level.discretizer
+    if rule is not None:
+        pairs = zip(new.values, numbers_of(new), strict=True)
+        cells = [
+            value
+            if math.isnan(raw) or (math.isinf(raw) and isinstance(rule, _Bins))
+            else rule.of(value if rule.earlier is None else rule.earlier(value))
+            for value, raw in pairs
+        ]
+        return replace(new.recoded(cells), declared=level.declared, discretizer=rule)
+    if level is finest:
+        return new
+    coarser, values = dict(zip(finest.cells(), level.cells(), strict=True)), level.present_values()
+    if len(values) > 1 and (
+        unseen := [each for each in new.present_values() if each not in coarser]
+    ):
+        raise InputError(
+            f"The levels of {new.name!r} do not say where {unseen[0]!r} belongs. Make them with "
+            "from_cuts or from_numeric."
+        )
+    return new.recoded(coarser.get(value, values[0]) for value in new.values)
+
+
 def _by_recipe(column: Column, ddof: int) -> list[Column]:
     deadline.check()
     if not column.is_numeric:
@@ -335,12 +385,25 @@ class _Bins:
     spread: float
     lowest: int
     highest: int
+    earlier = None
+
+    def of(self, raw: float) -> int:
+        """A number beyond those that were fitted joins the nearest bin."""
+        return min(
+            self.highest, max(self.lowest, math.floor((float(raw) - self.span[0]) / self.spread))
+        )
+
+    @property
+    def bounds(self) -> dict[Hashable, Interval]:
+        bins = range(self.lowest, self.highest + 1)
+        points = [float(f"{self.span[0] + each * self.spread:.12g}") for each in bins[1:]]
+        return dict(zip(bins, between(points), strict=True))
 
     def __call__(self, cell: Hashable) -> Hashable:
         value = number(cell) if isinstance(cell, str) else cell
         if not isinstance(value, Real | Decimal) or not math.isfinite(raw := float(value)):
             raise InputError(f"{self.name!r} was binned from numbers, so it cannot take {cell!r}.")
-        binned = max(self.lowest, math.floor((raw - self.span[0]) / self.spread))
+        binned = self.of(raw)
         if raw % 1 or not self.lowest <= raw <= self.highest or raw == binned:
             return binned
         if not self.span[0] - self.spread <= raw <= self.span[1] + self.spread:

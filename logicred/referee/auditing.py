@@ -1,7 +1,7 @@
 """Judge many claims about one table: listed reducts, a core, and that the list is whole."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -39,6 +39,8 @@ class Audit(Result):
     ----------
     verifications : tuple[Verification, ...]
         The verdict on each claim, in order.
+    names : tuple[str, ...]
+        The claims' names, if they were given any.
     minimum_bounds : tuple[int, int] or None
         The least and the most that the shortest reduct's size can be.
     claimed_core : tuple[str, ...] or None
@@ -52,6 +54,7 @@ class Audit(Result):
     """
 
     verifications: tuple[Verification, ...]
+    names: tuple[str, ...] = ()
     minimum_bounds: tuple[int, int] | None = None
     claimed_core: tuple[str, ...] | None = None
     core: tuple[str, ...] | None = None
@@ -90,7 +93,7 @@ class Audit(Result):
         numbered = sorted(enumerate(self.verifications, 1), key=lambda e: e[1].verdict == "reduct")
         rows = [
             [
-                number,
+                self.names[number - 1] if self.names else number,
                 _verdict(each),
                 "" if each.gap is None else each.gap,
                 markup.braces(each.attributes),
@@ -125,7 +128,7 @@ class Audit(Result):
 
     def _columns(self) -> dict[str, Any]:
         judged = self.verifications
-        return {
+        return ({"claim": list(self.names[: len(judged)])} if self.names else {}) | {
             "attributes": [list(each.attributes) for each in judged],
             "verdict": [each.verdict for each in judged],
             "size": [len(each.attributes) for each in judged],
@@ -155,7 +158,7 @@ class Certificate:
 
 def audit(
     table: Subject,
-    claims: Iterable[Names],
+    claims: Iterable[Names] | Mapping[str, Names],
     kind: Kind | None = None,
     *,
     core: Names | None = None,
@@ -171,7 +174,7 @@ def audit(
     table : DecisionTable or DiscernibilityFunction
         A table, or the clauses of one.
     claims : Iterable[str, int or iterable of them]
-        The claimed reducts, each a list of attributes.
+        The claimed reducts, each a list of attributes. In a dict, they have names.
     kind : Kind, optional
         What to keep. By default the positive region or, without a decision, the blocks.
     core : str, int or iterable of them, optional
@@ -199,9 +202,10 @@ def audit(
     (['reduct', 'superreduct'], ('a2',))
     """
     kind, names = kind_of(table, kind), table.attributes
-    sets = _claimed_sets(names, claims)
+    labels = tuple(map(str, claims)) if isinstance(claims, Mapping) else ()
+    sets = _claimed_sets(names, claims.values() if isinstance(claims, Mapping) else claims)
     claimed = None if core is None else bitsets.names_of(attribute_set(core, names), names)
-    result = Audit(verifications=(), claimed_core=claimed, **setting_of(table, kind))
+    result = Audit(verifications=(), names=labels, claimed_core=claimed, **setting_of(table, kind))
     judged: list[Verification] = []
     end = Deadline(None if timeout == "auto" else timeout)
     with attempt(None) as ending, Workers(jobs):

@@ -128,8 +128,7 @@ def quick_reduct(
     ('a1', 'a2')
     """
     kind = kind_for(table, kind or PositiveRegion())
-    graded = isinstance(kind, GradedKind) and getattr(kind, "keep", "quality") == "quality"
-    if not (graded or kind == PositiveRegion()):
+    if not has_dependency(kind):
         raise InputError(
             f"The kind {kind} is not defined by a dependency degree. Use greedy_reduct."
         )
@@ -148,3 +147,9 @@ def quick_reduct(
     return HeuristicResult(
         attributes=chosen, added=tuple(added), minimal=False, **setting_of(table, kind, chosen)
     )
+
+
+def has_dependency(kind: Kind) -> bool:
+    """Whether a set preserves exactly if it has the dependency degree of all attributes."""
+    graded = isinstance(kind, GradedKind) and getattr(kind, "keep", "quality") == "quality"
+    return graded or kind == PositiveRegion()

@@ -4,30 +4,34 @@ A rule "these values → this class" is θ-possible if its confidence is at leas
 is 1 (Chen, Yang and Zhang, 2012).
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
+from itertools import accumulate, islice
+from math import comb
 from operator import and_, itemgetter
-from typing import Any, TypeAlias, overload
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from logicred.discernibility.known import KnownClauses
 from logicred.errors import TooMany, advising, require_count
-from logicred.kinds.labels import PositiveRegion, kind_for
 from logicred.kinds.local import Classes, ObjectLocal, class_list
-from logicred.runtime import deadline, markup
+from logicred.rules.results import Rule, Rules
+from logicred.runtime import deadline
 from logicred.runtime.deadline import attempt
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags
 from logicred.solving.enumeration import Enumeration
-from logicred.solving.results import Filters, Result
+from logicred.solving.results import Filters
 from logicred.tables.approximations import cut
 from logicred.tables.cells import Exact, threshold
+from logicred.tables.intervals import Interval
 from logicred.tables.names import Names
-from logicred.tables.partition import first_objects
+from logicred.tables.notes import telling_columns
+from logicred.tables.partition import first_objects, refine
 from logicred.tables.profiles import Counts, profiles_of
 from logicred.tables.table import DecisionTable, require_table
 
@@ -37,94 +41,8 @@ Placed: TypeAlias = tuple[list[int], "Rule"]
 MAX_RULES = 1_000_000
 
 _RANKED_AT_ONCE = 50_000
+_MOST_BYTES = 512 << 20
 _KEPT_CONDITIONS = 4096
-
-
-@dataclass(frozen=True, slots=True)
-class Rule:
-    """A decision rule.
-
-    Attributes
-    ----------
-    conditions : tuple[tuple[str, Hashable], ...]
-        Each attribute of the premise, with its value.
-    decision : Hashable
-        The class that it concludes.
-    support : int
-        How many objects meet the conditions and have the class.
-    matches : int
-        How many objects meet the conditions.
-    """
-
-    conditions: tuple[tuple[str, Hashable], ...]
-    decision: Hashable
-    support: int
-    matches: int
-
-    @property
-    def confidence(self) -> Fraction:
-        """The share of the matching objects that have the class."""
-        return Fraction(self.support, self.matches)
-
-    @property
-    def premise(self) -> str:
-        """The conditions in words."""
-        parts = (f"{markup.printable(a)} = {markup.printable(v)}" for a, v in self.conditions)
-        return " and ".join(parts) or "always"
-
-    def __str__(self) -> str:
-        figures = f"support {self.support}, confidence {self.confidence}"
-        return f"{self.premise} → {markup.printable(self.decision)} ({figures})"
-
-
-@dataclass(frozen=True, kw_only=True, repr=False)
-class Rules(Result, Sequence[Rule]):
-    """A sequence of rules, those with the most support first.
-
-    Attributes
-    ----------
-    rules : tuple[Rule, ...]
-        The rules.
-    theta : Fraction
-        The confidence that each reaches.
-    """
-
-    rules: tuple[Rule, ...]
-    theta: Fraction
-
-    @property
-    def complete(self) -> bool:
-        """Whether these are all the rules that were asked for."""
-        return self.stopped is None
-
-    def __len__(self) -> int:
-        return len(self.rules)
-
-    @overload
-    def __getitem__(self, index: int) -> Rule: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Rule]: ...
-    def __getitem__(self, index: int | slice) -> Rule | Sequence[Rule]:
-        return self.rules[index]
-
-    def summary(self) -> str:
-        if self.theta == 1:
-            return markup.counted(len(self), "certain rule") + self.caveat
-        return (
-            f"{markup.counted(len(self), 'rule')} of confidence at least {self.theta}{self.caveat}"
-        )
-
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        return markup.listing(self.rules, most)
-
-    def _columns(self) -> dict[str, Any]:
-        return {
-            "conditions": [rule.premise for rule in self],
-            "decision": [rule.decision for rule in self],
-            "support": [rule.support for rule in self],
-            "matches": [rule.matches for rule in self],
-            "confidence": [float(rule.confidence) for rule in self],
-        }
 
 
 def decision_rules(
@@ -171,22 +89,24 @@ def decision_rules(
     if (least := threshold(theta, "theta")) < 1:
         table.require_unweighted("A `theta` below 1")
     part = table.select(attributes)
-    return _ranked(part, _block_rules(part, least, classes), least, None, timeout)
+    return ranked(part, _block_rules(part, least, classes), least, None, timeout)
 
 
 def minimal_rules(
     table: DecisionTable,
     attributes: Names | None = None,
     *,
+    theta: Exact = 1,
+    min_support: int = 1,
     classes: Classes | None = None,
     max_size: int | None = None,
     limit: int | None = None,
     timeout: float | None = None,
     jobs: int | None = None,
 ) -> Rules:
-    """Every certain rule that holds for some object and has no needless condition.
+    """Every rule that reaches θ while no proper subset of its conditions does.
 
-    These are the object-local reducts of the objects in the positive region.
+    The certain ones are the object-local reducts of the objects in the positive region.
 
     Parameters
     ----------
@@ -194,6 +114,10 @@ def minimal_rules(
         The decision table.
     attributes : str, int or iterable of them, optional
         The attributes to look at, by name or position or as a mask. By default all.
+    theta : number or str, default 1
+        The least confidence θ, in (0, 1]. A float is read through its decimal text.
+    min_support : int, default 1
+        Only rules that hold for at least so many objects.
     classes : class or iterable of classes, optional
         Only rules for these classes.
     max_size : int, optional
@@ -225,9 +149,112 @@ def minimal_rules(
     """
     require_table(table)
     require_count("limit", limit)
-    part = table.select(attributes)
+    require_count("max_size", max_size)
+    require_count("min_support", min_support, least=1)
+    part, least = table.select(attributes), threshold(theta, "theta")
+    width = len(part.columns)
+    longest = width if max_size is None else min(max_size, width)
+    if least < 1:
+        part.require_partition("A `theta` below 1")
+        part.require_unweighted("A `theta` below 1")
+    few_sets = part.relation.partitions and all(
+        total <= len(part) for total in accumulate(comb(width, size) for size in range(longest + 1))
+    )
+    if least < 1 or few_sets:
+        found = _by_levels(part, least, min_support, classes, longest)
+    else:
+        found = (
+            each
+            for each in _minimal_rules(part, classes, max_size)
+            if each[1].support >= min_support
+        )
     with Workers(jobs), advising("Ask for some rules with `max_size`, `classes` or `limit`."):
-        return _ranked(part, _minimal_rules(part, classes, max_size), Fraction(1), limit, timeout)
+        return ranked(part, _not_too_many(found), least, limit, timeout)
+
+
+def _not_too_many(found: Iterator[Placed]) -> Iterator[Placed]:
+    yield from islice(found, MAX_RULES)
+    if next(found, None):
+        raise TooMany(f"There are more than {MAX_RULES:,} minimal rules, which is the limit.")
+
+
+def _by_levels(
+    table: DecisionTable, theta: Fraction, min_support: int, classes: Classes | None, longest: int
+) -> Iterator[Placed]:
+    """Try the sets of attributes by size, each with the objects that are still *open* on it.
+
+    An object is open while the rule from its cells to its class has enough support, and reaches θ
+    on no subset.
+    """
+    decision, size = table.require_decision(), len(table)
+    wanted = _wanted(table, classes)
+    level: dict[tuple[int, ...], int] = {
+        (): _objects(np.array([each in wanted for each in decision.values])[decision.codes])
+    }
+    while level:
+        still_open: dict[tuple[int, ...], int] = {}
+        for used, objects in level.items():
+            deadline.check(f"trying sets of {len(used)} attributes")
+            blocks = refine(np.zeros(size, np.int64), (table.columns[at].codes for at in used))
+            cells = refine(blocks, [decision.codes])
+            support, matches = np.bincount(cells)[cells], np.bincount(blocks)[blocks]
+            alive = np.unpackbits(
+                np.frombuffer(objects.to_bytes(size // 8 + 1, "little"), np.uint8),
+                count=size,
+                bitorder="little",
+            ).view(np.bool_) & (support >= min_support)
+            exact = np.int64 if theta.denominator < 1 << 30 else object
+            reached = alive & (
+                support.astype(exact) * theta.denominator >= matches.astype(exact) * theta.numerator
+            )
+            firsts = np.flatnonzero(reached)
+            firsts = np.sort(firsts[np.unique(cells[firsts], return_index=True)[1]])
+            premises = (
+                zip(
+                    *(
+                        [(each.name, cell) for cell in each.take(firsts).cells()]
+                        for each in (table.columns[at] for at in used)
+                    ),
+                    strict=True,
+                )
+                if used
+                else [()] * len(firsts)
+            )
+            for rule in map(
+                Rule,
+                premises,
+                decision.take(firsts).cells(),
+                support[firsts].tolist(),
+                matches[firsts].tolist(),
+            ):
+                yield list(used), rule
+            if len(used) < longest and (left := _objects(alive & ~reached)):
+                still_open[used] = left
+        level = _next_level(still_open, len(table.columns), size)
+
+
+def _next_level(
+    level: dict[tuple[int, ...], int], width: int, size: int
+) -> dict[tuple[int, ...], int]:
+    """The sets of one more attribute, with the objects that are open on all their subsets."""
+    larger = {}
+    for used, objects in level.items():
+        deadline.check()
+        for at in range(used[-1] + 1 if used else 0, width):
+            subsets = (
+                level.get((*used[:out], *used[out + 1 :], at), 0) for out in range(len(used))
+            )
+            if shared := reduce(and_, subsets, objects):
+                larger[*used, at] = shared
+        if len(larger) * (size // 8 + 200) > _MOST_BYTES:
+            raise TooMany(
+                f"Rules of {len(used) + 1} conditions have too many sets of attributes to try."
+            )
+    return larger
+
+
+def _wanted(table: DecisionTable, classes: Classes | None) -> set[Hashable]:
+    return set(table.classes if classes is None else map(table.class_named, class_list(classes)))
 
 
 def _block_rules(
@@ -264,10 +291,6 @@ def _minimal_rules(
                 if (key := tuple(codes[at] for at in used)) in seen:
                     continue
                 seen.add(key)
-                if len(seen) > MAX_RULES:
-                    raise TooMany(
-                        f"There are more than {MAX_RULES:,} minimal rules, which is the limit."
-                    )
                 matched = reduce(and_, (matching(*each) for each in key), (1 << len(table)) - 1)
                 support = matched.bit_count()
                 yield used, Rule(tuple(cells[at] for at in used), name, support, support)
@@ -277,7 +300,7 @@ def _conclusions(
     table: DecisionTable, theta: Fraction, classes: Classes | None
 ) -> Iterator[tuple[int, Counts, Hashable]]:
     """Each block's first object and class counts, with each wanted class that reaches θ."""
-    wanted = set(table.classes if classes is None else map(table.class_named, class_list(classes)))
+    wanted = _wanted(table, classes)
     blocks = table.relation.identical
     profiles = profiles_of(table)
     reached = cache(lambda profile: cut(profiles.counts[profile], theta) & wanted)
@@ -292,32 +315,58 @@ def _objects(flags: Flags) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
-def _ranked(
-    table: DecisionTable,
-    found: Iterator[Placed],
-    theta: Fraction,
-    limit: int | None,
-    timeout: float | None,
-) -> Rules:
+def ranked(
+    table: DecisionTable, found: Iterator[Placed], theta: Fraction, limit: int | None,
+    timeout: float | None, *, is_cover: bool = False,
+) -> Rules:  # fmt: skip
     """The rules by support, size and column order, so that the engine's order does not show."""
-    notes = kind_for(table, PositiveRegion()).notes(table)
-    ranked: list[tuple[tuple[int, ...], Rule]] = []
+    table.require_decision()
+    notes = (*table.notes, *telling_columns(table, measurements=not is_cover))
+    bounds = {column.name: own for column in table.columns if (own := column.bounds)}
+    keyed: list[tuple[tuple[int, ...], Rule]] = []
     with attempt(timeout) as ending:
         for used, rule in found:
-            if len(ranked) == limit:
+            if len(keyed) == limit:
                 ending.stopped = "limit"
                 break
-            ranked.append(((-rule.support, len(used), *used), rule))
-            if len(ranked) % _RANKED_AT_ONCE == 0:  # so that little is left to do at the deadline
-                ranked.sort(key=itemgetter(0))
-    rules = tuple(map(itemgetter(1), sorted(ranked, key=itemgetter(0))))
-    return ending.deliver(
-        Rules(
-            rules=rules,
-            theta=theta,
-            kind=None,
-            missing=table.missing,
-            stopped=ending.stopped,
-            notes=notes,
-        )
+            keyed.append(
+                ((-rule.support, len(used), *used), _bounded(rule, bounds) if bounds else rule)
+            )
+            if len(keyed) % _RANKED_AT_ONCE == 0:  # so that little is left to do at the deadline
+                deadline.check()
+                keyed.sort(key=itemgetter(0))
+    digits = {each.name: getattr(each.discretizer, "rounding", None) for each in table.columns}
+    rules = Rules(
+        rules=tuple(map(itemgetter(1), sorted(keyed, key=itemgetter(0)))),
+        theta=theta,
+        decision=table.decision,
+        classes=tie_order(table),
+        rounding={name: each for name, each in digits.items() if each is not None},
+        is_cover=is_cover,
+        kind=None,
+        missing=table.missing,
+        stopped=ending.stopped,
+        notes=notes,
     )
+    return ending.deliver(rules)
+
+
+def tie_order(table: DecisionTable) -> tuple[Hashable, ...]:
+    decision = table.require_decision()
+    counts = dict(zip(decision.values, np.bincount(decision.codes).tolist(), strict=False))
+    return tuple(sorted(decision.known_values, key=lambda name: (-counts[name], sort_key(name))))
+
+
+def sort_key(value: Any) -> tuple[bool, Any]:
+    """Numbers in their order, and then all else by its text."""
+    is_number = isinstance(value, int | float | Decimal | Fraction)
+    return not is_number, value if is_number else str(value)
+
+
+def _bounded(rule: Rule, bounds: Mapping[str, Mapping[Hashable, Interval]]) -> Rule:
+    """The rule with the intervals of cut attributes in place of their names."""
+    conditions = tuple(
+        (name, bounds[name].get(value, value) if name in bounds else value)
+        for name, value in rule.conditions
+    )
+    return Rule(conditions, rule.decision, rule.support, rule.matches)

@@ -36,6 +36,11 @@ def latex(value: object) -> str:
     return r"\text{" + "".join(_LATEX.get(each, each) for each in printable(value)) + "}"
 
 
+def latex_text(value: object) -> str:
+    """As `latex`, for use outside a formula."""
+    return latex(value).removeprefix("\\text")
+
+
 def braces(names: Iterable[object]) -> str:
     """A set as ``{a, b}``. A name that could be taken for two is quoted."""
     texts = map(printable, names)

@@ -1,7 +1,7 @@
 """One column of a table: an integer code for each object, and the value that each code means."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from logicred.errors import InputError
 from logicred.sets.bitsets import Flags, Integers
 from logicred.tables.cells import value_of
+from logicred.tables.intervals import Interval
 from logicred.tables.partition import first_objects, refine
 from logicred.tables.roles import NOMINAL, UNDECLARED, Role
 
@@ -98,6 +99,11 @@ class Column:
         if self.declared.type:
             return self.declared
         return replace(self.declared, type="numeric") if self.is_numeric else NOMINAL
+
+    @property
+    def bounds(self) -> Mapping[Hashable, Interval]:
+        """The numbers that each value stands for, if the column was cut."""
+        return getattr(self.discretizer, "bounds", {})
 
     def in_order(self, order: Iterable[Hashable]) -> "Column":
         """The column as an ordered one, with its values from the lowest to the highest."""

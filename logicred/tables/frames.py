@@ -105,6 +105,18 @@ def column_of_series(series: Any) -> Column:
     return replace(column, declared=NOMINAL) if dtype == narwhals.Categorical else column
 
 
+def with_cells(frame: Any, cells: dict[Any, list[Any]]) -> Any:
+    """The frame with these columns' cells replaced."""
+    import narwhals
+
+    wrapped = narwhals.from_native(frame, eager_only=True)
+    new = (
+        narwhals.new_series(name, markup.of_one_type(each), backend=wrapped.implementation)
+        for name, each in cells.items()
+    )
+    return wrapped.with_columns(*new).to_native() if cells else frame
+
+
 def frame_of(columns: Sequence[Column], backend: str) -> Any:
     """The columns as a frame. Orders, and numbers that are only names, become categoricals."""
     cells = {

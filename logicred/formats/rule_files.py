@@ -1,0 +1,160 @@
+"""Rules as JSON, in the form that ``logicred rules`` prints.
+
+A condition on an interval holds the interval's name, and the member "intervals" gives its bounds.
+Version 1 has no "format_version", and its bounds follow from its "discretization".
+"""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Hashable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from logicred.errors import InputError
+from logicred.formats import files
+from logicred.formats.files import FilePath
+from logicred.rules.induction import sort_key
+from logicred.rules.results import Rule, Rules
+from logicred.tables.intervals import Interval, between
+
+FORMAT_VERSION = 2
+
+
+def write_rules(rules: Rules, path: FilePath) -> None:
+    """Save rules as JSON, so that `read_rules` gives rules that predict the same.
+
+    Parameters
+    ----------
+    rules : Rules
+        The rules.
+    path : str or path
+        The file.
+    """
+    members: dict[str, Any] = {"missing": rules.missing} | members_of(rules)
+    members["rules"] = list(members["rules"])
+    with files.writing(path) as stream:
+        json.dump(members, stream, ensure_ascii=False, default=str)
+        stream.write("\n")
+
+
+def read_rules(path: FilePath) -> Rules:
+    """Load rules that `write_rules` or ``logicred rules`` saved as JSON.
+
+    Parameters
+    ----------
+    path : str or path
+        The file.
+
+    Returns
+    -------
+    Rules
+        The rules.
+    """
+    with files.naming(path):
+        data = files.read_bytes(path)
+        try:
+            return _rules_of(json.loads(data))
+        except InputError:
+            raise
+        except (
+            ValueError,
+            LookupError,
+            TypeError,
+            AttributeError,
+            ArithmeticError,
+            RecursionError,
+        ):
+            raise InputError("This is not a whole JSON file of rules. Save them again.") from None
+
+
+def members_of(rules: Rules) -> dict[str, Any]:
+    intervals: dict[str, dict[str, list[Any]]] = {}
+    for name, value in dict.fromkeys(condition for rule in rules for condition in rule.conditions):
+        if isinstance(value, Interval):
+            intervals.setdefault(name, {})[str(value)] = [_stored(value.low), _stored(value.high)]
+    return {
+        "format_version": FORMAT_VERSION,
+        "count": len(rules),
+        "complete": rules.complete,
+        "stopped": rules.stopped,
+        "theta": rules.theta,
+        "is_cover": rules.is_cover,
+        "decision": rules.decision,
+        "classes": list(map(_stored, rules.classes)),
+        "rounding": rules.rounding,
+        "intervals": intervals,
+        "rules": map(_fields, rules),
+    }
+
+
+def _fields(rule: Rule) -> dict[str, Any]:
+    figures = {"support": rule.support, "matches": rule.matches, "confidence": rule.confidence}
+    conditions = {name: _stored(value) for name, value in rule.conditions}
+    return {"conditions": conditions, "decision": _stored(rule.decision), **figures}
+
+
+def _stored(value: Hashable) -> Any:
+    if isinstance(value, Interval):
+        return str(value)
+    if isinstance(value, Decimal) or value in (math.inf, -math.inf):
+        return {"decimal": str(value)}
+    if not isinstance(value, str | int | float | None):
+        raise InputError(f"JSON cannot hold the value {value!r}. Turn such cells into text first.")
+    return value
+
+
+def _loaded(value: Any) -> Hashable:
+    if isinstance(value, list):
+        raise TypeError
+    return Decimal(value["decimal"]) if isinstance(value, dict) else value
+
+
+def _rules_of(members: dict[str, Any]) -> Rules:
+    if members.get("format_version", 1) > FORMAT_VERSION:
+        raise InputError("These rules were saved by a later version. Upgrade logicred.")
+    if "format_version" not in members:
+        members = _upgraded(members)
+    intervals = {
+        (name, label): Interval(*map(_loaded, ends))
+        for name, own in members["intervals"].items()
+        for label, ends in own.items()
+    }
+
+    def rule(saved: dict[str, Any]) -> Rule:
+        cells = ((name, _loaded(value)) for name, value in saved["conditions"].items())
+        conditions = tuple((name, intervals.get((name, value), value)) for name, value in cells)
+        return Rule(
+            conditions, _loaded(saved["decision"]), int(saved["support"]), int(saved["matches"])
+        )
+
+    rules, classes = tuple(map(rule, members["rules"])), tuple(map(_loaded, members["classes"]))
+    if not all(each.decision in classes and 0 < each.matches >= each.support for each in rules):
+        raise ValueError
+    return Rules(
+        rules=rules, theta=Fraction(str(members["theta"])), decision=members["decision"],
+        classes=classes, rounding=dict(members["rounding"]), is_cover=members["is_cover"],
+        kind=None, missing=members["missing"], stopped=members["stopped"],
+    )  # fmt: skip
+
+
+def _upgraded(members: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 does not say how common the classes were, so their support stands for that."""
+    fitted, support = members.get("discretization") or {}, Counter[Any]()
+    for rule in members["rules"]:
+        support[rule["decision"]] += rule["support"]
+    points = (fitted.get("cuts") or fitted).get("points", {})
+    return members | {
+        "stopped": None if members["complete"] else "limit",
+        "is_cover": False,
+        "decision": members["table"]["decision"],
+        "classes": sorted(support, key=lambda name: (-support[name], sort_key(name))),
+        "rounding": dict.fromkeys(fitted["attributes"], fitted["digits"])
+        if "digits" in fitted
+        else {},
+        "intervals": {
+            name: {str(each): [each.low, each.high] for each in between(cuts)}
+            for name, cuts in points.items()
+        },
+    }

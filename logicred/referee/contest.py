@@ -1,0 +1,306 @@
+"""Heuristics side by side on several tables, as a paper compares them."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import Any, TypeAlias
+
+from logicred.discretization.recipes import fit_discretization
+from logicred.errors import InputError, require_count
+from logicred.kinds.kind import Kind
+from logicred.kinds.labels import kind_for
+from logicred.referee import validation
+from logicred.referee.heuristics import greedy_reduct, has_dependency, quick_reduct
+from logicred.referee.verification import SEARCH_SECONDS, verify
+from logicred.runtime import deadline, markup
+from logicred.runtime.deadline import Deadline, attempt
+from logicred.runtime.workers import Workers
+from logicred.solving.minimum import minimum_reduct
+from logicred.solving.results import Result
+from logicred.tables.names import Names
+from logicred.tables.table import DecisionTable, require_table
+
+Heuristic: TypeAlias = Callable[[DecisionTable], Any] | Mapping[str, Names]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One heuristic on one table. What could not be had is None.
+
+    Attributes
+    ----------
+    table : str
+        The table's name.
+    heuristic : str
+        The heuristic's name.
+    attributes : tuple[str, ...] or None
+        Its answer.
+    verdict : str or None
+        "reduct", "superreduct" or "insufficient".
+    minimum_bounds : tuple[int, int] or None
+        The least and the most that the shortest reduct's size can be. They are equal if proved.
+    seconds : float or None
+        The heuristic's time by the clock. An answer that was computed elsewhere has none.
+    accuracy : float or None
+        The mean over the folds, in each of which the heuristic ran anew.
+    error : str or None
+        What the heuristic or the estimator raised.
+    """
+
+    table: str
+    heuristic: str
+    attributes: tuple[str, ...] | None = None
+    verdict: str | None = None
+    minimum_bounds: tuple[int, int] | None = None
+    seconds: float | None = None
+    accuracy: float | None = None
+    error: str | None = None
+
+    @property
+    def size(self) -> int | None:
+        """The number of attributes."""
+        return None if self.attributes is None else len(self.attributes)
+
+    @property
+    def gap(self) -> int | None:
+        """How many attributes more than the proved minimum a sufficient answer has."""
+        low, high = self.minimum_bounds or (0, 1)
+        return (
+            None
+            if self.size is None or low < high or self.verdict == "insufficient"
+            else self.size - low
+        )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Scoreboard(Result):
+    """The entries of a comparison, by table. ``board["zoo", "mine"]`` is one of them.
+
+    Attributes
+    ----------
+    entries : tuple[Entry, ...]
+        The entries.
+    """
+
+    entries: tuple[Entry, ...]
+
+    def __getitem__(self, names: tuple[str, str]) -> Entry:
+        return {(each.table, each.heuristic): each for each in self.entries}[names]
+
+    def summary(self) -> str:
+        heuristics, tables = (
+            {getattr(each, name) for each in self.entries} for name in ("heuristic", "table")
+        )
+        return (
+            f"{markup.counted(len(heuristics), 'method')} on "
+            f"{markup.counted(len(tables), 'table')}{self.caveat}"
+        )
+
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
+        errors = (
+            f"{each.heuristic} on {each.table}: {each.error}" for each in self.entries if each.error
+        )
+        return [*markup.text_grid(self._grid()).splitlines(), *map(markup.printable, errors)]
+
+    def to_latex(self) -> str:
+        """The table for a paper. It needs the package booktabs.
+
+        Returns
+        -------
+        str
+            A tabular environment.
+        """
+        header, *rows = self._grid()
+        lines = [rf"\begin{{tabular}}{{lll{'r' * (len(header) - 3)}}}", r"\toprule"]
+        for at, row in enumerate([header, *rows]):
+            begins = at == 1 or (at > 1 and row[0] != rows[at - 2][0])
+            cells = [row[0] if begins or not at else "", *row[1:]]
+            lines += [r"\midrule"] * begins + [" & ".join(map(markup.latex_text, cells)) + r" \\"]
+        return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
+
+    def _repr_html_(self) -> str:
+        header, *rows = self._grid()
+        return markup.html_grid(self.summary(), header, rows)
+
+    def _grid(self) -> list[list[str]]:
+        def row(each: Entry) -> list[str]:
+            minimum = " to ".join(map(str, dict.fromkeys(each.minimum_bounds or ())))
+            figures = (
+                (each.size, "d"),
+                (minimum, ""),
+                (each.gap, "d"),
+                (each.seconds, ".3f"),
+                (each.accuracy, ".3f"),
+            )
+            return [
+                each.table,
+                each.heuristic,
+                each.verdict or "failed",
+                *("" if value is None else format(value, form) for value, form in figures),
+            ]
+
+        header = ["table", "method", "verdict", "size", "minimum", "gap", "seconds", "accuracy"]
+        scored = any(each.accuracy is not None for each in self.entries)
+        return [cells[: None if scored else -1] for cells in (header, *map(row, self.entries))]
+
+    def _columns(self) -> dict[str, Any]:
+        names = ("table", "heuristic", "verdict", "size", "gap", "seconds", "accuracy", "error")
+        bounds = [each.minimum_bounds or (None, None) for each in self.entries]
+        return {name: [getattr(each, name) for each in self.entries] for name in names} | {
+            "minimum_at_least": [low for low, _ in bounds],
+            "minimum_at_most": [high for _, high in bounds],
+            "attributes": [list(each.attributes or ()) for each in self.entries],
+        }
+
+
+def compare(
+    heuristics: Mapping[str, Heuristic], tables: Mapping[str, DecisionTable],
+    kind: Kind | None = None, *, estimator: Any = None, scoring: Any = None, folds: int = 10,
+    seed: int = 0, discretize: str | None = None, baselines: bool = True,
+    timeout: float | None = SEARCH_SECONDS, jobs: int | None = None,
+) -> Scoreboard:  # fmt: skip
+    """Run and judge each heuristic on each table.
+
+    A heuristic that raises spoils only its own entry.
+
+    Parameters
+    ----------
+    heuristics : Mapping[str, Heuristic]
+        By name, a function from a table to attributes or to a result that has them; or a mapping
+        from the names of tables to answers that were computed elsewhere.
+    tables : Mapping[str, DecisionTable]
+        The tables, by name.
+    kind : Kind, optional
+        What to keep. By default the positive region or, without a decision, the blocks.
+    estimator : object, optional
+        A scikit-learn classifier, for the cross-validated accuracy with the chosen attributes. It
+        gets their raw numbers, with the training mean for missing ones, and other values one-hot.
+        Answers from elsewhere have seen all rows, and get no accuracy.
+    scoring : object, optional
+        A scikit-learn scorer, in place of the accuracy. It sees the classes as text.
+    folds : int, default 10
+        The number of stratified folds.
+    seed : int, default 0
+        The seed that shuffles them.
+    discretize : str, optional
+        A recipe such as "mdl", to cut each table and, anew, each fold's training rows.
+    baselines : bool, default True
+        Whether to add `greedy_reduct` and `quick_reduct` where the kind allows and, with an
+        estimator, all attributes.
+    timeout : float or None, default SEARCH_SECONDS
+        The seconds that the search for each table's minimum may take.
+    jobs : int, optional
+        How many threads to use. By default every core.
+
+    Returns
+    -------
+    Scoreboard
+        An entry for each table and heuristic.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> compare({"all": lambda each: each.attributes}, {"toy": table})["toy", "all"].gap
+    1
+    """
+    if not (isinstance(heuristics, Mapping) and isinstance(tables, Mapping) and tables):
+        raise InputError(
+            'Name the heuristics and the tables, as in compare({"mine": f}, {"zoo": table}).'
+        )
+    for name, each in heuristics.items():
+        if not (callable(each) or isinstance(each, Mapping)):
+            raise InputError(
+                f"The heuristic {name!r} must be a function of a table, or map names of tables to "
+                "answers."
+            )
+    Deadline(timeout)
+    require_count("folds", folds, least=2)
+    for table in tables.values():
+        require_table(table)
+
+    def cut(table: DecisionTable) -> DecisionTable:
+        return (
+            table
+            if discretize is None
+            else fit_discretization(table, discretize, timeout).apply(table)
+        )
+
+    entries, notes = [], []
+    with attempt(None) as ending, Workers(jobs):
+        for name, raw in tables.items():
+            table, splits = (
+                cut(raw),
+                validation.splits(raw, folds, seed) if estimator is not None else [],
+            )
+            training = [cut(raw.take(train)) for train, _ in splits]
+            best = minimum_reduct(table, kind, timeout=timeout)
+            notes += [f"{name}: {note}" for note in best.notes]
+            own = []
+            ours = _baselines(table, kind, estimator) if baselines else {}
+            for label, heuristic in {**heuristics, **ours, **heuristics}.items():
+                deadline.check(f"{label} on {name}")
+                entry = _judged(Entry(name, label), heuristic, table, kind)
+                if callable(heuristic) and splits and not entry.error:
+                    try:
+                        scores = [
+                            validation.score(
+                                estimator, scoring, raw.select(answer_of(heuristic, part)), *split
+                            )
+                            for part, split in zip(training, splits, strict=True)
+                        ]
+                        entry = replace(entry, accuracy=fmean(scores))
+                    except Exception as error:
+                        entry = replace(entry, error=f"in a fold, {error!r}")
+                own.append(entry)
+            sizes = [each.size for each in own if each.verdict in ("reduct", "superreduct")]
+            most = min(size for size in (*sizes, best.cost, len(table.columns)) if size is not None)
+            entries += [
+                replace(each, minimum_bounds=(int(best.lower_bound or 0), int(most)))
+                for each in own
+            ]
+    readings = {table.missing for table in tables.values()}
+    named = kind or kind_for(next(iter(tables.values())), None)
+    board = Scoreboard(
+        entries=tuple(entries),
+        kind=named,
+        missing=readings.pop() if len(readings) == 1 else None,
+        stopped=ending.stopped,
+        notes=tuple(notes),
+    )
+    return ending.deliver(board)
+
+
+def _baselines(table: DecisionTable, kind: Kind | None, estimator: Any) -> dict[str, Heuristic]:
+    found: dict[str, Heuristic] = {}
+    if kind_for(table, kind).criterion(table).monotone:
+        found["greedy"] = lambda each: greedy_reduct(each, kind)
+    if has_dependency(kind_for(table, kind)):
+        found["QuickReduct"] = lambda each: quick_reduct(each, kind)
+    if estimator is not None:
+        found["all attributes"] = lambda each: each.attributes
+    return found
+
+
+def answer_of(heuristic: Callable[[DecisionTable], Any], table: DecisionTable) -> tuple[str, ...]:
+    answer = heuristic(table)
+    if (names := getattr(answer, "attributes", answer)) is None:
+        raise InputError("It returned no attributes.")
+    return table.select(names).attributes
+
+
+def _judged(entry: Entry, heuristic: Heuristic, table: DecisionTable, kind: Kind | None) -> Entry:
+    start = time.perf_counter()
+    try:
+        answer = answer_of(
+            heuristic if callable(heuristic) else lambda _: heuristic[entry.table], table
+        )
+    except Exception as error:  # a user's heuristic may raise anything
+        return replace(entry, error=repr(error))
+    seconds = time.perf_counter() - start if callable(heuristic) else None
+    return replace(
+        entry,
+        attributes=answer,
+        seconds=seconds,
+        verdict=verify(table, answer, kind, minimum=False).verdict,
+    )

@@ -1,0 +1,71 @@
+"""Ranges of numbers, as cuts make them and rules test them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from logicred.tables.cells import number
+
+
+@dataclass(frozen=True)
+class Interval:
+    """The numbers from `low` on and below `high`. Without either, any cell that is not missing.
+
+    Attributes
+    ----------
+    low : number or None
+        The least number inside, if there is a bound.
+    high : number or None
+        The least number above, if there is a bound.
+    """
+
+    low: Any = None
+    high: Any = None
+
+    def __str__(self) -> str:
+        low, high = plain(self.low), plain(self.high)
+        if self.low is None:
+            return "any" if self.high is None else f"< {high}"
+        return f"≥ {low}" if self.high is None else f"[{low}, {high})"
+
+
+def condition_text(name: str, interval: Interval) -> str:
+    if interval.low is None or interval.high is None:
+        return f"{name} is not missing" if interval == Interval() else f"{name} {interval}"
+    return f"{plain(interval.low)} ≤ {name} < {plain(interval.high)}"
+
+
+def between(points: Sequence[float]) -> list[Interval]:
+    return [Interval(*ends) for ends in pairwise([None, *sorted(map(float, points)), None])]
+
+
+def exactly(value: Any) -> Fraction | float:
+    """A number as its decimal text has it."""
+    return value if abs(value) == math.inf else Fraction(str(value))
+
+
+def shortest_decimal(below: Any, above: Any) -> Any:
+    """The number with the fewest digits that is more than one and at most the other.
+
+    >>> shortest_decimal(2.03, 2.08), shortest_decimal(1.96, 2.5), shortest_decimal(-3, 40)
+    (2.06, 2, 0)
+    """
+    low, high = exactly(below), exactly(above)
+    if low < 0 <= high:
+        return 0
+    if math.inf in (-low, high):
+        low, high = (low, 10 * low + 1) if low >= 0 else (10 * high - 1, high)
+    power = len(str(int(max(-low, high))))
+    while True:
+        step = Fraction(10) ** power
+        first, last = low // step + 1, high // step
+        if first <= last:
+            return number(f"{min(last, max(first, round((low + high) / 2 / step)))}e{power}")
+        power -= 1
+
+
+def plain(point: Any) -> str:
+    return str(point).removesuffix(".0")
