@@ -47,7 +47,7 @@ def plot_attributes(found: Enumerated, axes: Any = None) -> Any:
             at for at, (name, _) in enumerate(counts) if (name in (found.core or ())) == in_core
         ]
         if places:
-            axes.barh(places, [counts[at][1] for at in places], color=colour, label=label)
+            axes.barh(places, [float(counts[at][1]) for at in places], color=colour, label=label)
     axes.set_yticks(
         range(len(counts)), [_label(name) for name, _ in counts], parse_math=False, size=9
     )
@@ -174,7 +174,7 @@ def plot_sizes(found: Enumerated, axes: Any = None) -> Any:
     """
     _require_reducts(found)
     axes = axes or pyplot.subplots(figsize=(6, 4), layout="constrained")[1]
-    sizes = found.by_size
+    sizes = {size: float(count) for size, count in found.by_size.items()}
     bars = axes.bar(list(sizes), list(sizes.values()), color=_BLUE)
     if len(sizes) <= 12:  # a bar can be too low to see
         axes.bar_label(bars, [f"{count:,}" for count in sizes.values()], size=7)
@@ -321,6 +321,8 @@ def plot_lattice(
 def _require_reducts(found: object) -> None:
     if not isinstance(found, Enumerated):
         raise InputError(f"This draws a list or a count of reducts, not a {type(found).__name__}.")
+    if found.total > 1e300:
+        raise InputError("Counts past 1e300 cannot be drawn. Read them from the result.")
 
 
 def _height(found: Enumerated) -> float:
@@ -335,7 +337,7 @@ def _label(name: str) -> str:
 
 def _whole_numbers(axis: Any) -> None:
     axis.set_major_locator(pyplot.MaxNLocator("auto", integer=True, min_n_ticks=1))
-    axis.set_major_formatter("{x:,.0f}")
+    axis.set_major_formatter(lambda x, _: f"{x:,.0f}" if x < 1e12 else f"{x:.2g}")
 
 
 def _titled(axes: Any, found: Enumerated) -> Any:

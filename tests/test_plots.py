@@ -54,3 +54,9 @@ def test_dollars_in_a_title_are_not_mathematics():
     assert "{price_$, cost_$}" in plots.plot_reducts(found).get_suptitle()
     scaled = ms.MultiScaleTable.from_levels(dict.fromkeys(names, ([0, 1], [0, 0])), [0, 1])
     assert "price_$, cost_$" in plots.plot_lattice(scaled).get_suptitle()
+
+
+def test_counts_past_a_machine_word_are_drawn():
+    count = lr.count_reducts(pairs_function(64), engine="search")
+    assert plots.plot_sizes(count).axes[0].patches[0].get_height() == 2.0**64
+    assert plots.plot_attributes(count).axes[0].patches[0].get_width() == 2.0**63

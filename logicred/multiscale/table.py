@@ -1,23 +1,19 @@
 """The multi-scale decision table, and four ways to build one."""
 
-import math
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from itertools import pairwise
-from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from logicred.discretization.cuts import binned, numbers_of
+from logicred.discretization.cuts import binned
 from logicred.errors import InputError
+from logicred.multiscale.bins import by_recipe, on_new_rows
 from logicred.runtime import deadline, markup
-from logicred.tables.cells import number
 from logicred.tables.column import Column
 from logicred.tables.frames import decision_of
-from logicred.tables.intervals import Interval, between
 from logicred.tables.names import position_of
 from logicred.tables.table import DecisionTable, Missing, require_table
 
@@ -204,7 +200,7 @@ class MultiScaleTable:
             The table.
         """
         require_table(table)
-        return cls._of(table, [_by_recipe(column, ddof) for column in table.columns])
+        return cls._of(table, [by_recipe(column, ddof) for column in table.columns])
 
     @classmethod
     def _of(cls, table: DecisionTable, scales: Sequence[Sequence[Column]]) -> "MultiScaleTable":
@@ -269,7 +265,7 @@ class MultiScaleTable:
         require_table(table)
         own = {column.name: column for column in table.select(self.attributes).columns}
         scales = [
-            [_on_new_rows(own[scale[0].name], scale[0], level) for level in scale]
+            [on_new_rows(own[scale[0].name], scale[0], level) for level in scale]
             for scale in self.scales
         ]
         return self._of(table, scales)
@@ -329,86 +325,3 @@ class MultiScaleTable:
                 f"The levels of {name!r} do not nest: data rows {rows[0]} and {rows[1]} agree at "
                 f"level {level} and differ at level {level + 1}. Level 1 must be the finest."
             )
-
-
-def _on_new_rows(new: Column, finest: Column, level: Column) -> Column:
-    rule: Any = level.discretizer
-    if rule is not None:
-        pairs = zip(new.values, numbers_of(new), strict=True)
-        cells = [
-            value
-            if math.isnan(raw) or (math.isinf(raw) and isinstance(rule, _Bins))
-            else rule.of(value if rule.earlier is None else rule.earlier(value))
-            for value, raw in pairs
-        ]
-        return replace(new.recoded(cells), declared=level.declared, discretizer=rule)
-    if level is finest:
-        return new
-    coarser, values = dict(zip(finest.cells(), level.cells(), strict=True)), level.present_values()
-    if len(values) > 1 and (
-        unseen := [each for each in new.present_values() if each not in coarser]
-    ):
-        raise InputError(
-            f"The levels of {new.name!r} do not say where {unseen[0]!r} belongs. Make them with "
-            "from_cuts or from_numeric."
-        )
-    return new.recoded(coarser.get(value, values[0]) for value in new.values)
-
-
-def _by_recipe(column: Column, ddof: int) -> list[Column]:
-    deadline.check()
-    if not column.is_numeric:
-        return [column]
-    numbers = numbers_of(column)
-    known = np.isfinite(numbers)
-    present = numbers[column.codes[known[column.codes]]]
-    if len(np.unique(present)) < 2:
-        return [column]
-    bins = np.floor((numbers - present.min()) / present.std(ddof=ddof))
-    occupied = np.unique(bins[known])
-    span, spread = (float(present.min()), float(present.max())), float(present.std(ddof=ddof))
-    scale = [column]
-    for lowest in occupied[: max(1, len(occupied) - 1)].tolist():
-        rule = _Bins(column.name, span, spread, int(lowest), int(occupied[-1]))
-        cells = zip(np.maximum(bins, lowest), known, column.values, strict=True)
-        level = column.recoded(int(each) if is_known else value for each, is_known, value in cells)
-        scale.append(replace(level, discretizer=rule))
-    return scale
-
-
-@dataclass(frozen=True)
-class _Bins:
-    """The bin of a new number. Bins are numbers too, so one that could be either is refused."""
-
-    name: str
-    span: tuple[float, float]
-    spread: float
-    lowest: int
-    highest: int
-    earlier = None
-
-    def of(self, raw: float) -> int:
-        """A number beyond those that were fitted joins the nearest bin."""
-        return min(
-            self.highest, max(self.lowest, math.floor((float(raw) - self.span[0]) / self.spread))
-        )
-
-    @property
-    def bounds(self) -> dict[Hashable, Interval]:
-        bins = range(self.lowest, self.highest + 1)
-        points = [float(f"{self.span[0] + each * self.spread:.12g}") for each in bins[1:]]
-        return dict(zip(bins, between(points), strict=True))
-
-    def __call__(self, cell: Hashable) -> Hashable:
-        value = number(cell) if isinstance(cell, str) else cell
-        if not isinstance(value, Real | Decimal) or not math.isfinite(raw := float(value)):
-            raise InputError(f"{self.name!r} was binned from numbers, so it cannot take {cell!r}.")
-        binned = self.of(raw)
-        if raw % 1 or not self.lowest <= raw <= self.highest or raw == binned:
-            return binned
-        if not self.span[0] - self.spread <= raw <= self.span[1] + self.spread:
-            return int(raw)
-        raise InputError(
-            f"{cell!r} could be a measurement of {self.name!r} or the number of a bin. Make the "
-            "scales with MultiScaleTable.from_cuts, whose intervals have names."
-        )

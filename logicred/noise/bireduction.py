@@ -20,7 +20,7 @@ from logicred.solving.enumeration import Enumeration
 from logicred.solving.results import Result
 from logicred.tables.cells import Exact, threshold
 from logicred.tables.losses import Losses
-from logicred.tables.partition import refine
+from logicred.tables.partition import commonest
 from logicred.tables.table import DecisionTable, require_table
 
 MAX_OBJECTS = 100
@@ -208,11 +208,7 @@ def best_bireduct(
             chosen = next(
                 each for each, loss, best in best_sets(losses, None) if best and loss.value <= most
             )
-    blocks = losses.blocks(bitsets.members(chosen))
-    cells = refine(blocks, [classes])
-    ranked = np.lexsort((classes, -np.bincount(cells)[cells]))
-    winners = cells[ranked[np.unique(blocks[ranked], return_index=True)[1]]]
+    right = classes == commonest(losses.blocks(bitsets.members(chosen)), classes)
     return Bireduct(
-        bitsets.names_of(chosen, table.attributes),
-        tuple(np.flatnonzero(np.isin(cells, winners)).tolist()),
+        bitsets.names_of(chosen, table.attributes), tuple(np.flatnonzero(right).tolist())
     )

@@ -20,7 +20,7 @@ from logicred.sets.bitsets import Flags, Integers
 from logicred.tables.cells import Exact, threshold
 from logicred.tables.intervals import Interval, shortest_decimal
 from logicred.tables.names import Names
-from logicred.tables.partition import refine
+from logicred.tables.partition import commonest
 from logicred.tables.table import DecisionTable, require_table
 
 
@@ -147,7 +147,7 @@ def _covering(table: DecisionTable, least: Fraction, min_support: int) -> Iterat
     decision, conditions, order = table.require_decision(), _Conditions(table), tie_order(table)
     place = {name: at for at, name in enumerate(order)}
     own = np.array([place.get(name, 0) for name in decision.values])[decision.codes]
-    labels = _commonest(table.relation.identical, own)
+    labels = commonest(table.relation.identical, own)
     for label, name in enumerate(order):
         for chosen in _cover(conditions, labels == label, own == label, least, min_support):
             matched, premise = _matched(conditions, chosen), conditions.spelled(chosen)
@@ -156,14 +156,6 @@ def _covering(table: DecisionTable, least: Fraction, min_support: int) -> Iterat
                 list(premise),
                 Rule(named, name, int((matched & (own == label)).sum()), int(matched.sum())),
             )
-
-
-def _commonest(blocks: Integers, classes: Integers) -> Integers:
-    """The most frequent class of each object's block, and of several the first."""
-    cells = refine(blocks, [classes])
-    ranking = np.lexsort((classes, -np.bincount(cells)[cells]))
-    distinct, first = np.unique(blocks[ranking], return_index=True)
-    return classes[ranking[first]][np.searchsorted(distinct, blocks)]
 
 
 def _cover(

@@ -2,36 +2,33 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from logicred.discernibility.function import DiscernibilityFunction
 from logicred.discernibility.known import KnownClauses
 from logicred.engines import sat
-from logicred.errors import advising, require_count
+from logicred.errors import advising
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
 from logicred.runtime import deadline
-from logicred.runtime.deadline import Deadline, Ending, Stop, attempt
+from logicred.runtime.deadline import Deadline
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Packed
-from logicred.sets.clauses import core_of
 from logicred.sets.ordering import SetsBySize, TooLongAList
 from logicred.sets.tally import Tally
 from logicred.solving import policy
-from logicred.solving.enumeration import Enumeration, core_of_criterion
+from logicred.solving.enumeration import core_of_criterion
 from logicred.solving.learning import complete
 from logicred.solving.results import Enumerated, Filters, ReductCount, Reducts
+from logicred.solving.run import NARROW, Run
 from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
 from logicred.tables.names import Names
 from logicred.tables.table import DecisionTable
 
 Found = TypeVar("Found", bound=Enumerated)
-
-_NARROW = "Ask for some reducts with `limit` or a small `max_size`, or for a minimum reduct."
 
 
 def reducts(
@@ -92,7 +89,7 @@ def reducts(
     >>> list(found), found.core, found.complete
     ([('a1', 'a3'), ('a2', 'a3')], ('a3',), True)
     """
-    run = _Run(table, kind, engine, max_size, include, exclude, limit)
+    run = Run(table, kind, engine, max_size, include, exclude, limit)
     found = SetsBySize(len(table.attributes))
     try:
         with Workers(jobs, executor), run.attempt(timeout) as ending:
@@ -160,7 +157,7 @@ def count_reducts(
     >>> count_reducts(DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1])).by_size
     {1: 2}
     """
-    run = _Run(table, kind, engine, max_size, include, exclude, limit)
+    run = Run(table, kind, engine, max_size, include, exclude, limit)
     total = Tally.none(width := len(table.attributes))
     with Workers(jobs, executor), run.attempt(timeout) as ending:
         if on_batch is None:
@@ -230,7 +227,7 @@ def iter_reducts(
     >>> next(iter_reducts(table))
     ('a2',)
     """
-    run = _Run(table, kind, engine, max_size, include, exclude, limit)
+    run = Run(table, kind, engine, max_size, include, exclude, limit)
     end, pool = Deadline(timeout), Workers(jobs, executor)
 
     def chunks() -> Iterator[Packed]:
@@ -242,7 +239,7 @@ def iter_reducts(
     def stream() -> Iterator[tuple[str, ...]]:
         pending = chunks()
         while True:
-            with end, pool, advising(_NARROW):  # the caller's own code must not run under these
+            with end, pool, advising(NARROW):  # the caller's own code must not run under these
                 if (chunk := next(pending, None)) is None:
                     return
             yield from bitsets.to_names(chunk, table.attributes)
@@ -353,55 +350,6 @@ def discernibility_function(
     return DiscernibilityFunction(
         table.attributes, clauses.sets, witnesses, **setting_of(table, kind)
     )
-
-
-class _Run:
-    """The arguments of a call that lists reducts, checked, and what is known when it ends."""
-
-    def __init__(
-        self, subject: Subject, kind: Kind | None, engine: str, max_size: int | None,
-        include: Names, exclude: Names, limit: int | None,
-    ) -> None:  # fmt: skip
-        self._kind = kind_of(subject, kind)
-        self._filters = Filters.of(subject.attributes, max_size, include, exclude)
-        policy.require_engine(engine)
-        require_count("limit", limit)
-        self._subject, self._engine, self._limit = subject, engine, limit
-        self._enumeration: Enumeration | None = None
-        self._core: int | None = None
-
-    @contextmanager
-    def attempt(self, timeout: float | None) -> Iterator[Ending]:
-        with attempt(timeout) as ending, advising(_NARROW):
-            yield ending
-            if (
-                self._core is None
-                and self._enumeration
-                and self._enumeration.known.criterion.monotone
-            ):
-                self._core = core_of_criterion(self._enumeration.known)
-
-    def start(self, *, with_core: bool = True) -> Enumeration:
-        known = KnownClauses(criterion_of(self._subject, self._kind))
-        problem = self._filters.problem(self._subject.attributes)
-        self._enumeration = Enumeration(known, problem, self._engine, self._limit)
-        tiny = not known.criterion.monotone and problem.width <= policy.SMALL_SEARCH_WIDTH
-        if with_core and (tiny or self._enumeration.learns_only_some):
-            self._core = core_of_criterion(known)  # first, so that a time-out does not lose it
-        return self._enumeration
-
-    def findings(self, stopped: Stop | None) -> dict[str, Any]:
-        """The fields of an `Enumerated` result, as they stand."""
-        done, names, found = self._enumeration, self._subject.attributes, self._core
-        if done and done.known.whole:
-            found = core_of(done.known.clauses.sets)
-        return setting_of(self._subject, self._kind) | {
-            "attributes": names,
-            "core": None if found is None else bitsets.names_of(found, names),
-            "filters": self._filters,
-            "engine": done.engine if done else self._engine,
-            "stopped": stopped or (None if done and done.complete else "limit"),
-        }
 
 
 def _with_core(found: Found) -> Found:

@@ -41,6 +41,14 @@ def first_objects(blocks: Integers) -> Integers:
     return first
 
 
+def commonest(blocks: Integers, classes: Integers) -> Integers:
+    """The most frequent class of each object's block, and of several the first."""
+    cells = refine(blocks, [classes])
+    ranking = np.lexsort((classes, -np.bincount(cells)[cells]))
+    distinct, first = np.unique(blocks[ranking], return_index=True)
+    return classes[ranking[first]][np.searchsorted(distinct, blocks)]
+
+
 def members_of(blocks: Integers) -> list[Integers]:
     """The objects of each block, with the blocks in order of their first object."""
     first = first_objects(blocks)[blocks]
