@@ -174,10 +174,10 @@ def plot_sizes(found: Enumerated, axes: Any = None) -> Any:
     """
     _require_reducts(found)
     axes = axes or pyplot.subplots(figsize=(6, 4), layout="constrained")[1]
-    sizes = {size: float(count) for size, count in found.by_size.items()}
-    bars = axes.bar(list(sizes), list(sizes.values()), color=_BLUE)
+    sizes = found.by_size
+    bars = axes.bar(list(sizes), list(map(float, sizes.values())), color=_BLUE)
     if len(sizes) <= 12:  # a bar can be too low to see
-        axes.bar_label(bars, [f"{count:,}" for count in sizes.values()], size=7)
+        axes.bar_label(bars, list(map(_number, sizes.values())), size=7)
     axes.set(xlabel="attributes in the reduct", ylabel="reducts")
     axes.set_xlim(min(sizes, default=0) - 0.9, max(sizes, default=0) + 0.9)
     _whole_numbers(axes.xaxis)
@@ -337,7 +337,11 @@ def _label(name: str) -> str:
 
 def _whole_numbers(axis: Any) -> None:
     axis.set_major_locator(pyplot.MaxNLocator("auto", integer=True, min_n_ticks=1))
-    axis.set_major_formatter(lambda x, _: f"{x:,.0f}" if x < 1e12 else f"{x:.2g}")
+    axis.set_major_formatter(lambda x, _: _number(x))
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if value < 1e12 else f"{value:.2g}"
 
 
 def _titled(axes: Any, found: Enumerated) -> Any:

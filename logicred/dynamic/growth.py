@@ -67,8 +67,12 @@ class Codebook:
         if added.values is not values:
             added = added.compacted() if len(added.values) > len(added.codes) else added
             interpret = self._originals[at].interpret
+            # A raw number can look like the number of a bin, so the discretizer sees it first.
+            is_raw = column.discretizer not in (None, added.discretizer)
             mapping = [
-                codes[value] if value in codes else codes.setdefault(interpret(value), len(codes))
+                codes[value]
+                if value in codes and not is_raw
+                else codes.setdefault(interpret(value), len(codes))
                 for value in added.values
             ]
             fresh = np.array(mapping, np.int32)[added.codes]

@@ -29,3 +29,8 @@ def connect(address: str) -> Iterator[tuple[Executor, int]]:
             yield client.get_executor(pure=False), threads
         except distributed.KilledWorker as error:
             raise InputError("One piece kept killing its workers. See their logs.") from error
+
+
+def is_lost(executor: Executor | None) -> bool:
+    """Whether this is Dask's executor, without its scheduler. Its futures may then never end."""
+    return getattr(getattr(executor, "_client", None), "status", "running") != "running"

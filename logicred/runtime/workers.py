@@ -24,6 +24,7 @@ from numpy.typing import ArrayLike
 
 from logicred.errors import InputError, WorkersLost, require_count
 from logicred.runtime import deadline
+from logicred.runtime.cluster import is_lost
 
 Piece = TypeVar("Piece")
 T = TypeVar("T")
@@ -175,6 +176,8 @@ def _submit(executor: Executor, piece: Callable[[], T]) -> Future[T]:
 def _result(future: Future[T], status: str, grace: float = 0) -> T:
     while not future.done() and not wait([future], _POLL_SECONDS).done:
         deadline.check(status, grace=grace)
+        if is_lost(current().executor):
+            raise WorkersLost(_LOST)
     try:
         return future.result()
     except (CancelledError, BrokenExecutor, ConnectionError) as error:

@@ -2,7 +2,8 @@ import itertools
 import json
 import os
 import signal
-from concurrent.futures import Executor
+from concurrent.futures import Executor, Future
+from types import SimpleNamespace
 
 import dask
 import pytest
@@ -119,3 +120,14 @@ def test_a_scheduler_that_goes_away_leaves_the_partial_result(tmp_path, monkeypa
             "--scheduler", doomed.scheduler_address, status=4,
         )  # fmt: skip
     assert (found["stopped"], found["complete"], found["count"] > 0) == ("workers", False, True)
+
+
+def test_futures_that_never_end_are_not_waited_for():
+    class Orphaned(Executor):
+        _client = SimpleNamespace(status="closed")
+
+        def submit(self, _):
+            return Future()
+
+    count = lr.count_reducts(path_function(9), engine="search", executor=Orphaned(), timeout=20)
+    assert count.stopped == "workers"
