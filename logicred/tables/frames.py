@@ -101,7 +101,7 @@ def column_of_series(series: Any) -> Column:
     if dtype == narwhals.Enum:
         return column.in_order(Column.of(name, dtype.categories).cells())
     if getattr(getattr(series.to_native(), "type", None), "ordered", False):  # Arrow's
-        return column.in_order(series.cat.get_categories().to_list())
+        return column.in_order(series.to_native().combine_chunks().dictionary.to_pylist())
     return replace(column, declared=NOMINAL) if dtype == narwhals.Categorical else column
 
 
