@@ -9,6 +9,7 @@ from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.kinds import KINDS
 from logicred.kinds.kind import Kind, options_of
+from logicred.kinds.labels import kind_for
 
 _OPTIONS = {each.flag: each for kind in KINDS.values() for each in options_of(kind).values()}
 
@@ -49,7 +50,11 @@ def chosen_kind(source: Source, kind: str | None, **values: Any) -> Kind | None:
             raise InputError(f"The kind {name} needs `{own.flag}`.")
     if given:
         raise InputError(f"The kind {name} takes no `{min(given)}`. Choose another `kind`.")
-    return KINDS[name](**arguments)
+    chosen = KINDS[name](**arguments)
+    if source.holds_clauses:
+        return chosen
+    with source.deadline:  # fitting scales is part of the work
+        return kind_for(source.table, chosen)
 
 
 def typed_parameters(source: Source, kind: Kind) -> dict[str, Any]:

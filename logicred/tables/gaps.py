@@ -45,6 +45,7 @@ class Axis:
     @cached_property
     def places(self) -> Floats:
         """For each object a float, such that their differences are the gaps. NaN matches all."""
+        deadline.check()
         values: Any = self.column.values
         absent = math.nan if self.wild else -FAR
         if self.scale:
