@@ -20,10 +20,11 @@ def read(data: bytes, layout: Layout) -> Grid:
     try:
         source = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data))
         about, fields = source.metadata, list(source.schema_arrow)
+        groups = list(map(about.row_group, range(about.num_row_groups)))
+        if any(not 0 <= each.num_rows <= about.num_rows for each in groups):
+            raise ValueError  # Arrow would set memory aside for whatever a group claims
         grid.require_shape(about.num_rows, about.num_columns)
-        files.require_size(
-            sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
-        )
+        files.require_size(sum(each.total_byte_size for each in groups))
         flat = [each.name for each in fields if not pyarrow.types.is_nested(each.type)]
         # As dictionaries, long texts that repeat stay as small as they are in the file.
         table = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data), read_dictionary=flat).read()

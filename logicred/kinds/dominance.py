@@ -25,16 +25,13 @@ class Dominance(GradedKind):
     """Keep the quality of approximation, or the lower approximations of unions of classes.
 
     Directions and orders are those of the table's `roles`. Nominal attributes must be equal.
+    After Greco, Matarazzo and Słowiński.
 
     Parameters
     ----------
     keep : str
         "quality", or the lower approximations of the "upward" unions, the "downward" ones, or
         "both".
-
-    References
-    ----------
-    Greco, Matarazzo and Słowiński, Rough sets theory for multicriteria decision analysis, 2001.
 
     Examples
     --------

@@ -27,6 +27,7 @@ class FuzzyRough(ScaledKind):
 
     Two cells are similar to the degree of one less their gap, and a t-norm combines those degrees.
     An object's membership is one less its greatest similarity to an object of another class.
+    After Jensen and Shen (2009).
 
     Parameters
     ----------
@@ -34,10 +35,6 @@ class FuzzyRough(ScaledKind):
         "lukasiewicz", "minimum" or "product".
     scale : Scale, default 'deviation'
         As for `Neighbourhood`.
-
-    References
-    ----------
-    Jensen and Shen, New approaches to fuzzy-rough feature selection, 2009.
 
     Examples
     --------

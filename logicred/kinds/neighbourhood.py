@@ -38,6 +38,7 @@ class Neighbourhood(ScaledKind):
     An object is another's neighbour if the norm of their gaps is at most the radius. A gap is the
     difference of two numbers over their attribute's scale. Unequal cells of any other column are
     infinitely far apart.
+    After Hu, Yu, Liu and Wu (2008).
 
     Parameters
     ----------
@@ -48,10 +49,6 @@ class Neighbourhood(ScaledKind):
     scale : Scale, default 'range'
         "range", "deviation", one number for all attributes, or numbers by name, with the range for
         the others. A result's ``kind.scales`` has those that were used.
-
-    References
-    ----------
-    Hu, Yu, Liu and Wu, Neighborhood rough set based heterogeneous feature subset selection, 2008.
 
     Examples
     --------

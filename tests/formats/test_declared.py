@@ -209,6 +209,11 @@ def test_lers_marks_and_isf_preferences(tmp_path):
     }
 
 
+def test_a_parquet_file_that_claims_billions_of_rows():
+    with pytest.raises(lr.InputError, match="not a whole Parquet"):
+        lr.read_table("tests/data/damaged.parquet")
+
+
 @pytest.mark.slow
 def test_a_matlab_file_that_crashes_scipy():
     with pytest.raises(lr.InputError, match="not a whole MAT"):
