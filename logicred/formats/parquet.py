@@ -29,6 +29,7 @@ def read(data: bytes, layout: Layout) -> Grid:
         # As dictionaries, long texts that repeat stay as small as they are in the file.
         table = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data), read_dictionary=flat).read()
         table.validate(full=True)
+        arrays_read = list(zip(fields, table.columns, strict=True))
         index = index_columns(table)
         pandas = (table.schema.pandas_metadata or {}).get("columns", ())
         categorical = {
@@ -37,7 +38,7 @@ def read(data: bytes, layout: Layout) -> Grid:
     except (pyarrow.ArrowException, OSError, LookupError, ValueError, TypeError, AttributeError):
         raise InputError("This is not a whole Parquet file. Export it again.") from None
     names, arrays, declarations = [tidy(each.name) for each in fields], [], {}
-    for at, (field, cells) in enumerate(zip(fields, table.columns, strict=True)):
+    for at, (field, cells) in enumerate(arrays_read):
         try:
             arrays.append(_as_text(cells))
             declarations[at] = _declaration(field, arrays[-1], field.name in categorical)
