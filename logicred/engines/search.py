@@ -33,7 +33,7 @@ def minimal_models(problem: Problem) -> Iterator[Packed]:
     if problem.is_plainly_impossible():
         return
     words = problem.clauses.shape[1]
-    condensed = Condensed.of(problem) if words > 1 else None
+    condensed = Condensed.of(problem) if words > 2 else None  # below, expanding costs more
     if condensed and condensed.problem.clauses.shape[1] < words:
         for sets, _ in _explore(condensed.problem, _NO_COPIES):
             yield from condensed.expanded(sets)
