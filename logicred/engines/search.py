@@ -33,7 +33,8 @@ def minimal_models(problem: Problem) -> Iterator[Packed]:
     if problem.is_plainly_impossible():
         return
     words = problem.clauses.shape[1]
-    condensed = Condensed.of(problem) if words > 2 else None  # below, expanding costs more
+    # On narrow sets expanding costs more than it saves, and a few sets should not be near copies.
+    condensed = Condensed.of(problem) if words > 2 and not problem.few else None
     if condensed and condensed.problem.clauses.shape[1] < words:
         for sets, _ in _explore(condensed.problem, _NO_COPIES):
             yield from condensed.expanded(sets)
@@ -73,7 +74,7 @@ def probes(problem: Problem, seed: int, most: int) -> Iterator[NDArray[np.float6
     seeds, words = np.random.default_rng(seed), tree.rarity.shape[1]
 
     def prepare(_: None) -> Callable[[], NDArray[np.float64]]:
-        return partial(tree.probe, int(seeds.integers(1 << 31)), _WORK_PER_PIECE // words)
+        return partial(tree.probe, int(seeds.integers(1 << 31)), _WORK_PER_PIECE // words, most)
 
     queue = deque([None] * workers.current().jobs)
     for logarithms in workers.spread(queue, prepare, ("probe", words)):
@@ -162,10 +163,10 @@ class Tree:
         fan = bitsets.pack(sets, self.problem.width).reshape(-1, *frames.shape[1:])
         return np.concatenate([fan[::-1], np.delete(frames, at, axis=0)])
 
-    def probe(self, seed: int, work: int) -> NDArray[np.float64]:
+    def probe(self, seed: int, work: int, most: int) -> NDArray[np.float64]:
         from logicred.engines.search_kernel import Sets, probe
 
-        logarithms = np.empty(1 << 16)
+        logarithms = np.empty(min(most, 1 << 16))
         count = probe(
             Sets(self.problem.clauses), Sets(self.rarity), self.problem.max_size,
             Sets(self.root[0]), seed, work, logarithms, *self._scratch(),

@@ -37,7 +37,7 @@ def learned_sets(
     confirmed, quota = bitsets.no_sets(problem.width), _FIRST_QUOTA
     while not known.whole:
         tested = failed = 0
-        for batch in _candidates(known, problem, engine):
+        for batch in _candidates(known, replace(problem, few=few), engine):
             allowance -= policy.VISITS_PER_CANDIDATE * len(batch)
             if len(batch) and not len(batch := bitsets.without(batch, confirmed)) and failed:
                 break
