@@ -53,13 +53,15 @@ def explore(
         rebuild(clauses, pool, stack, bounds)
         work = max(work - len(clauses), 1)  # however little is left, the frame gets a step
         level, size, before = 0, members(stack, CHOSEN), total
-        weights[0] = _weight(stack, copies)
+        weights[0], unwound_from = _weight(stack, copies), -1
         while level >= 0:
             top = top_of(bounds, level)
             deep = top + len(clauses) >= len(pool) or level == LEVELS - 1
             spent = work <= 0 or count >= batch or frames > most_frames
             row = FIELDS * level + BRANCHES
-            if deep or spent or not meet(stack, row, stack, row):
+            if deep and unwound_from < 0:
+                unwound_from = frames
+            if unwound_from >= 0 or spent or not meet(stack, row, stack, row):
                 if meet(stack, row, stack, row):
                     frames = _postpone(stack, level, pending, frames)
                 if level and weights[uintp(level)]:
@@ -92,10 +94,13 @@ def explore(
                 weights[uintp(level)], taken[uintp(level)] = weight, which
                 continue
             if outcome == LEAPS:
+                unwound_from = -1 if count or total else frames  # the first sets should come soon
                 frames = _postpone(stack, level, pending, frames)
             if weight:
                 by_attribute[which] += total
             level -= 1
+        if unwound_from >= 0:  # so that the search goes on at the deepest frame
+            _reverse(pending, unwound_from, frames)
         if total > before:
             _credit_chosen(stack, total - before, by_attribute)
     return count, frames
@@ -154,6 +159,16 @@ def _postpone(stack: Sets, level: int, pending: Sets, frames: int) -> int:
     for field in range(3):
         assign(pending, 3 * frames + field, stack, FIELDS * level + field)
     return frames + 1
+
+
+@inline
+def _reverse(pending: Sets, first: int, end: int) -> None:
+    for low in range(first, (first + end) // 2):
+        for block in range(blocks(pending)):
+            rows, high = part(pending, block), first + end - 1 - low
+            for field in range(3):
+                one, other = 3 * low + field, 3 * high + field
+                rows[one], rows[other] = rows[other], rows[one]
 
 
 @inline
