@@ -32,6 +32,8 @@ from logicred.errors import (
     OutOfTime,
     WorkersLost,
 )
+from logicred.explanation.derivation import Multiplication
+from logicred.explanation.telling import Explanation, explain
 from logicred.formats.claims import Claims, read_claims
 from logicred.formats.hypergraphs import read_clauses, write_clauses
 from logicred.formats.reading import read_table
@@ -65,8 +67,9 @@ from logicred.referee.verification import Verification, verify
 from logicred.rules.covering import fit_rules
 from logicred.rules.induction import decision_rules, minimal_rules
 from logicred.rules.results import Evaluation, Rule, Rules, Vote
+from logicred.solving.enumerated import ReductCount, Reducts
 from logicred.solving.estimation import ReductEstimate, estimate_reducts
-from logicred.solving.minimum import minimum_program, minimum_reduct
+from logicred.solving.minimum import MinimumReduct, minimum_program, minimum_reduct
 from logicred.solving.reduction import (
     core,
     count_reducts,
@@ -74,7 +77,6 @@ from logicred.solving.reduction import (
     iter_reducts,
     reducts,
 )
-from logicred.solving.results import MinimumReduct, ReductCount, Reducts
 from logicred.tables.approximations import (
     blocks,
     boundary_region,
@@ -100,22 +102,22 @@ __all__ = [
     "Approximate", "Audit", "BetaDependency", "Bireduct", "Bireducts", "Certificate", "Claims",
     "Criterion", "Cuts", "DecisionTable", "DiscernibilityFunction", "DiscernibilityMatrix",
     "DiscerniblePairs", "Distribution", "Dominance", "DynamicReducer", "Entry", "Evaluation",
-    "FuzzyRough", "GeneralizedDecision", "HeuristicResult", "Indiscernibility", "InputError",
-    "Interrupted", "Interval", "Kind", "LabelKind", "LimitError", "LogicredError",
-    "MaximumDistribution", "MinimumCuts", "MinimumReduct", "MissingExtra", "Neighbourhood",
-    "ObjectLocal", "OutOfTime", "PositiveRegion", "ReductCount", "ReductEstimate", "Reducts",
-    "Relation", "Role", "Rounding", "Rule", "Rules", "Scoreboard", "Stability", "ThetaLocal",
-    "ThetaTargets", "Tradeoff", "TradeoffStep", "Update", "UpperDistribution", "VariablePrecision",
-    "Verification", "Vote", "WorkersLost", "audit", "best_bireduct", "bireducts", "blocks",
-    "boundary_region", "class_counts", "class_shares", "compare", "completeness_certificate",
-    "core", "count_reducts", "cut_matrix", "decision_class", "decision_rules", "dependency_degree",
-    "discernibility_function", "discernibility_matrix", "estimate_reducts", "fit_cuts",
-    "fit_rounding", "fit_rules", "generalized_decisions", "greedy_reduct", "is_consistent",
-    "iter_reducts", "loss", "lower_approximation", "minimal_rules", "minimum_cuts",
-    "minimum_program", "minimum_reduct", "positive_region", "positive_region_matrix",
-    "quick_reduct", "read_claims", "read_clauses", "read_rules", "read_table", "reducts",
-    "required_pairs", "significance", "stability", "tradeoff", "upper_approximation", "verify",
-    "voted_table", "write_clauses", "write_rules", "write_table",
+    "Explanation", "FuzzyRough", "GeneralizedDecision", "HeuristicResult", "Indiscernibility",
+    "InputError", "Interrupted", "Interval", "Kind", "LabelKind", "LimitError", "LogicredError",
+    "MaximumDistribution", "MinimumCuts", "MinimumReduct", "MissingExtra", "Multiplication",
+    "Neighbourhood", "ObjectLocal", "OutOfTime", "PositiveRegion", "ReductCount", "ReductEstimate",
+    "Reducts", "Relation", "Role", "Rounding", "Rule", "Rules", "Scoreboard", "Stability",
+    "ThetaLocal", "ThetaTargets", "Tradeoff", "TradeoffStep", "Update", "UpperDistribution",
+    "VariablePrecision", "Verification", "Vote", "WorkersLost", "audit", "best_bireduct",
+    "bireducts", "blocks", "boundary_region", "class_counts", "class_shares", "compare",
+    "completeness_certificate", "core", "count_reducts", "cut_matrix", "decision_class",
+    "decision_rules", "dependency_degree", "discernibility_function", "discernibility_matrix",
+    "estimate_reducts", "explain", "fit_cuts", "fit_rounding", "fit_rules", "generalized_decisions",
+    "greedy_reduct", "is_consistent", "iter_reducts", "loss", "lower_approximation",
+    "minimal_rules", "minimum_cuts", "minimum_program", "minimum_reduct", "positive_region",
+    "positive_region_matrix", "quick_reduct", "read_claims", "read_clauses", "read_rules",
+    "read_table", "reducts", "required_pairs", "significance", "stability", "tradeoff",
+    "upper_approximation", "verify", "voted_table", "write_clauses", "write_rules", "write_table",
 ]  # fmt: skip
 
 

@@ -12,7 +12,7 @@ from logicred.multiscale.table import Levels
 from logicred.noise.tradeoffs import Tradeoff
 from logicred.referee.contest import Scoreboard
 from logicred.runtime import markup
-from logicred.solving.results import Enumerated
+from logicred.solving.enumerated import Enumerated
 from logicred.tables.table import DecisionTable
 from logicred.theory import beta_ranges
 
@@ -336,7 +336,12 @@ def _label(name: str) -> str:
 
 
 def _whole_numbers(axis: Any) -> None:
-    axis.set_major_locator(pyplot.MaxNLocator("auto", integer=True, min_n_ticks=1))
+    # Matplotlib spaces ticks for labels of three digits, so longer ones get fewer.
+    long = axis.axis_name == "x" and axis.get_view_interval()[1] >= 1000
+    ticks = pyplot.MaxNLocator(
+        5 if long else "auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1
+    )
+    axis.set_major_locator(ticks)
     axis.set_major_formatter(lambda x, _: _number(x))
 
 

@@ -17,9 +17,8 @@ from logicred.rules.covering import fit_rules
 from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline
 from logicred.sets.bitsets import Flags
-from logicred.solving.minimum import minimum_reduct
+from logicred.solving.minimum import MinimumReduct, minimum_reduct
 from logicred.solving.optimization import DEFAULT_SECONDS
-from logicred.solving.results import MinimumReduct
 from logicred.tables.cells import Exact
 from logicred.tables.column import Column
 from logicred.tables.notes import is_id

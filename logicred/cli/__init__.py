@@ -12,7 +12,17 @@ from typing import Any
 import click
 
 from logicred import __version__
-from logicred.cli import cnf, enumeration, minimum, rules, scales, tradeoff, update, verification
+from logicred.cli import (
+    cnf,
+    enumeration,
+    explain,
+    minimum,
+    rules,
+    scales,
+    tradeoff,
+    update,
+    verification,
+)
 from logicred.cli.messages import (
     BAD_INPUT,
     DONE,
@@ -71,8 +81,8 @@ def commands() -> None:
 
 
 for _command in (
-    enumeration.reducts, cnf.core, cnf.matrix, minimum.minimum, verification.verify, rules.rules,
-    tradeoff.tradeoff, update.update, scales.scales,
+    enumeration.reducts, cnf.core, minimum.minimum, verification.verify, explain.explain,
+    cnf.matrix, rules.rules, tradeoff.tradeoff, update.update, scales.scales,
 ):  # fmt: skip
     commands.add_command(_command)
 

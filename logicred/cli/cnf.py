@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 import click
 import numpy as np
@@ -14,11 +14,17 @@ from logicred.cli.messages import DONE
 from logicred.cli.output import Output, Report
 from logicred.cli.source import Source
 from logicred.discernibility.function import DiscernibilityFunction
-from logicred.discernibility.matrix import DiscernibilityMatrix, discernibility_matrix
+from logicred.discernibility.matrix import (
+    DiscernibilityMatrix,
+    corner_of,
+    discernibility_matrix,
+    lines_of,
+)
 from logicred.errors import InputError
 from logicred.formats.claims import CORE_COLUMN
 from logicred.formats.hypergraphs import sets_text
-from logicred.runtime import markup
+from logicred.runtime import layout, markup
+from logicred.runtime.layout import Form
 from logicred.sets import bitsets
 from logicred.solving import reduction
 from logicred.solving.subject import kind_of
@@ -51,7 +57,7 @@ def core(source: Source, output: Output, typed_kind: dict[str, Any], engine: str
         "--clauses", is_flag=True, help="Only the absorbed clauses, for a table of any size."
     ),
     options.timeout(),
-    formats=("latex", "html", "dimacs", "sets"),
+    formats=(*options.FORMATS, "latex", "html", "dimacs", "sets"),
 )
 def matrix(source: Source, output: Output, typed_kind: dict[str, Any], clauses: bool) -> int:
     """Show the discernibility matrix, or its absorbed clauses. A terminal shows a corner of it.
@@ -79,24 +85,20 @@ def matrix(source: Source, output: Output, typed_kind: dict[str, Any], clauses: 
 
 
 def _matrix(source: Source, output: Output, found: DiscernibilityMatrix) -> Report:
-    rows = source.rows_of(range(len(found))) or []
+    rows, both_ways = source.rows_of(range(len(found))) or [], not found.symmetric
 
     def text() -> Iterator[str]:
-        if output.format != "text":
-            yield from (found.latex_lines if output.format == "latex" else found.html_lines)(rows)
-        elif output.stream.isatty():
-            corner = found.corner(rows)
-            yield markup.text_grid(corner)
-            if any(cell.endswith(("...", "...}")) for row in corner for cell in row):
-                yield "\nThis is a summary. --output saves the whole matrix."
+        if output.format == "text" and output.stream.isatty():
+            yield from layout.lines_of(corner_of(found, "text", rows), "text")
+            yield "--output saves the whole matrix."
         else:
-            yield from found.text_lines(rows)
+            yield from lines_of(found, cast("Form", output.format), rows)
 
     entries = (
         [rows[i], rows[j], *flags]
         for i in range(len(found))
-        for j, flags in enumerate(found.flags(i)[i + 1 :].view(np.uint8).tolist(), i + 1)
-        if any(flags)
+        for j, flags in enumerate(found.flags(i).view(np.uint8).tolist())
+        if any(flags) and (j > i or both_ways)
     )
     return Report(
         text=text(),

@@ -17,14 +17,14 @@ from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.formats import writing
 from logicred.kinds.kind import Kind
-from logicred.runtime import markup
+from logicred.runtime import markup, progress
 from logicred.runtime.cluster import connect
 from logicred.sets import bitsets
-from logicred.sets.bitsets import Flags
+from logicred.sets.bitsets import Flags, Packed
 from logicred.solving import reduction
+from logicred.solving.enumerated import Enumerated, Reducts
 from logicred.solving.estimation import estimate_reducts
 from logicred.solving.policy import LISTING_ENGINES
-from logicred.solving.results import Enumerated, Reducts
 from logicred.solving.subject import kind_of
 
 _SLOW_TO_WRITE = 200_000
@@ -115,8 +115,7 @@ def reducts(
             )
             if found.stopped in ("timeout", "interrupt") and found.packed.size > _SLOW_TO_WRITE:
                 tell(f"Writing the {len(found):,} reducts found so far. Ctrl-C ends that too.")
-            for chunk in bitsets.chunks(found.packed):
-                writer.write(bitsets.to_flags(chunk, len(found.attributes)))
+            writer.write_all(found.packed)
         elif not unordered:
             output.emit(writer.heading, report)
             return status_of(found.stopped)
@@ -155,6 +154,16 @@ class _SetWriter:
             text = _spelled(flags, words, "  {" if self.lead else "{", "}\n")
         self.output.stream.write(text)
         self.output.stream.flush()
+
+    def write_all(self, family: Packed) -> None:
+        chunks = list(bitsets.chunks(family))
+
+        def status(done: int) -> str:
+            return f"{done * len(chunks[0]):,} of {len(family):,} reducts"
+
+        with progress.writing(chunks, self.output.stream, status) as watched:
+            for chunk in watched:
+                self.write(bitsets.to_flags(chunk, len(self.names)))
 
     def end(self, report: Report) -> None:
         self._begin()

@@ -41,11 +41,12 @@ def chosen_kind(source: Source, kind: str | None, **values: Any) -> Kind | None:
     }
     if (name := kind or (max(taken, key=taken.__getitem__) if given else None)) is None:
         return None
-    read: dict[str, Any] = {"text": str, "classes": source.classes, "row": source.object_at}
+    read: dict[str, Any] = {"classes": source.classes, "row": source.object_at}
     declared, arguments = inspect.signature(KINDS[name]).parameters, {}
     for parameter, own in options_of(KINDS[name]).items():
         if own.flag in given:
-            arguments[parameter] = read[own.takes](given.pop(own.flag))
+            value = given.pop(own.flag)
+            arguments[parameter] = read[own.takes](value) if own.takes in read else value
         elif declared[parameter].default is inspect.Parameter.empty:
             raise InputError(f"The kind {name} needs `{own.flag}`.")
     if given:

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 import click
 
+from logicred.cli.help import GroupedCommand
 from logicred.cli.kinds import KIND_OPTIONS
 from logicred.cli.output import opened, require_apart
 from logicred.cli.source import Source
@@ -22,6 +23,9 @@ from logicred.tables.names import LAST
 from logicred.tables.table import READINGS_OF_MISSING, UNLABELLED
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+FORMATS = ("text", "json", "csv")
 
 
 def names(flag: str, help: str) -> Decorator:
@@ -115,13 +119,12 @@ _WRITTEN = ("output", "write_table", "write_lp", "plot", "dimacs", "proof")
 
 
 def command(
-    *own: Decorator, kinds: bool = True, formats: tuple[str, ...] = ()
+    *own: Decorator, kinds: bool = True, formats: tuple[str, ...] = FORMATS
 ) -> Callable[[Callable[..., int]], click.Command]:
     """Make a command of a function that takes a `Source`, an `Output`, and its own options.
 
     With `kinds`, it also takes `typed_kind`, the options that choose a kind.
     """
-    formats = ("text", "json", "csv", *formats)
     shared = [
         click.option(
             "--format",
@@ -155,7 +158,7 @@ def command(
         decorated: Callable[..., Any] = run
         for decorator in reversed([click.argument("file"), *own, *shared]):
             decorated = decorator(decorated)
-        return click.command()(decorated)
+        return click.command(cls=GroupedCommand)(decorated)
 
     return decorate
 

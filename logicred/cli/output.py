@@ -15,7 +15,7 @@ from logicred.errors import InputError
 from logicred.formats import files
 from logicred.formats.writing import write_csv
 from logicred.kinds.kind import Kind
-from logicred.runtime import markup
+from logicred.runtime import markup, progress
 from logicred.solving.results import Result
 
 _FORMAT_OF_SUFFIX = {
@@ -63,7 +63,9 @@ class Output:
     def end(self, report: Report) -> None:
         notes = list(map(with_flags, report.notes))
         if self.format == "json":
-            self.stream.writelines(_json_members(report.json() | {"notes": notes}))
+            members = _json_members(report.json() | {"notes": notes})
+            with progress.writing(members, self.stream, "{:,} items".format) as parts:
+                self.stream.writelines(parts)
         elif self.format == "csv":
             write_csv(report.csv, self.stream)
         else:
@@ -75,7 +77,8 @@ class Output:
             tell(note)
 
     def write_lines(self, lines: Iterable[str]) -> None:
-        self.stream.writelines(f"{line}\n" for line in lines)
+        with progress.writing(lines, self.stream, "{:,} lines".format) as watched:
+            self.stream.writelines(f"{line}\n" for line in watched)
 
 
 @contextmanager

@@ -29,7 +29,7 @@ class Source:
 
     file: str
     reading: Mapping[str, Any]
-    discretize: str | None
+    discretize: str | Cuts | Rounding | None
     timeout: float | None
 
     @property
@@ -57,8 +57,8 @@ class Source:
 
     @cached_property
     def cuts(self) -> Cuts | Rounding | MinimumCuts | None:
-        if self.discretize is None:
-            return None
+        if not isinstance(self.discretize, str):
+            return self.discretize
         with self.deadline:
             seconds = DEFAULT_SECONDS if self.timeout is None else self.deadline.seconds_left / 2
             cuts = fit_discretization(self.as_read, self.discretize, seconds)
@@ -87,8 +87,8 @@ class Source:
     def names(self, typed: Iterable[str]) -> list[str | int]:
         return split_names(list(typed), self.subject.attributes)
 
-    def classes(self, typed: Iterable[str]) -> list[str | int]:
-        return split_names(list(typed), list(map(str, self.table.classes)))
+    def classes(self, typed: Iterable[object]) -> list[str | int]:
+        return split_names(list(map(str, typed)), list(map(str, self.table.classes)))
 
     def object_at(self, row: int) -> int:
         """The object of a data row, which counts from 1."""

@@ -21,7 +21,7 @@ from logicred.formats.reading import read_table
 from logicred.formats.stacking import stacked
 from logicred.runtime import markup
 from logicred.sets import bitsets
-from logicred.solving.results import Reducts
+from logicred.solving.enumerated import Reducts
 
 
 @options.command(

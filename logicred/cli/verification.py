@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -15,6 +16,7 @@ from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.formats import files, writing
 from logicred.formats.claims import Claims, read_claims
+from logicred.formats.settings import Setting
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
 from logicred.referee import auditing, verification
@@ -22,6 +24,8 @@ from logicred.referee.verification import SEARCH_SECONDS, Timeout, Verification
 from logicred.runtime import markup
 from logicred.runtime.deadline import attempt
 from logicred.tables.names import Names
+
+_DEFAULT = click.core.ParameterSource.DEFAULT
 
 
 @options.command(
@@ -52,6 +56,12 @@ def verify(
     """
     if not (attributes or claims or core):
         raise InputError("Say what to verify, with --attributes, --claims or --core.")
+    recorded = claims is not None and files.suffix_of(claims) == "json"
+    listed = (
+        read_claims(claims, () if recorded else source.subject.attributes) if claims else Claims([])
+    )
+    if listed.setting and not source.holds_clauses:
+        source, typed_kind = _as_recorded(source, typed_kind, Setting.of(listed.setting))
     table, kind = source.subject, chosen_kind(source, **typed_kind)
     timeout: Timeout = "auto" if source.timeout is None else source.deadline.seconds_left
     exhaustive = exhaustive or bool(dimacs or proof)
@@ -70,7 +80,6 @@ def verify(
         return status_of(judged.stopped, refuted=judged.verdict != "reduct")
     if write_table:
         raise InputError("--write-table saves one reduct, so give it with --attributes alone.")
-    listed = read_claims(claims, table.attributes) if claims else Claims([])
     _compare_settings(source, kind, listed)
     sets: list[Names] = [*listed.reducts, *([source.names(attributes)] if attributes else [])]
     claimed_core = source.names(core) if core else listed.core
@@ -98,27 +107,46 @@ def verify(
         judged = [_fields(source, each) for each in report.verifications]
         return fields_of(report, "core_is_right", "refuted") | {"verifications": judged}
 
-    shown = Report(
-        output.text_of(report), members, _rows(source, report.verifications), report.notes
-    )
+    text = [report.summary(), *report.lines(output.most, first=1)]
+    shown = Report(text, members, _rows(source, report.verifications), report.notes)
     output.emit(Heading(source, report.kind, stopped), shown)
     for line in report.findings() if output.format == "csv" else ():
         tell(line)
     return status_of(stopped, refuted=report.refuted)
 
 
+def _as_recorded(
+    source: Source, typed_kind: dict[str, Any], setting: Setting
+) -> tuple[Source, dict[str, Any]]:
+    """What the command line leaves unsaid is as the claims record it."""
+    origin = click.get_current_context().get_parameter_source
+    said = {name for name in (*source.reading, "no_decision") if origin(name) != _DEFAULT}
+    said |= {"decision"} if "no_decision" in said else set()
+    reading = {name: value for name, value in setting.reading.items() if name not in said}
+    source = replace(
+        source, reading={**source.reading, **reading}, discretize=source.discretize or setting.cuts
+    )
+    given = {flag: value for flag, value in typed_kind.items() if value not in (None, ())}
+    own = {"kind", *setting.parameters}
+    if given.get("kind", setting.kind) == setting.kind and given.keys() <= own:
+        given = {**setting.parameters, "kind": setting.kind, **given}
+    return source, {"kind": None} | given
+
+
 def _compare_settings(source: Source, kind: Kind | None, claims: Claims) -> None:
-    """Claims are judged under another kind than their file records only if that was asked for."""
     if not claims.setting or source.holds_clauses:
         return
     ours = json.loads(dumps(Heading(source, kind_for(source.table, kind)).setting()))
-    if any(ours[name] != value for name, value in claims.setting.items()):
-        recorded = f"The claims were computed for {dumps(claims.setting)}."
-        if kind is None:
-            raise InputError(
-                f"{recorded} Give the same `kind` and `missing`, or name another kind."
-            )
-        tell(f"{recorded} They are judged under another setting.")
+    theirs = {name: value for name, value in claims.setting.items() if name in ours}
+    if not theirs.items() <= ours.items():
+        tell(
+            f"The claims were computed for {dumps(theirs)}. They are judged under another setting."
+        )
+    if (width := Setting.of(claims.setting).width) not in (None, len(source.table.columns)):
+        tell(
+            f"The claims were computed on {width} attributes, and the table has "
+            f"{len(source.table.columns)}. If some were left out, give `ignore` again."
+        )
 
 
 def _save(certificate: auditing.Certificate, dimacs: str | None, proof: str | None) -> None:

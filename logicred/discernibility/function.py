@@ -7,7 +7,8 @@ from typing import Any
 
 from logicred.errors import InputError, LimitError, unknown
 from logicred.kinds.kind import Kind
-from logicred.runtime import markup
+from logicred.runtime import layout, markup
+from logicred.runtime.layout import Formula, Heading, Line
 from logicred.sets import bitsets
 from logicred.sets.absorption import minimal
 from logicred.sets.bitsets import Integers, Packed
@@ -115,7 +116,7 @@ class DiscernibilityFunction:
         str
             The formula.
         """
-        return latex_form(self.packed, self.attributes, conjunctive=True)
+        return Formula(formula_terms(self.packed, self.attributes), conjunctive=True).math()
 
     def to_dimacs(self) -> str:
         """DIMACS CNF. Variable j is the j-th attribute, named in a comment ``c var j "name"``.
@@ -140,19 +141,21 @@ class DiscernibilityFunction:
         attributes = markup.counted(len(self.attributes), "attribute")
         return f"{markup.counted(len(self), 'clause')} over {attributes}"
 
-    def _shown(self) -> list[str]:
+    def _shown(self) -> Formula:
         head = bitsets.to_names(self.packed[: markup.SHOWN], self.attributes)
-        shown = ["(" + " ∨ ".join(map(markup.printable, clause)) + ")" for clause in head]
-        return shown + ["..."] * (len(self) > markup.SHOWN)
+        return Formula(head, conjunctive=True, whole=len(self) == len(head))
 
     def __repr__(self) -> str:
         return f"<DiscernibilityFunction: {self.summary()}>"
 
     def __str__(self) -> str:
-        return " ∧ ".join(self._shown()) or "true"
+        return self._shown().text()
 
     def _repr_html_(self) -> str:
-        return markup.html_grid(self.summary(), ["clause"], ([each] for each in self._shown()))
+        return layout.as_html(Heading(self.summary()), Line(self._shown()))
+
+    def _repr_latex_(self) -> str:
+        return f"${self._shown().math()}$"
 
 
 def number_sets(
@@ -187,21 +190,10 @@ def sympy_form(family: Packed, names: Sequence[str], *, conjunctive: bool) -> An
     from sympy import And, Or, Symbol
 
     outer, inner = (And, Or) if conjunctive else (Or, And)
-    return outer(*(inner(*map(Symbol, one)) for one in _formula_terms(family, names)))
+    return outer(*(inner(*map(Symbol, one)) for one in formula_terms(family, names)))
 
 
-def latex_form(family: Packed, names: Sequence[str], *, conjunctive: bool) -> str:
-    conjunction, disjunction = (r" \wedge ", r"\top"), (r" \vee ", r"\bot")
-    outer, inner = (conjunction, disjunction) if conjunctive else (disjunction, conjunction)
-
-    def term(one: tuple[str, ...]) -> str:
-        joined = inner[0].join(map(markup.latex, one)) or inner[1]
-        return f"({joined})" if len(one) > 1 else joined
-
-    return outer[0].join(map(term, _formula_terms(family, names))) or outer[1]
-
-
-def _formula_terms(family: Packed, names: Sequence[str]) -> list[tuple[str, ...]]:
+def formula_terms(family: Packed, names: Sequence[str]) -> list[tuple[str, ...]]:
     if len(family) > MAX_FORMULA_TERMS:
         raise LimitError(
             f"A formula is limited to {MAX_FORMULA_TERMS:,} terms, and this one has "

@@ -1,18 +1,20 @@
 """The discernibility matrix, to look at. No computation goes through it.
 
-Its text can take gigabytes, so rows are worked out when they are asked for, and each form can be
-had line by line.
+Its text can take gigabytes, so rows are worked out when they are asked for.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
+from logicred.discernibility.legend import Legend
 from logicred.errors import InputError, LimitError
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
-from logicred.runtime import markup
+from logicred.runtime import layout, markup
+from logicred.runtime.layout import Block, Form, Heading, Line, Marked, Tabular
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Packed
 from logicred.tables.relations import Relation
@@ -20,12 +22,17 @@ from logicred.tables.table import DecisionTable, Missing
 
 MAX_ROWS = 1000
 
-_LONGEST_ENTRY = 60
+_MARKS = "A marked entry is one attribute, which is in the core."
+_LONGEST_ENTRY = 30
+_KEYS_IN_A_LINE = 4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DiscernibilityMatrix:
     """``matrix[i, j]`` names the attributes that tell two objects apart, if they must be.
+
+    It is shown with short labels and a legend, and as a triangle if it is `symmetric`. An entry of
+    one attribute, which is therefore in the core, is marked.
 
     Attributes
     ----------
@@ -54,6 +61,12 @@ class DiscernibilityMatrix:
 
     def __getitem__(self, position: tuple[int, int]) -> tuple[str, ...]:
         return bitsets.to_names(self._entries(position[0])[[position[1]]], self.attributes)[0]
+
+    @property
+    def symmetric(self) -> bool:
+        """Whether the entry of i and j is always that of j and i."""
+        square = self.rows == self.columns and np.array_equal(self._required, self._required.T)
+        return square and self._relation.symmetric
 
     def row(self, position: int) -> list[tuple[str, ...]]:
         """One row's entries.
@@ -108,7 +121,7 @@ class DiscernibilityMatrix:
         str
             The text.
         """
-        return "\n".join(self.text_lines(labels))
+        return "\n".join(lines_of(self, "text", labels))
 
     def to_html(self, labels: Sequence[object] | None = None) -> str:
         """The whole matrix as an HTML table.
@@ -123,10 +136,10 @@ class DiscernibilityMatrix:
         str
             The markup.
         """
-        return "".join(self.html_lines(labels))
+        return "".join(lines_of(self, "html", labels))
 
     def to_latex(self, labels: Sequence[object] | None = None) -> str:
-        """An ``array`` for math mode.
+        """An ``array`` for math mode. It needs the package amsmath.
 
         Parameters
         ----------
@@ -138,107 +151,11 @@ class DiscernibilityMatrix:
         str
             The markup.
         """
-        return "\n".join(self.latex_lines(labels))
-
-    def text_lines(self, labels: Sequence[object] | None = None) -> Iterator[str]:
-        """As `to_text`, without holding it all.
-
-        Parameters
-        ----------
-        labels : Sequence[object], optional
-            A name for each object. By default they are numbered from 0.
-
-        Returns
-        -------
-        Iterator[str]
-            The lines.
-        """
-        names = self._labels(labels)
-        lengths = np.array([len(markup.braces([name])) for name in self.attributes])
-        widths = np.array([max(2, len(name)) for name in names])
-        for position in range(len(self)):
-            widths = np.maximum(widths, self.flags(position) @ lengths)
-        first = max((len(names[index]) for index in self.rows), default=0)
-        for row in self._grid(names):
-            yield "  ".join(map(str.ljust, row, [first, *widths.tolist()])).rstrip()
-
-    def html_lines(self, labels: Sequence[object] | None = None) -> Iterator[str]:
-        """As `to_html`, without holding it all.
-
-        Parameters
-        ----------
-        labels : Sequence[object], optional
-            A name for each object. By default they are numbered from 0.
-
-        Returns
-        -------
-        Iterator[str]
-            The parts.
-        """
-        grid = self._grid(self._labels(labels))
-        return markup.html_parts(self._summary(), next(grid), grid)
-
-    def latex_lines(self, labels: Sequence[object] | None = None) -> Iterator[str]:
-        """As `to_latex`, without holding it all.
-
-        Parameters
-        ----------
-        labels : Sequence[object], optional
-            A name for each object. By default they are numbered from 0.
-
-        Returns
-        -------
-        Iterator[str]
-            The lines.
-        """
-        names = list(map(markup.latex, self._labels(labels)))
-        words = np.array(list(map(markup.latex, self.attributes)), object)
-        yield r"\begin{array}{c|" + "c" * len(self.columns) + "}"
-        yield " & ".join(["", *names]) + r" \\ \hline"
-        for position, index in enumerate(self.rows):
-            entries = bitsets.to_lists(self._entries(position), words)
-            cells = (r"\{" + ", ".join(each) + r"\}" if each else r"\emptyset" for each in entries)
-            yield " & ".join([names[index], *cells]) + r" \\"
-        yield r"\end{array}"
-
-    def corner(self, labels: Sequence[object] | None = None) -> list[list[str]]:
-        """The first rows and columns under their labels, with long entries cut short.
-
-        Parameters
-        ----------
-        labels : Sequence[object], optional
-            A name for each object. By default they are numbered from 0.
-
-        Returns
-        -------
-        list[list[str]]
-            The cells of each row.
-        """
-        names = self._labels(labels)
-        grid = [
-            [
-                cell if len(cell) <= _LONGEST_ENTRY else cell[: _LONGEST_ENTRY - 4] + "...}"
-                for cell in row
-            ]
-            for row in self._grid(names, markup.SHOWN)
-        ]
-        if len(names) > markup.SHOWN:
-            grid = [[*row, "..."] for row in grid] + [["..."] * (markup.SHOWN + 2)]
-        return grid
+        return "\n".join(lines_of(self, "latex", labels))
 
     def _entries(self, position: int) -> Packed:
         own, every = np.array([self.rows[position]]), np.arange(len(self.columns))
         return next(self._relation.compare(own, every))[2][0] * self._required[position, :, None]
-
-    def _labels(self, labels: Sequence[object] | None) -> list[str]:
-        return list(map(markup.printable, self.columns if labels is None else labels))
-
-    def _grid(self, names: list[str], most: int | None = None) -> Iterator[list[str]]:
-        words = np.array([markup.braces([name])[1:-1] for name in self.attributes], object)
-        yield ["", *names[:most]]
-        for position, index in enumerate(self.rows[:most]):
-            entries = bitsets.to_lists(self._entries(position)[:most], words)
-            yield [names[index], *("{" + ", ".join(each) + "}" for each in entries)]
 
     def _summary(self) -> str:
         return f"{len(self.rows)} × {len(self.columns)}, {self.kind}, missing = {self.missing}"
@@ -247,11 +164,77 @@ class DiscernibilityMatrix:
         return f"<DiscernibilityMatrix: {self._summary()}>"
 
     def __str__(self) -> str:
-        return markup.text_grid(self.corner())
+        return "\n".join(layout.lines_of(corner_of(self, "text"), "text"))
 
     def _repr_html_(self) -> str:
-        header, *rows = self.corner()
-        return markup.html_grid(self._summary(), header, rows)
+        return layout.as_html(Heading(self._summary()), *corner_of(self, "html"))
+
+
+def object_labels(labels: Sequence[object] | None, size: int) -> list[object]:
+    names: list[object] = list(range(size) if labels is None else labels)
+    if len(names) != size:
+        raise InputError(f"`labels` needs a name for each of the {size:,} objects.")
+    return names
+
+
+def tabular_of(
+    matrix: DiscernibilityMatrix, labels: Sequence[object] | None, most: int | None = None
+) -> Tabular:
+    """The entries of the first so many objects. A triangle has no diagonal."""
+    names, skipped = object_labels(labels, len(matrix.columns)), int(matrix.symmetric)
+    legend = Legend.of(matrix.attributes)
+    words, join = np.array(legend.labels, object), legend.separator.join
+
+    def row(position: int) -> list[object]:
+        entries = bitsets.to_lists(
+            matrix._entries(position)[: position if skipped else most], words
+        )
+        cells = (Marked(each[0]) if len(each) == 1 else join(each) or "∅" for each in entries)
+        return [names[matrix.rows[position]], *cells]
+
+    header = names[:most][: -skipped or None]
+    return Tabular(["", *header], map(row, range(len(matrix))[skipped:most]))
+
+
+def lines_of(
+    matrix: DiscernibilityMatrix, form: Form, labels: Sequence[object] | None
+) -> Iterator[str]:
+    """The whole matrix and its legend, without holding it all."""
+    grid, keys = tabular_of(matrix, labels), Legend.of(matrix.attributes).keys()
+    if form == "latex":
+        starts = range(0, len(keys), _KEYS_IN_A_LINE)
+        lines = [*(", ".join(keys[at : at + _KEYS_IN_A_LINE]) for at in starts), _MARKS]
+        yield from chain([r"\begin{array}{l}"], grid.array())
+        yield from (rf"\\[1ex] {markup.latex(line)}" for line in lines)
+        yield r"\end{array}"
+        return
+    if form == "text":
+        grid = replace(grid, widths=layout.widths_of(tabular_of(matrix, labels)))
+    yield from layout.lines_of([grid, *_legend(keys)], form)
+
+
+def corner_of(
+    matrix: DiscernibilityMatrix, form: Form, labels: Sequence[object] | None = None
+) -> list[Block]:
+    """As many of the first objects as fit a screen, with long entries cut short."""
+
+    def cut(cell: object) -> object:
+        long = isinstance(cell, str) and len(cell) > _LONGEST_ENTRY
+        return str(cell)[:_LONGEST_ENTRY].rsplit(",", 1)[0] + ",..." if long else cell
+
+    for most in range(markup.SHOWN, 0, -1):
+        grid = tabular_of(matrix, labels, most)
+        grid = replace(grid, rows=[list(map(cut, row)) for row in grid.rows])
+        if sum(width + 2 for width in layout.widths_of(grid)) <= layout.COLUMNS[form]:
+            break
+    keys, size = Legend.of(matrix.attributes).keys(), len(matrix.columns)
+    keys[2 * markup.SHOWN :] = ["..."] * (len(keys) > 2 * markup.SHOWN)
+    rest = Line(f"These are the first {most} of {size:,} objects.")
+    return [grid, *[rest] * (most < size), *_legend(keys)]
+
+
+def _legend(keys: list[str]) -> list[Block]:
+    return [*[Line(", ".join(keys))] * bool(keys), Line(_MARKS)]
 
 
 def discernibility_matrix(table: DecisionTable, kind: Kind | None = None) -> DiscernibilityMatrix:
@@ -277,10 +260,10 @@ def discernibility_matrix(table: DecisionTable, kind: Kind | None = None) -> Dis
     Examples
     --------
     >>> print(discernibility_matrix(DecisionTable.from_arrays([[0, 0], [1, 0], [1, 1]], [0, 1, 1])))
-       0         1     2
-    0  {}        {a1}  {a1, a2}
-    1  {a1}      {}    {}
-    2  {a1, a2}  {}    {}
+       0      1
+    1  a1*
+    2  a1,a2  ∅
+    A marked entry is one attribute, which is in the core.
     """
     kind = kind_for(table, kind)
     require_printable(table)

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logicred.errors import InputError
-from logicred.runtime import deadline, markup
+from logicred.runtime import deadline, layout, markup
+from logicred.runtime.layout import Tabular
 from logicred.tables.cells import number, value_of
 from logicred.tables.column import Column
 from logicred.tables.frames import column_of_series, series_of, with_cells
@@ -63,12 +64,20 @@ class Cuts:
         return _mapped(table, list(self.points), lambda each: binned(each, self.points[each.name]))
 
     def __str__(self) -> str:
-        lines = (
-            f"{markup.printable(name)}: "
-            f"{', '.join(plain(float(each)) for each in points) or 'no cut'}"
-            for name, points in self.points.items()
+        return "\n".join(
+            f"{markup.printable(name)}: {cuts}" for name, cuts in tabular_of(self).rows
         )
-        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        return layout.as_html(tabular_of(self))
+
+
+def tabular_of(cuts: Cuts) -> Tabular:
+    rows = [
+        [name, ", ".join(plain(float(each)) for each in points) or "no cut"]
+        for name, points in cuts.points.items()
+    ]
+    return Tabular(["attribute", "cuts"], rows)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from logicred.discretization.cuts import (
     cuttable_numbers,
     midpoint,
     numeric_columns,
+    tabular_of,
 )
 from logicred.engines import ilp
 from logicred.engines.problem import Problem
@@ -28,6 +29,7 @@ from logicred.kinds.kind import Kind
 from logicred.kinds.labels import DiscerniblePairs, kind_for
 from logicred.runtime import markup
 from logicred.runtime.deadline import attempt
+from logicred.runtime.layout import Block
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers
 from logicred.sets.clauses import Clauses
@@ -89,6 +91,9 @@ class MinimumCuts(Result):
 
     def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
         return [] if self.cuts is None else str(self.cuts).split("\n")
+
+    def _blocks(self) -> Iterable[Block]:
+        return [tabular_of(self.cuts)] if self.cuts else []
 
     def _columns(self) -> dict[str, Any]:
         points = self.cuts.points if self.cuts else {}

@@ -20,10 +20,11 @@ from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.sets.clauses import Clauses
-from logicred.solving.minimum import minimum_reduct
+from logicred.solving.enumerated import Reducts
+from logicred.solving.minimum import MinimumReduct, minimum_reduct
 from logicred.solving.optimization import DEFAULT_SECONDS
 from logicred.solving.reduction import reducts
-from logicred.solving.results import MinimumReduct, Reducts, Result
+from logicred.solving.results import Result
 from logicred.tables.cells import Exact
 from logicred.tables.names import Names, listed
 from logicred.tables.table import DecisionTable

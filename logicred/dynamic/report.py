@@ -8,7 +8,8 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from logicred.runtime import markup
+from logicred.runtime import layout, markup
+from logicred.runtime.layout import Block, Line
 from logicred.sets.bitsets import Flags
 from logicred.solving.results import Result
 from logicred.tables.approximations import cut
@@ -117,17 +118,17 @@ class Update(Result):
     @property
     def entered(self) -> tuple[BlockChange, ...]:
         """The blocks that came into the positive region, new ones among them."""
-        return tuple(block for block in self._blocks if block.after and not block.before)
+        return tuple(block for block in self._changes if block.after and not block.before)
 
     @property
     def left(self) -> tuple[BlockChange, ...]:
         """The blocks that went out of the positive region, vanished ones among them."""
-        return tuple(block for block in self._blocks if block.before and not block.after)
+        return tuple(block for block in self._changes if block.before and not block.after)
 
     @property
     def flipped(self) -> tuple[BlockChange, ...]:
         """The blocks that stayed in the positive region with another majority."""
-        return tuple(each for each in self._blocks if each.case == 1 and each.before != each.after)
+        return tuple(each for each in self._changes if each.case == 1 and each.before != each.after)
 
     def summary(self) -> str:
         done = "Added" if self.action == "add" else "Removed"
@@ -135,11 +136,20 @@ class Update(Result):
         return f"{done} {markup.counted(len(self.ids), 'object')}: {clauses}"
 
     def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        moves = f"{len(self.entered):,} entered it, {len(self.left):,} left it"
         changes = [f"+ {markup.braces(each)}" for each in self.gained]
         changes += [f"- {markup.braces(each)}" for each in self.lost]
-        blocks = f"Blocks of the positive region: {moves}, {len(self.flipped):,} changed majority"
-        return [*markup.listing(changes, most), blocks]
+        return [*markup.listing(changes, most), self._moves()]
+
+    def _blocks(self) -> Iterable[Block]:
+        rows = [(markup.braces(each), "gained") for each in self.gained]
+        rows += [(markup.braces(each), "lost") for each in self.lost]
+        return [*layout.first_rows(["clause", "change"], rows, list), Line(self._moves())]
+
+    def _moves(self) -> str:
+        return (
+            f"Blocks of the positive region: {len(self.entered):,} entered it, {len(self.left):,} "
+            f"left it, {len(self.flipped):,} changed majority"
+        )
 
     def _columns(self) -> dict[str, Any]:
         return {
@@ -147,7 +157,7 @@ class Update(Result):
         }
 
     @property
-    def _blocks(self) -> list[BlockChange]:
+    def _changes(self) -> list[BlockChange]:
         return list(dict.fromkeys(row.block for row in self.rows))
 
     def _majority(self, counts: Counts) -> Majority:

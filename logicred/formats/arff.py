@@ -13,6 +13,7 @@ from logicred.errors import InputError
 from logicred.formats import grid
 from logicred.formats.equality import as_listed
 from logicred.formats.grid import Declaration, Grid, Layout, Row
+from logicred.runtime import progress
 from logicred.tables.cells import number, tidy
 from logicred.tables.column import Column
 from logicred.tables.roles import NOMINAL
@@ -97,8 +98,9 @@ def write(columns: Sequence[Column], stream: TextIO) -> None:
             column.recoded("?" if each is None else _quoted(str(each)) for each in column.values)
         )
     stream.write("\n@data\n")
-    for row in zip(*map(Column.cells, spelled), strict=True):
-        stream.write(",".join(map(str, row)) + "\n")
+    rows = zip(*map(Column.cells, spelled), strict=True)
+    with progress.writing(rows, stream, "{:,} rows".format) as watched:
+        stream.writelines(",".join(map(str, row)) + "\n" for row in watched)
 
 
 def _attribute(declaration: str, line: int) -> _Attribute:

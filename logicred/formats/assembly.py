@@ -16,8 +16,8 @@ from logicred.runtime.markup import counted
 from logicred.tables.cells import tidy, value_of
 from logicred.tables.column import Column, joint
 from logicred.tables.names import LAST, Names, listed, position_of, split_columns
-from logicred.tables.roles import UNDECLARED, Role
-from logicred.tables.table import DecisionTable, Missing, Orders
+from logicred.tables.roles import UNDECLARED, Orders, Role
+from logicred.tables.table import DecisionTable, Missing
 
 _COLUMNS_INSPECTED = 64
 _PLAIN = Declaration()

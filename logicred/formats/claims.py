@@ -12,12 +12,11 @@ from logicred.formats import files
 from logicred.formats.delimited import guarded
 from logicred.formats.files import FilePath
 from logicred.formats.hypergraphs import content_lines, parse_json, words
+from logicred.formats.settings import RECORDED
 from logicred.tables.cells import tidy
 
 MINIMUM_COLUMNS = ["size", "cost", "optimal", "lower_bound"]
 CORE_COLUMN = "core attribute"
-
-_SETTING = ("kind", "parameters", "missing")
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,8 @@ class Claims:
     core : list[str] or None
         The claimed core, if there is one.
     setting : dict[str, object]
-        The kind, parameters and reading of missing cells that our JSON records.
+        What our JSON records: the kind, its parameters, the reading of missing cells, the table's
+        shape, and any discretization.
     """
 
     reducts: list[list[str]]
@@ -81,7 +81,7 @@ def _json_claims(text: str) -> Claims:
         isinstance(claims, list) and all(map(is_set, claims)) and (core is None or is_set(core))
     ):
         raise InputError('The claims must be lists of names, as in {"reducts": [["a", "b"]]}.')
-    setting = {name: value for name, value in fields.items() if name in _SETTING}
+    setting = {name: value for name, value in fields.items() if name in RECORDED}
     return Claims(claims, core, setting)
 
 

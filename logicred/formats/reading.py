@@ -25,7 +25,8 @@ from logicred.formats.grid import Grid, Layout
 from logicred.formats.odd_rows import ODD_ROWS
 from logicred.tables.cells import tidy
 from logicred.tables.names import LAST, Names
-from logicred.tables.table import DecisionTable, Missing, Orders
+from logicred.tables.roles import Orders
+from logicred.tables.table import DecisionTable, Missing
 
 
 def _headless(text: str, layout: Layout) -> Grid:

@@ -12,11 +12,14 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from logicred.discretization.cuts import Cuts, Rounding
 from logicred.errors import InputError
 from logicred.formats import files
 from logicred.formats.files import FilePath
-from logicred.rules.induction import sort_key
+from logicred.formats.settings import recorded_cuts
 from logicred.rules.results import Rule, Rules
+from logicred.runtime import progress
+from logicred.tables.cells import sort_key
 from logicred.tables.intervals import Interval, between
 
 FORMAT_VERSION = 2
@@ -35,7 +38,9 @@ def write_rules(rules: Rules, path: FilePath) -> None:
     members: dict[str, Any] = {"missing": rules.missing} | members_of(rules)
     members["rules"] = list(members["rules"])
     with files.writing(path) as stream:
-        json.dump(members, stream, ensure_ascii=False, default=str)
+        parts = json.JSONEncoder(ensure_ascii=False, default=str).iterencode(members)
+        with progress.writing(parts, stream, lambda _: f"{len(rules):,} rules") as watched:
+            stream.writelines(watched)
         stream.write("\n")
 
 
@@ -141,18 +146,19 @@ def _rules_of(members: dict[str, Any]) -> Rules:
 
 def _upgraded(members: dict[str, Any]) -> dict[str, Any]:
     """Version 1 does not say how common the classes were, so their support stands for that."""
-    fitted, support = members.get("discretization") or {}, Counter[Any]()
+    fitted, support = recorded_cuts(members), Counter[Any]()
     for rule in members["rules"]:
         support[rule["decision"]] += rule["support"]
-    points = (fitted.get("cuts") or fitted).get("points", {})
+    points = fitted.points if isinstance(fitted, Cuts) else {}
+    rounded = (
+        dict.fromkeys(fitted.attributes, fitted.digits) if isinstance(fitted, Rounding) else {}
+    )
     return members | {
         "stopped": None if members["complete"] else "limit",
         "is_cover": False,
         "decision": members["table"]["decision"],
         "classes": sorted(support, key=lambda name: (-support[name], sort_key(name))),
-        "rounding": dict.fromkeys(fitted["attributes"], fitted["digits"])
-        if "digits" in fitted
-        else {},
+        "rounding": rounded,
         "intervals": {
             name: {str(each): [each.low, each.high] for each in between(cuts)}
             for name, cuts in points.items()

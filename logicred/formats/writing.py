@@ -14,11 +14,14 @@ from logicred.formats import arff, files
 from logicred.formats.delimited import guarded
 from logicred.formats.equality import interpreted, texts_of
 from logicred.formats.files import FilePath
+from logicred.runtime import progress
 from logicred.tables.cells import MISSING_MARKS, number, tidy
 from logicred.tables.column import Column
 from logicred.tables.names import Names
 from logicred.tables.roles import NUMERIC, Role
 from logicred.tables.table import DecisionTable
+
+_SPLITS = frozenset(";\t|\r")
 
 
 def write_table(table: DecisionTable, path: FilePath, attributes: Names | None = None) -> None:
@@ -64,11 +67,12 @@ def write_csv(rows: Iterable[Sequence[object]], stream: TextIO) -> None:
     """Write rows whose text a spreadsheet will not take for formulas."""
     plain = csv.writer(stream, lineterminator="\n")
     quoted = csv.writer(stream, lineterminator="\n", quoting=csv.QUOTE_ALL)
-    for row in rows:
-        cells = [guarded(cell) if isinstance(cell, str) else cell for cell in row]
-        # The module quotes only its own delimiter and line end, and other programs split on more.
-        risky = any(isinstance(cell, str) and not set(cell).isdisjoint(";\t|\r") for cell in cells)
-        (quoted if risky else plain).writerow(cells)
+    with progress.writing(rows, stream, "{:,} rows".format) as watched:
+        for row in watched:
+            cells = [guarded(cell) if isinstance(cell, str) else cell for cell in row]
+            # The module quotes only its own delimiter and line end. Other programs split on more.
+            risky = any(isinstance(each, str) and not _SPLITS.isdisjoint(each) for each in cells)
+            (quoted if risky else plain).writerow(cells)
 
 
 def spelled(column: Column, *, by_value: bool = False) -> Column:

@@ -1,6 +1,7 @@
 """Approximate reducts: sets whose loss stays within a threshold."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,7 +12,7 @@ import numpy as np
 
 from logicred.errors import InputError
 from logicred.kinds.criterion import Criterion, Evidence
-from logicred.kinds.kind import Kind, Option, option
+from logicred.kinds.kind import Figures, Kind, Option, option
 from logicred.runtime import deadline, markup
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers
@@ -87,22 +88,34 @@ class Approximate(Kind):
     def criterion(self, table: DecisionTable) -> Criterion:
         losses = Losses(table, self.measure)
         if self.epsilon is not None:
-            return WithinLoss(
-                losses, losses.least.towards(losses.exact(losses.blocks([])), self.epsilon)
-            )
+            return WithinLoss(losses, losses.least.towards(losses.of(0), self.epsilon))
         assert self.max_loss is not None
-        if (
-            losses.least.compared(
-                threshold := Amount.of(min(self.max_loss, Fraction(len(table) ** 2)))
-            )
-            > 0
-        ):
+        threshold = Amount.of(min(self.max_loss, Fraction(len(table) ** 2)))
+        if losses.least.compared(threshold) > 0:
             least = losses.least.value
             raise InputError(
                 f"No set meets a `max_loss` of {self.max_loss}: all attributes together lose "
                 f"{markup.approximately(least)}. Give {math.ceil(least)} or more, or an `epsilon`."
             )
         return WithinLoss(losses, threshold)
+
+    def figures(
+        self, table: DecisionTable, criterion: Criterion, chosen: int, reduct: int | None
+    ) -> Figures:
+        assert isinstance(criterion, WithinLoss)
+        losses, members = criterion.losses, list(bitsets.members(chosen))
+        sets = [chosen, *(chosen ^ 1 << at for at in members if reduct is not None)]
+        by_block = losses.of_blocks(blocks := losses.blocks(members))
+        worst = np.flatnonzero((blocks == by_block.argmax()) & (by_block.max() > 0))
+        classes = table.decision_column.take(worst).cells() if table.decision_column else []
+        return Figures(
+            losses={
+                bitsets.names_of(each, table.attributes): losses.of(each).value for each in sets
+            },
+            threshold=criterion.threshold.value,
+            block=tuple(worst.tolist()),
+            block_classes=dict(Counter(classes).most_common()),
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,6 @@ never for the class.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import TYPE_CHECKING, TypeAlias
 
 from logicred.errors import InputError
@@ -94,21 +93,6 @@ class Criterion(ABC):
             The answer.
         """
         return self.failure(attributes) is None
-
-    def degree(self, attributes: int) -> Fraction | None:
-        """The number that a set must keep, where a number is the evidence.
-
-        Parameters
-        ----------
-        attributes : int
-            The set.
-
-        Returns
-        -------
-        Fraction or None
-            The set's number, or None if the criterion has none.
-        """
-        return None
 
     def missed(self, attributes: int) -> Clauses:
         """Some clauses that these attributes do not meet; none exactly if they preserve.

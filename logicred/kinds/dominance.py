@@ -52,8 +52,8 @@ class Dominance(GradedKind):
             raise unknown("choice for `keep`", self.keep, _KEEPS)
 
     @property
-    def keeps_dependency(self) -> bool:
-        return self.keep in ("quality", "both")
+    def by_dependency(self) -> bool:  # type: ignore[override]
+        return self.keep == "quality"
 
     def checked(self, table: DecisionTable) -> Self:
         decision = table.require_decision()

@@ -8,9 +8,16 @@ import numpy as np
 
 from logicred.errors import unknown
 from logicred.kinds.criterion import Pair
-from logicred.kinds.graded import SCALE, Scale, ScaledKind, Study, both_rows, checked_scale
+from logicred.kinds.graded import (
+    SCALE,
+    Scale,
+    ScaledKind,
+    Study,
+    both_rows,
+    checked_scale,
+    rivals_apart,
+)
 from logicred.kinds.kind import Option, option
-from logicred.kinds.pairs import required_pairs
 from logicred.kinds.separation import Separation
 from logicred.runtime import markup
 from logicred.tables.distances import Distances
@@ -76,18 +83,10 @@ class FuzzyRough(ScaledKind):
         inside = np.array(list(map(bool, memberships)))
         if self.t_norm == "minimum":
             spans = [within(axis, memberships, strictly=True) for axis in self._axes(table)]
-            groups = 2 * table.require_decision().codes + inside
             relation = Spanning(table, spans, symmetric=False)
-            return Study(
-                memberships,
-                required_pairs(
-                    relation, groups, apart=lambda g, h: (g % 2 == 1) & (g // 2 != h // 2)
-                ),
-            )
-        distances, needs = (
-            self._distances(table),
-            np.where(inside, np.array(memberships, float), -np.inf),
-        )
+            return Study(memberships, rivals_apart(relation, table, inside))
+        distances = self._distances(table)
+        needs = np.where(inside, np.array(memberships, float), -np.inf)
         return Study(
             memberships,
             Separation(distances, needs, memberships.__getitem__, False, distances.grid),

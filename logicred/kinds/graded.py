@@ -11,12 +11,16 @@ from weakref import WeakKeyDictionary
 
 from logicred.errors import InputError
 from logicred.kinds.criterion import Criterion, Pair
-from logicred.kinds.kind import Kind, Option
+from logicred.kinds.kind import Figures, Kind, Option
+from logicred.kinds.pairs import required_pairs
 from logicred.runtime import markup
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Flags
 from logicred.tables.cells import Exact, exact
 from logicred.tables.gaps import Axis, axes_of, fitted_scales, require_plain
 from logicred.tables.names import positions_of
 from logicred.tables.notes import telling_columns
+from logicred.tables.relations import Relation
 from logicred.tables.table import DecisionTable
 
 Scale: TypeAlias = Exact | Mapping[str, Exact]
@@ -42,14 +46,10 @@ _studies: WeakKeyDictionary[DecisionTable, tuple["GradedKind", Study]] = WeakKey
 class GradedKind(Kind):
     """A kind with a relation of its own, which gives each object a place in a positive region."""
 
+    by_dependency = True
     cuts_first = False
     is_fuzzy = False
     _if_empty = "Check the decision."
-
-    @property
-    def keeps_dependency(self) -> bool:
-        """Whether a set that preserves has the dependency degree of all attributes."""
-        return True
 
     @abstractmethod
     def _study(self, table: DecisionTable) -> Study: ...
@@ -113,16 +113,22 @@ class GradedKind(Kind):
         """
         return float(self.dependency(table, attributes))
 
+    def figures(
+        self, table: DecisionTable, criterion: Criterion, chosen: int, reduct: int | None
+    ) -> Figures:
+        names = bitsets.names_of(chosen, table.attributes)
+        whole = self.dependency(table, table.attributes)
+        known = reduct is not None and self.by_dependency
+        own = whole if known else self.dependency(table, names)
+        return Figures(degrees={table.attributes: whole, names: own})
+
     def notes(self, table: DecisionTable, chosen: Collection[str] = ()) -> tuple[str, ...]:
         notes = [*table.notes, *telling_columns(table, chosen, measurements=False)]
-        if (study := self._known(table)) and sum(
-            map(bool, study.memberships)
-        ) < _NEARLY_EMPTY * len(table):
-            inside = sum(map(bool, study.memberships))
+        study = self._known(table)
+        if study and (inside := sum(map(bool, study.memberships))) < _NEARLY_EMPTY * len(table):
             notes.append(
                 f"The positive region holds {inside:,} of the {len(table):,} objects, so the "
-                "reducts keep "
-                f"{'little' if inside else 'nothing'}. {self._if_empty}"
+                f"reducts keep {'little' if inside else 'nothing'}. {self._if_empty}"
             )
         return tuple(notes)
 
@@ -188,6 +194,12 @@ def checked_scale(scale: Scale) -> str | Fraction | dict[str, Fraction]:
         if isinstance(scale, Mapping)
         else positive(scale)
     )
+
+
+def rivals_apart(relation: Relation, table: DecisionTable, inside: Flags) -> Criterion:
+    """Each object `inside` the positive region must be told from those of other classes."""
+    groups = 2 * table.require_decision().codes + inside
+    return required_pairs(relation, groups, apart=lambda g, h: (g % 2 == 1) & (g // 2 != h // 2))
 
 
 def mean(memberships: Memberships) -> Fraction:

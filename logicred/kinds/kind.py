@@ -2,15 +2,27 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from fractions import Fraction
 from typing import Any, Literal, Self
 
 from logicred.kinds.criterion import Criterion, Pair
 from logicred.runtime.markup import braces
+from logicred.tables.losses import Number
 from logicred.tables.notes import telling_columns
 from logicred.tables.table import DecisionTable
+
+
+@dataclass(frozen=True)
+class Figures:
+    """The numbers behind a verdict. `Verification` describes each."""
+
+    degrees: dict[tuple[str, ...], Fraction] = field(default_factory=dict)
+    losses: dict[tuple[str, ...], Number] = field(default_factory=dict)
+    threshold: Number | None = None
+    block: tuple[int, ...] = ()
+    block_classes: dict[Hashable, int] = field(default_factory=dict)
 
 
 class Kind(ABC):
@@ -20,6 +32,8 @@ class Kind(ABC):
     """
 
     reads_shares = False
+    by_dependency = False
+    """Whether a set preserves exactly if it has the dependency degree of all attributes."""
     cuts_first = True
     """Whether measurements should be cut into intervals before this kind sees them."""
     scales: Mapping[str, Fraction] | None = None
@@ -124,6 +138,29 @@ class Kind(ABC):
             The reason in words, or no text.
         """
         return ""
+
+    def figures(
+        self, table: DecisionTable, criterion: Criterion, chosen: int, reduct: int | None
+    ) -> Figures:
+        """The numbers to show with a verdict, where they are the evidence.
+
+        Parameters
+        ----------
+        table : DecisionTable
+            The decision table.
+        criterion : Criterion
+            What this kind made of it.
+        chosen : int
+            The set that was judged.
+        reduct : int or None
+            A reduct inside it, or None if it does not preserve.
+
+        Returns
+        -------
+        Figures
+            Degrees or losses, or by default none.
+        """
+        return Figures()
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,8 @@ class LabelKind(Kind):
     """A kind that keeps each object's label. A subclass need only say what the label is."""
 
     reads_shares = True
+    meaning = "what the kind reads from its class counts"
+    """What a block's label is, for `explain`."""
 
     @abstractmethod
     def label(self, counts: Counts) -> Hashable:
@@ -91,6 +93,7 @@ class Indiscernibility(LabelKind):
     """Keep every block. The reducts are the table's keys; the decision plays no part."""
 
     reads_shares = False
+    meaning = "its own, whatever the decision"
 
     def label(self, counts: Counts) -> Hashable:
         return OWN_LABEL
@@ -124,6 +127,8 @@ class PositiveRegion(LabelKind):
     """Keep the objects whose block holds one class: Pawlak's relative reduct."""
 
     reads_shares = False
+    by_dependency = True
+    meaning = "its class if it holds only one, and otherwise no class"
 
     def label(self, counts: Counts) -> Hashable:
         return frozenset(counts) if len(counts) == 1 else frozenset()
@@ -137,6 +142,7 @@ class GeneralizedDecision(LabelKind):
     """Keep the set of classes in each object's block."""
 
     reads_shares = False
+    meaning = "the set of its classes"
 
     def label(self, counts: Counts) -> Hashable:
         return frozenset(counts)
@@ -150,6 +156,7 @@ class DiscerniblePairs(LabelKind):
     """Keep every pair of objects of different classes told apart, if it was."""
 
     reads_shares = False
+    meaning = "its class if it holds only one, and otherwise its own"
 
     def label(self, counts: Counts) -> Hashable:
         return frozenset(counts) if len(counts) == 1 else OWN_LABEL
@@ -162,6 +169,8 @@ class DiscerniblePairs(LabelKind):
 class Distribution(LabelKind):
     """Keep the exact share of every class in each object's block."""
 
+    meaning = "the proportion of its classes"
+
     def label(self, counts: Counts) -> Hashable:
         divisor = math.gcd(*counts.values())
         return frozenset((name, count // divisor) for name, count in counts.items())
@@ -170,6 +179,8 @@ class Distribution(LabelKind):
 @dataclass(frozen=True)
 class MaximumDistribution(LabelKind):
     """Keep the most frequent classes in each object's block, ties included."""
+
+    meaning = "the set of its most frequent classes"
 
     def label(self, counts: Counts) -> Hashable:
         most = max(counts.values())

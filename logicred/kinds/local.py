@@ -51,6 +51,8 @@ class ThetaLocal(LabelKind):
     def checked(self, table: DecisionTable) -> Self:
         return type(self)(self.theta, [table.class_named(name) for name in self.classes])
 
+    meaning = "the set of the chosen classes that have a share of at least θ in it"
+
     def label(self, counts: Counts) -> Hashable:
         return cut(counts, self.theta).intersection(self.classes)
 

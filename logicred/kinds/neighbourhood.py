@@ -17,9 +17,9 @@ from logicred.kinds.graded import (
     Study,
     both_rows,
     checked_scale,
+    rivals_apart,
 )
 from logicred.kinds.kind import Option, option
-from logicred.kinds.pairs import required_pairs
 from logicred.kinds.separation import Separation
 from logicred.runtime import markup
 from logicred.sets.bitsets import Flags
@@ -77,9 +77,7 @@ class Neighbourhood(ScaledKind):
         part = table.select(attributes)
         distance = self._distances(part).exact(range(len(attributes)), *pair)
         if self.norm == "euclidean":
-            root = Fraction(
-                math.isqrt(Fraction(distance).numerator), math.isqrt(Fraction(distance).denominator)
-            )
+            root = Fraction(*map(math.isqrt, Fraction(distance).as_integer_ratio()))
             distance = root if root * root == distance else math.sqrt(distance)
         return (
             f"{both_rows(table, attributes, pair)} Their distance is "
@@ -97,16 +95,9 @@ class Neighbourhood(ScaledKind):
         return self.norm == "maximum" or not self.radius
 
     def _study(self, table: DecisionTable) -> Study:
-        classes = table.require_decision().codes
         if self._is_pairwise:
             inside = _consistent(relation := self._relation(table), table)
-            groups = 2 * classes + inside
-            return Study(
-                inside.tolist(),
-                required_pairs(
-                    relation, groups, apart=lambda g, h: (g % 2 == 1) & (g // 2 != h // 2)
-                ),
-            )
+            return Study(inside.tolist(), rivals_apart(relation, table, inside))
         inside, need = self._far_from_rivals(distances := self._distances(table)), self._need
         grid = distances.grid / need.denominator
         needs = np.where(inside, float(need), -np.inf)
@@ -131,9 +122,8 @@ class Neighbourhood(ScaledKind):
         attributes, need = range(len(distances.axes)), float(self._need)
         nearest = distances.nearest(attributes)
         far = nearest > need + distances.margin
-        if (
-            distances.grid / self._need.denominator <= 2 * distances.margin
-        ):  # or a close call is a tie
+        # On a coarser grid than the margin, a close call is a tie.
+        if distances.grid / self._need.denominator <= 2 * distances.margin:
             doubtful = np.flatnonzero(~far & (nearest >= need - distances.margin))
             for x, _, distance in distances.settled(attributes, doubtful, nearest):
                 far[x] = distance > self._need

@@ -4,8 +4,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from logicred.kinds.criterion import Criterion, Evidence
-from logicred.kinds.kind import Kind, Option, option
+from logicred.kinds.criterion import Criterion, Predicate
+from logicred.kinds.kind import Figures, Kind, Option, option
 from logicred.kinds.labels import LabelKind
 from logicred.sets import bitsets
 from logicred.tables.approximations import cut, dependency_degree, upper_cut
@@ -42,6 +42,8 @@ class VariablePrecision(_WithPrecision, LabelKind):
     variable-precision (beta = 4/5)
     """
 
+    meaning = "the set of its classes with a share of at least β"
+
     def label(self, counts: Counts) -> Hashable:
         return cut(counts, self.beta)
 
@@ -54,6 +56,8 @@ class UpperDistribution(_WithPrecision, LabelKind):
     beta : number or str
         The precision β, in (0, 1]. A float is read through its decimal text.
     """
+
+    meaning = "the set of its classes with a share above 1 − β"
 
     def label(self, counts: Counts) -> Hashable:
         return upper_cut(counts, self.beta)
@@ -73,18 +77,17 @@ class BetaDependency(_WithPrecision):
     """
 
     def criterion(self, table: DecisionTable) -> Criterion:
-        return _SameDegree(table, self.beta)
+        wanted = dependency_degree(table, beta=self.beta)
+        return Predicate(len(table.columns), lambda chosen: self._degree(table, chosen) == wanted)
 
+    def figures(
+        self, table: DecisionTable, criterion: Criterion, chosen: int, reduct: int | None
+    ) -> Figures:
+        sets = [(1 << criterion.width) - 1, chosen]
+        if reduct is not None:
+            sets += [reduct, *(chosen ^ 1 << at for at in bitsets.members(chosen))]
+        named = ((bitsets.names_of(each, table.attributes), each) for each in sets)
+        return Figures(degrees={names: self._degree(table, each) for names, each in named})
 
-class _SameDegree(Criterion):
-    monotone = False
-
-    def __init__(self, table: DecisionTable, beta: Fraction) -> None:
-        self.width, self._table, self._beta = len(table.columns), table, beta
-        self._wanted = dependency_degree(table, beta=beta)
-
-    def degree(self, attributes: int) -> Fraction:
-        return dependency_degree(self._table, bitsets.members(attributes), beta=self._beta)
-
-    def failure(self, attributes: int) -> Evidence | None:
-        return None if self.degree(attributes) == self._wanted else Evidence()
+    def _degree(self, table: DecisionTable, chosen: int) -> Fraction:
+        return dependency_degree(table, bitsets.members(chosen), beta=self.beta)

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from logicred.errors import InputError, LimitError
-from logicred.runtime import markup
+from logicred.runtime import layout, markup
+from logicred.runtime.layout import Heading, Tabular
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.tables.names import Names
@@ -166,9 +167,8 @@ class BooleanMatrix:
 
     def _repr_html_(self) -> str:
         corner = self.packed[: markup.SHOWN], min(self.columns, markup.SHOWN)
-        return markup.html_grid(
-            repr(self)[1:-1], [], bitsets.to_flags(*corner).astype(int).tolist()
-        )
+        rows = bitsets.to_flags(*corner).astype(int).tolist()
+        return layout.as_html(Heading(repr(self)[1:-1]), Tabular([], rows))
 
 
 def relation_matrix(table: DecisionTable, attributes: Names | None = None) -> BooleanMatrix:

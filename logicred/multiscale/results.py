@@ -7,7 +7,8 @@ from typing import Any, Literal, overload
 
 from logicred.kinds.criterion import Pair
 from logicred.multiscale.table import Levels, MultiScaleTable
-from logicred.runtime import markup
+from logicred.runtime import layout, markup
+from logicred.runtime.layout import Block, Line
 from logicred.solving.results import Result
 from logicred.tables.intervals import Interval
 
@@ -102,15 +103,27 @@ class Scale(ScaleResult):
         return f"{written(self.levels)} is {verdict if self.acceptable else 'not acceptable'}"
 
     def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
+        rows = self._rows()
+        levels = [f"{markup.printable(name)}@{at}{': ' * bool(cut)}{cut}" for name, at, cut in rows]
+        return [*self._verdict(), *markup.listing(levels, most)]
+
+    def _blocks(self) -> Iterable[Block]:
+        header = ["attribute", "level", "intervals"][: 2 + bool(self.intervals)]
+        grid = layout.first_rows(header, self._rows(), lambda row: row[: len(header)])
+        return [*map(Line, self._verdict()), *grid]
+
+    def _rows(self) -> list[tuple[str, int, str]]:
+        cut = {name: ", ".join(map(str, each)) for name, each in self.intervals.items()}
+        named = zip(self.attributes, self.levels, strict=True)
+        return [(name, level, cut.get(name, "")) for name, level in named]
+
+    def _verdict(self) -> list[str]:
         lines = [f"Keeps: {self.keeps}" if self.acceptable else f"Fails to keep: {self.keeps}"]
         if self.cost is not None:
             bound = f"none costs less than {markup.decimal(self.lower_bound)}"
             proof = "proved least" if self.cost == self.lower_bound else bound
             lines.append(f"Cost: {markup.decimal(self.cost)}, {proof}")
-        named = zip(self.attributes, self.levels, strict=True)
-        cut = {name: ": " + ", ".join(map(str, each)) for name, each in self.intervals.items()}
-        levels = [f"{markup.printable(name)}@{level}{cut.get(name, '')}" for name, level in named]
-        return [*lines, *markup.listing(levels, most)]
+        return lines
 
     def _columns(self) -> dict[str, Any]:
         return {"attribute": list(self.attributes), "level": list(self.levels)}
@@ -161,6 +174,12 @@ class Scales(ScaleResult, Sequence[Scale]):
     def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
         order = f"Levels of: {', '.join(map(markup.printable, self.attributes))}"
         return [f"Keeps: {self.keeps}", order, *markup.listing(self.levels, most, written)]
+
+    def _blocks(self) -> Iterable[Block]:
+        return [
+            Line(f"Keeps: {self.keeps}"),
+            *layout.first_rows(self.attributes, self.levels, list),
+        ]
 
     def _columns(self) -> dict[str, Any]:
         return {name: [each[at] for each in self.levels] for at, name in enumerate(self.attributes)}

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 
@@ -12,12 +12,13 @@ from logicred.engines.problem import Problem
 from logicred.errors import InputError, LimitError
 from logicred.kinds.criterion import HittingSets
 from logicred.noise.tradeoffs import best_sets
-from logicred.runtime import markup
+from logicred.runtime import layout, markup
 from logicred.runtime.deadline import Deadline, attempt
+from logicred.runtime.layout import Block, Line
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.solving.enumeration import Enumeration
-from logicred.solving.results import Result
+from logicred.solving.results import Listing
 from logicred.tables.cells import Exact, threshold
 from logicred.tables.losses import Losses
 from logicred.tables.partition import commonest
@@ -45,15 +46,19 @@ class Bireduct:
     objects: tuple[int, ...]
 
     def __str__(self) -> str:
-        shown = [*self.objects[: markup.SHOWN], *["..."] * (len(self.objects) > markup.SHOWN)]
-        return (
-            f"{markup.braces(self.attributes)} on {markup.counted(len(self.objects), 'object')}: "
-            f"{markup.braces(shown)}"
-        )
+        count = markup.counted(len(self.objects), "object")
+        return f"{markup.braces(self.attributes)} on {count}: {_some(self.objects)}"
+
+    def _repr_html_(self) -> str:
+        return layout.as_html(Line(str(self)))
+
+
+def _some(objects: tuple[int, ...]) -> str:
+    return markup.braces([*objects[: markup.SHOWN], *["..."] * (len(objects) > markup.SHOWN)])
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Bireducts(Result, Sequence[Bireduct]):
+class Bireducts(Listing[Bireduct]):
     """A sequence of bireducts, with the fewest attributes first, and then with the most objects.
 
     Attributes
@@ -64,21 +69,19 @@ class Bireducts(Result, Sequence[Bireduct]):
 
     items: tuple[Bireduct, ...]
 
-    def __len__(self) -> int:
-        return len(self.items)
-
-    @overload
-    def __getitem__(self, index: int) -> Bireduct: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Bireduct]: ...
-    def __getitem__(self, index: int | slice) -> Bireduct | Sequence[Bireduct]:
-        return self.items[index]
+    @property
+    def _items(self) -> Sequence[Bireduct]:
+        return self.items
 
     def summary(self) -> str:
         return markup.counted(len(self), "bireduct") + self.caveat
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        return [*map(str, self.items[:most]), *["..."] * (len(self.items[:most]) < len(self))]
+    def _blocks(self) -> Iterable[Block]:
+        return layout.first_rows(
+            ["attributes", "covered", "objects"],
+            self,
+            lambda each: [markup.braces(each.attributes), len(each.objects), _some(each.objects)],
+        )
 
     def _columns(self) -> dict[str, Any]:
         return {
@@ -203,7 +206,7 @@ def best_bireduct(
             "that `coverage` or less."
         )
     chosen = 0
-    if losses.exact(losses.blocks([])).value > most:
+    if losses.of(0).value > most:
         with Deadline(timeout), Workers(jobs):
             chosen = next(
                 each for each, loss, best in best_sets(losses, None) if best and loss.value <= most

@@ -12,8 +12,9 @@ from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
 from logicred.kinds.local import ObjectLocal, ThetaTargets
 from logicred.referee.verification import reduct_inside
-from logicred.runtime import deadline, markup
+from logicred.runtime import deadline, layout, markup
 from logicred.runtime.deadline import attempt
+from logicred.runtime.layout import Block
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.solving.results import Result
@@ -54,7 +55,14 @@ class Stability(Result):
         lines = [
             f"{float(share):6.1%}  {markup.braces(names)}" for names, share in self.shares.items()
         ]
-        return [*lines[:most], *["..."] * (len(lines[:most]) < len(lines))]
+        return markup.listing(lines, most)
+
+    def _blocks(self) -> Iterable[Block]:
+        return layout.first_rows(
+            ["attributes", "stability"],
+            list(self.shares.items()),
+            lambda item: [markup.braces(item[0]), f"{float(item[1]):.1%}"],
+        )
 
     def _columns(self) -> dict[str, Any]:
         return {

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, overload
+from typing import Any
 
 from logicred.discernibility.known import KnownClauses
 from logicred.engines.problem import Problem
@@ -10,11 +10,12 @@ from logicred.errors import require_count
 from logicred.kinds.approximate import WithinLoss, losses_with_each
 from logicred.runtime import markup
 from logicred.runtime.deadline import attempt
+from logicred.runtime.layout import Block, Tabular
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.solving.enumeration import Enumeration
 from logicred.solving.optimization import DEFAULT_SECONDS
-from logicred.solving.results import Result
+from logicred.solving.results import Listing
 from logicred.tables.losses import Amount, Losses, Number
 from logicred.tables.notes import telling_columns
 from logicred.tables.table import DecisionTable, require_table
@@ -43,7 +44,7 @@ class TradeoffStep:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Tradeoff(Result, Sequence[TradeoffStep]):
+class Tradeoff(Listing[TradeoffStep]):
     """A sequence of steps, from one attribute up.
 
     Attributes
@@ -66,15 +67,9 @@ class Tradeoff(Result, Sequence[TradeoffStep]):
     without_any: Number
     with_all: Number
 
-    def __len__(self) -> int:
-        return len(self.steps)
-
-    @overload
-    def __getitem__(self, index: int) -> TradeoffStep: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[TradeoffStep]: ...
-    def __getitem__(self, index: int | slice) -> TradeoffStep | Sequence[TradeoffStep]:
-        return self.steps[index]
+    @property
+    def _items(self) -> Sequence[TradeoffStep]:
+        return self.steps
 
     def summary(self) -> str:
         none, every = map(markup.approximately, (self.without_any, self.with_all))
@@ -84,6 +79,12 @@ class Tradeoff(Result, Sequence[TradeoffStep]):
         )
 
     def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
+        return self._tabular().text()
+
+    def _blocks(self) -> Iterable[Block]:
+        return [self._tabular()]
+
+    def _tabular(self) -> Tabular:
         rows = [
             [
                 step.size,
@@ -93,7 +94,7 @@ class Tradeoff(Result, Sequence[TradeoffStep]):
             ]
             for step in self.steps
         ]
-        return markup.text_grid([["size", "loss", "least", "attributes"], *rows]).splitlines()
+        return Tabular(["size", "loss", "least", "attributes"], rows)
 
     def _columns(self) -> dict[str, Any]:
         return {
@@ -140,7 +141,7 @@ def tradeoff(
     require_table(table)
     require_count("max_size", max_size)
     losses, steps = Losses(table, measure), {}
-    ends = {"without_any": losses.exact(losses.blocks([])).value, "with_all": losses.least.value}
+    ends = {"without_any": losses.of(0).value, "with_all": losses.least.value}
     with attempt(timeout) as ending, Workers(jobs):
         for chosen, loss, optimal in best_sets(losses, max_size):
             names = bitsets.names_of(chosen, table.attributes)
@@ -157,14 +158,14 @@ def tradeoff(
 def best_sets(losses: Losses, max_size: int | None) -> Iterator[tuple[int, Amount, bool]]:
     """Ever better sets of each size in turn, with their loss and whether it is the least."""
     width, chosen = len(losses.columns), 0
-    loss = losses.exact(losses.blocks([]))
+    loss = losses.of(0)
     for size in range(1, 1 + (width if max_size is None else min(max_size, width))):
         if not loss.compared(losses.least):
             return
         better: int | None = chosen
         while better is not None:
             chosen = _improved(losses, better, size)
-            loss = losses.exact(losses.blocks(bitsets.members(chosen)))
+            loss = losses.of(chosen)
             yield chosen, loss, False
             criterion = WithinLoss(losses, loss, strictly=True)
             problem = replace(Problem.of(width), max_size=size)

@@ -20,6 +20,7 @@ from logicred.referee.verification import (
 )
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline, attempt
+from logicred.runtime.layout import Block, Line, Tabular
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.clauses import core_of
@@ -74,39 +75,52 @@ class Audit(Result):
 
     def summary(self) -> str:
         verdicts = Counter(map(_verdict, self.verifications))
-        tally = "".join(f", {count:,} {verdict}" for verdict, count in sorted(verdicts.items()))
-        return f"{markup.counted(len(self.verifications), 'claimed reduct')}{tally}{self.caveat}"
+        tally = ", ".join(
+            markup.counted(count, verdict, "" if verdict.endswith("reduct") else verdict)
+            for verdict, count in sorted(verdicts.items())
+        )
+        claims = markup.counted(len(self.verifications), "claim")
+        return f"{claims}{': ' * bool(tally)}{tally}{self.caveat}"
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        """A table of the claims, refuted ones first, and then the findings.
+    def lines(self, most: int | None = markup.SHOWN, first: int = 0) -> Iterable[str]:
+        """A table of the claims, in order, and then the findings.
 
         Parameters
         ----------
         most : int or None, default 20
-            How many items of each list to show, or None for all.
+            How many claims to show, or None for all. Refuted ones are the last to be left out.
+        first : int, default 0
+            The number of the first claim, if they have no names.
 
         Returns
         -------
         Iterable[str]
             The lines.
         """
-        numbered = sorted(enumerate(self.verifications, 1), key=lambda e: e[1].verdict == "reduct")
+        for block in self._claims(most, first):
+            yield from (f"  {line}" for line in block.text())
+        yield from self.findings()
+
+    def _blocks(self) -> Iterable[Block]:
+        return [*self._claims(markup.SHOWN, 0), *map(Line, self.findings())]
+
+    def _claims(self, most: int | None, first: int) -> list[Block]:
+        judged = self.verifications
+        shown = sorted(range(len(judged)), key=lambda at: judged[at].verdict == "reduct")[:most]
         rows = [
             [
-                self.names[number - 1] if self.names else number,
-                _verdict(each),
-                "" if each.gap is None else each.gap,
-                markup.braces(each.attributes),
+                self.names[at] if self.names else at + first,
+                _verdict(judged[at]),
+                "" if judged[at].gap is None else judged[at].gap,
+                markup.braces(judged[at].attributes),
             ]
-            for number, each in numbered[:most]
+            for at in sorted(shown)
         ]
-        header, *grid = markup.text_grid([["claim", "verdict", "gap", "attributes"], *rows]).split(
-            "\n"
+        grid, more = (
+            Tabular(["claim", "verdict", "gap", "attributes"], rows),
+            len(judged) - len(rows),
         )
-        if rows:
-            yield f"  {header}"
-            yield from markup.listing(grid + [""] * (len(numbered) - len(grid)), most)
-        yield from self.findings()
+        return [*[grid] * bool(rows), *[Line(f"... and {more:,} more")] * bool(more)]
 
     def findings(self) -> list[str]:
         """What was found about the table and the list as a whole.

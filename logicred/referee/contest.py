@@ -11,10 +11,11 @@ from logicred.errors import InputError, require_count
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
 from logicred.referee import validation
-from logicred.referee.heuristics import greedy_reduct, has_dependency, quick_reduct
+from logicred.referee.heuristics import greedy_reduct, quick_reduct
 from logicred.referee.verification import SEARCH_SECONDS, verify
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline, attempt
+from logicred.runtime.layout import Block, Line, Tabular
 from logicred.runtime.workers import Workers
 from logicred.solving.minimum import minimum_reduct
 from logicred.solving.results import Result
@@ -98,10 +99,7 @@ class Scoreboard(Result):
         )
 
     def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        errors = (
-            f"{each.heuristic} on {each.table}: {each.error}" for each in self.entries if each.error
-        )
-        return [*markup.text_grid(self._grid()).splitlines(), *map(markup.printable, errors)]
+        return [*self._tabular().text(), *map(markup.printable, self._errors())]
 
     def to_latex(self) -> str:
         """The table for a paper. It needs the package booktabs.
@@ -111,7 +109,7 @@ class Scoreboard(Result):
         str
             A tabular environment.
         """
-        header, *rows = self._grid()
+        header, rows = (grid := self._tabular()).header, list(grid.rows)
         lines = [rf"\begin{{tabular}}{{lll{'r' * (len(header) - 3)}}}", r"\toprule"]
         for at, row in enumerate([header, *rows]):
             begins = at == 1 or (at > 1 and row[0] != rows[at - 2][0])
@@ -119,11 +117,14 @@ class Scoreboard(Result):
             lines += [r"\midrule"] * begins + [" & ".join(map(markup.latex_text, cells)) + r" \\"]
         return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
 
-    def _repr_html_(self) -> str:
-        header, *rows = self._grid()
-        return markup.html_grid(self.summary(), header, rows)
+    def _blocks(self) -> Iterable[Block]:
+        return [self._tabular(), *map(Line, self._errors())]
 
-    def _grid(self) -> list[list[str]]:
+    def _errors(self) -> list[str]:
+        failed = (each for each in self.entries if each.error)
+        return [f"{each.heuristic} on {each.table}: {each.error}" for each in failed]
+
+    def _tabular(self) -> Tabular:
         def row(each: Entry) -> list[str]:
             minimum = " to ".join(map(str, dict.fromkeys(each.minimum_bounds or ())))
             figures = (
@@ -141,8 +142,8 @@ class Scoreboard(Result):
             ]
 
         header = ["table", "method", "verdict", "size", "minimum", "gap", "seconds", "accuracy"]
-        scored = any(each.accuracy is not None for each in self.entries)
-        return [cells[: None if scored else -1] for cells in (header, *map(row, self.entries))]
+        end = None if any(each.accuracy is not None for each in self.entries) else -1
+        return Tabular(header[:end], [row(each)[:end] for each in self.entries])
 
     def _columns(self) -> dict[str, Any]:
         names = ("table", "heuristic", "verdict", "size", "gap", "seconds", "accuracy", "error")
@@ -275,7 +276,7 @@ def _baselines(table: DecisionTable, kind: Kind | None, estimator: Any) -> dict[
     found: dict[str, Heuristic] = {}
     if kind_for(table, kind).criterion(table).monotone:
         found["greedy"] = lambda each: greedy_reduct(each, kind)
-    if has_dependency(kind_for(table, kind)):
+    if kind_for(table, kind).by_dependency:
         found["QuickReduct"] = lambda each: quick_reduct(each, kind)
     if estimator is not None:
         found["all attributes"] = lambda each: each.attributes

@@ -128,7 +128,7 @@ def quick_reduct(
     ('a1', 'a2')
     """
     kind = kind_for(table, kind or PositiveRegion())
-    if not has_dependency(kind):
+    if not kind.by_dependency:
         raise InputError(
             f"The kind {kind} is not defined by a dependency degree. Use greedy_reduct."
         )
@@ -147,9 +147,3 @@ def quick_reduct(
     return HeuristicResult(
         attributes=chosen, added=tuple(added), minimal=False, **setting_of(table, kind, chosen)
     )
-
-
-def has_dependency(kind: Kind) -> bool:
-    """Whether a set preserves exactly if it has the dependency degree of all attributes."""
-    graded = isinstance(kind, GradedKind) and getattr(kind, "keep", "quality") == "quality"
-    return graded or kind == PositiveRegion()

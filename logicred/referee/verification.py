@@ -4,26 +4,19 @@ The verdict comes from the criterion alone. For a table it uses no clause and no
 minimum size beside it does.
 """
 
-from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import partial
-from typing import Any, Literal, TypeAlias
-
-import numpy as np
+from typing import Literal, TypeAlias
 
 from logicred.discernibility.known import KnownClauses
 from logicred.engines.problem import Problem
-from logicred.kinds.approximate import WithinLoss
 from logicred.kinds.criterion import Criterion, Pair
-from logicred.kinds.graded import GradedKind
 from logicred.kinds.kind import Kind
 from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline, attempt
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
-from logicred.sets.bitsets import Flags
 from logicred.solving.enumeration import Enumeration
 from logicred.solving.minimum import minimum_reduct
 from logicred.solving.results import Result
@@ -289,95 +282,46 @@ def reduct_inside(criterion: Criterion, chosen: int, removable: int) -> int:
     return bitsets.unpack(next(Enumeration(KnownClauses(criterion), problem).batches()))[0]
 
 
-def _losses(
-    table: DecisionTable, criterion: WithinLoss, chosen: int, preserves: bool
-) -> dict[str, Any]:
-    """The fields that show an approximate reduct's losses, and its block that loses most."""
-    losses = criterion.losses
-    sets = [chosen, *(chosen ^ 1 << at for at in bitsets.members(chosen * preserves))]
-    blocks = losses.blocks(bitsets.members(chosen))
-    by_block = losses.of_blocks(blocks)
-    return {
-        "losses": {
-            bitsets.names_of(each, table.attributes): losses.exact(
-                losses.blocks(bitsets.members(each))
-            ).value
-            for each in sets
-        },
-        "threshold": criterion.threshold.value,
-        "block": tuple(
-            np.flatnonzero((blocks == by_block.argmax()) & (by_block.max() > 0)).tolist()
-        ),
-        "block_classes": _block_classes(table, blocks == by_block.argmax())
-        if by_block.max() > 0
-        else {},
-    }
-
-
-def _block_classes(table: DecisionTable, inside: Flags) -> dict[Hashable, int]:
-    decision = table.decision_column
-    return dict(Counter(decision.take(inside).cells()).most_common()) if decision else {}
-
-
 def judge(subject: Subject, kind: Kind | None, criterion: Criterion, chosen: int) -> Verification:
-    """The verdict on one set, with whatever evidence the criterion gives."""
+    """The verdict on one set, with whatever evidence the criterion and the kind give."""
 
     def names(attributes: int) -> tuple[str, ...]:
         return bitsets.names_of(attributes, subject.attributes)
 
-    def shown(pair: Pair) -> Pair:
-        return kind.witness(subject, pair) if kind and isinstance(subject, DecisionTable) else pair
-
-    def described(pairs: dict[int, Pair | None]) -> dict[str, str]:
-        """For each attribute that is left out, or -1 for none, why the rest fail on its pair."""
-        if kind is None or not isinstance(subject, DecisionTable):
-            return {}
-        texts = {
-            subject.attributes[at] if at >= 0 else "": kind.describe(
-                subject, names(chosen ^ (1 << at if at >= 0 else 0)), pair
-            )
-            for at, pair in pairs.items()
-            if pair
-        }
-        return {name: text for name, text in texts.items() if text}
-
-    def degrees(*sets: int) -> dict[tuple[str, ...], Fraction]:
-        if isinstance(kind, GradedKind) and isinstance(subject, DecisionTable):
-            whole = kind.dependency(subject, subject.attributes)
-            return {
-                subject.attributes: whole,
-                names(chosen): whole
-                if sets and kind.keeps_dependency
-                else kind.dependency(subject, names(chosen)),
-            }
-        found = (
-            (each, criterion.degree(each)) for each in ((1 << criterion.width) - 1, chosen, *sets)
-        )
-        return {names(each): degree for each, degree in found if degree is not None}
-
-    result = partial(Verification, attributes=names(chosen), kind=kind, missing=subject.missing)
-    failure = criterion.failure(chosen)
-    if isinstance(criterion, WithinLoss) and isinstance(subject, DecisionTable):
-        result = partial(result, **_losses(subject, criterion, chosen, not failure))
-    if failure:
-        witness = failure.pair and shown(failure.pair)
-        return result(
-            verdict="insufficient",
-            witness=witness,
-            separating=names(failure.clause),
-            degrees=degrees(),
-            reasons=described({-1: witness}),
-        )
-    needed = criterion.needed(chosen)
-    removable = chosen & ~bitsets.set_of(needed)
-    inside = reduct_inside(criterion, chosen, removable)
-    reasons = {subject.attributes[at]: evidence for at, evidence in needed.items()}
-    return result(
-        verdict="reduct" if inside == chosen else "superreduct",
-        removable=names(removable),
-        reduct=names(inside),
-        witnesses={name: shown(each.pair) for name, each in reasons.items() if each.pair},
-        clauses={name: names(each.clause) for name, each in reasons.items() if each.clause},
-        reasons=described({at: each.pair for at, each in needed.items()}),
-        degrees=degrees(inside, *(chosen ^ 1 << at for at in bitsets.members(chosen))),
+    judged = Verification(
+        attributes=names(chosen), verdict="insufficient", kind=kind, missing=subject.missing
     )
+    if failure := criterion.failure(chosen):
+        inside, judged = (
+            None,
+            replace(judged, witness=failure.pair, separating=names(failure.clause)),
+        )
+    else:
+        needed = criterion.needed(chosen)
+        removable = chosen & ~bitsets.set_of(needed)
+        inside = reduct_inside(criterion, chosen, removable)
+        evidence = {subject.attributes[at]: each for at, each in needed.items()}
+        judged = replace(
+            judged,
+            verdict="reduct" if inside == chosen else "superreduct",
+            removable=names(removable),
+            reduct=names(inside),
+            witnesses={name: each.pair for name, each in evidence.items() if each.pair},
+            clauses={name: names(each.clause) for name, each in evidence.items() if each.clause},
+        )
+    if kind is None or not isinstance(subject, DecisionTable):
+        return judged
+    figures = kind.figures(subject, criterion, chosen, inside)
+    return replace(_in_the_table(judged, subject, kind), **vars(figures))
+
+
+def _in_the_table(judged: Verification, table: DecisionTable, kind: Kind) -> Verification:
+    """The witnesses as the kind shows them, each with the reason why it stays together."""
+    witness = judged.witness and kind.witness(table, judged.witness)
+    witnesses = {name: kind.witness(table, pair) for name, pair in judged.witnesses.items()}
+    reasons = {
+        name: kind.describe(table, [each for each in judged.attributes if each != name], pair)
+        for name, pair in ({"": witness} if witness else witnesses).items()
+    }
+    reasons = {name: text for name, text in reasons.items() if text}
+    return replace(judged, witness=witness, witnesses=witnesses, reasons=reasons)

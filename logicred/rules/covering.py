@@ -13,11 +13,11 @@ from functools import lru_cache
 import numpy as np
 
 from logicred.errors import require_count
-from logicred.rules.induction import Placed, ranked, sort_key, tie_order
+from logicred.rules.ranking import Placed, ranked, tie_order
 from logicred.rules.results import Rule, Rules
 from logicred.runtime import deadline
 from logicred.sets.bitsets import Flags, Integers
-from logicred.tables.cells import Exact, threshold
+from logicred.tables.cells import Exact, sort_key, threshold
 from logicred.tables.intervals import Interval, shortest_decimal
 from logicred.tables.names import Names
 from logicred.tables.partition import commonest

@@ -4,44 +4,35 @@ A rule "these values → this class" is θ-possible if its confidence is at leas
 is 1 (Chen, Yang and Zhang, 2012).
 """
 
-from collections.abc import Hashable, Iterator, Mapping
-from decimal import Decimal
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
 from itertools import accumulate, islice
 from math import comb
-from operator import and_, itemgetter
-from typing import Any, TypeAlias
+from operator import and_
 
 import numpy as np
 
 from logicred.discernibility.known import KnownClauses
 from logicred.errors import TooMany, advising, require_count
 from logicred.kinds.local import Classes, ObjectLocal, class_list
+from logicred.rules.levels import as_bits, by_levels
+from logicred.rules.ranking import Placed, ranked
 from logicred.rules.results import Rule, Rules
 from logicred.runtime import deadline
-from logicred.runtime.deadline import attempt
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
-from logicred.sets.bitsets import Flags
 from logicred.solving.enumeration import Enumeration
 from logicred.solving.results import Filters
 from logicred.tables.approximations import cut
 from logicred.tables.cells import Exact, threshold
-from logicred.tables.intervals import Interval
 from logicred.tables.names import Names
-from logicred.tables.notes import telling_columns
-from logicred.tables.partition import first_objects, refine
+from logicred.tables.partition import first_objects
 from logicred.tables.profiles import Counts, profiles_of
 from logicred.tables.table import DecisionTable, require_table
 
-Placed: TypeAlias = tuple[list[int], "Rule"]
-"""A rule, after the positions of its attributes."""
-
 MAX_RULES = 1_000_000
 
-_RANKED_AT_ONCE = 50_000
-_MOST_BYTES = 512 << 20
 _KEPT_CONDITIONS = 4096
 
 
@@ -161,7 +152,7 @@ def minimal_rules(
         total <= len(part) for total in accumulate(comb(width, size) for size in range(longest + 1))
     )
     if least < 1 or few_sets:
-        found = _by_levels(part, least, min_support, classes, longest)
+        found = by_levels(part, least, min_support, _wanted(part, classes), longest)
     else:
         found = (
             each
@@ -176,81 +167,6 @@ def _not_too_many(found: Iterator[Placed]) -> Iterator[Placed]:
     yield from islice(found, MAX_RULES)
     if next(found, None):
         raise TooMany(f"There are more than {MAX_RULES:,} minimal rules, which is the limit.")
-
-
-def _by_levels(
-    table: DecisionTable, theta: Fraction, min_support: int, classes: Classes | None, longest: int
-) -> Iterator[Placed]:
-    """Try the sets of attributes by size, each with the objects that are still *open* on it.
-
-    An object is open while the rule from its cells to its class has enough support, and reaches θ
-    on no subset.
-    """
-    decision, size = table.require_decision(), len(table)
-    wanted = _wanted(table, classes)
-    level: dict[tuple[int, ...], int] = {
-        (): _objects(np.array([each in wanted for each in decision.values])[decision.codes])
-    }
-    while level:
-        still_open: dict[tuple[int, ...], int] = {}
-        for used, objects in level.items():
-            deadline.check(f"trying sets of {len(used)} attributes")
-            blocks = refine(np.zeros(size, np.int64), (table.columns[at].codes for at in used))
-            cells = refine(blocks, [decision.codes])
-            support, matches = np.bincount(cells)[cells], np.bincount(blocks)[blocks]
-            alive = np.unpackbits(
-                np.frombuffer(objects.to_bytes(size // 8 + 1, "little"), np.uint8),
-                count=size,
-                bitorder="little",
-            ).view(np.bool_) & (support >= min_support)
-            exact = np.int64 if theta.denominator < 1 << 30 else object
-            reached = alive & (
-                support.astype(exact) * theta.denominator >= matches.astype(exact) * theta.numerator
-            )
-            firsts = np.flatnonzero(reached)
-            firsts = np.sort(firsts[np.unique(cells[firsts], return_index=True)[1]])
-            premises = (
-                zip(
-                    *(
-                        [(each.name, cell) for cell in each.take(firsts).cells()]
-                        for each in (table.columns[at] for at in used)
-                    ),
-                    strict=True,
-                )
-                if used
-                else [()] * len(firsts)
-            )
-            for rule in map(
-                Rule,
-                premises,
-                decision.take(firsts).cells(),
-                support[firsts].tolist(),
-                matches[firsts].tolist(),
-            ):
-                yield list(used), rule
-            if len(used) < longest and (left := _objects(alive & ~reached)):
-                still_open[used] = left
-        level = _next_level(still_open, len(table.columns), size)
-
-
-def _next_level(
-    level: dict[tuple[int, ...], int], width: int, size: int
-) -> dict[tuple[int, ...], int]:
-    """The sets of one more attribute, with the objects that are open on all their subsets."""
-    larger = {}
-    for used, objects in level.items():
-        deadline.check()
-        for at in range(used[-1] + 1 if used else 0, width):
-            subsets = (
-                level.get((*used[:out], *used[out + 1 :], at), 0) for out in range(len(used))
-            )
-            if shared := reduce(and_, subsets, objects):
-                larger[*used, at] = shared
-        if len(larger) * (size // 8 + 200) > _MOST_BYTES:
-            raise TooMany(
-                f"Rules of {len(used) + 1} conditions have too many sets of attributes to try."
-            )
-    return larger
 
 
 def _wanted(table: DecisionTable, classes: Classes | None) -> set[Hashable]:
@@ -273,7 +189,7 @@ def _minimal_rules(
 ) -> Iterator[Placed]:
     @lru_cache(_KEPT_CONDITIONS)
     def matching(attribute: int, first: int) -> int:
-        return _objects(~table.relation.tells_apart(table.columns[attribute], first, slice(None)))
+        return as_bits(~table.relation.tells_apart(table.columns[attribute], first, slice(None)))
 
     problem = Filters.of(table.attributes, max_size, (), ()).problem(table.attributes)
     firsts = [first_objects(column.codes) for column in table.columns]  # one object for each value
@@ -309,64 +225,3 @@ def _conclusions(
         profile = int(profiles.index[index])
         counts = profiles.counts[profile]
         yield from ((index, counts, name) for name in counts if name in reached(profile))
-
-
-def _objects(flags: Flags) -> int:
-    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
-
-
-def ranked(
-    table: DecisionTable, found: Iterator[Placed], theta: Fraction, limit: int | None,
-    timeout: float | None, *, is_cover: bool = False,
-) -> Rules:  # fmt: skip
-    """The rules by support, size and column order, so that the engine's order does not show."""
-    table.require_decision()
-    notes = (*table.notes, *telling_columns(table, measurements=not is_cover))
-    bounds = {column.name: own for column in table.columns if (own := column.bounds)}
-    keyed: list[tuple[tuple[int, ...], Rule]] = []
-    with attempt(timeout) as ending:
-        for used, rule in found:
-            if len(keyed) == limit:
-                ending.stopped = "limit"
-                break
-            keyed.append(
-                ((-rule.support, len(used), *used), _bounded(rule, bounds) if bounds else rule)
-            )
-            if len(keyed) % _RANKED_AT_ONCE == 0:  # so that little is left to do at the deadline
-                deadline.check()
-                keyed.sort(key=itemgetter(0))
-    digits = {each.name: getattr(each.discretizer, "rounding", None) for each in table.columns}
-    rules = Rules(
-        rules=tuple(map(itemgetter(1), sorted(keyed, key=itemgetter(0)))),
-        theta=theta,
-        decision=table.decision,
-        classes=tie_order(table),
-        rounding={name: each for name, each in digits.items() if each is not None},
-        is_cover=is_cover,
-        kind=None,
-        missing=table.missing,
-        stopped=ending.stopped,
-        notes=notes,
-    )
-    return ending.deliver(rules)
-
-
-def tie_order(table: DecisionTable) -> tuple[Hashable, ...]:
-    decision = table.require_decision()
-    counts = dict(zip(decision.values, np.bincount(decision.codes).tolist(), strict=False))
-    return tuple(sorted(decision.known_values, key=lambda name: (-counts[name], sort_key(name))))
-
-
-def sort_key(value: Any) -> tuple[bool, Any]:
-    """Numbers in their order, and then all else by its text."""
-    is_number = isinstance(value, int | float | Decimal | Fraction)
-    return not is_number, value if is_number else str(value)
-
-
-def _bounded(rule: Rule, bounds: Mapping[str, Mapping[Hashable, Interval]]) -> Rule:
-    """The rule with the intervals of cut attributes in place of their names."""
-    conditions = tuple(
-        (name, bounds[name].get(value, value) if name in bounds else value)
-        for name, value in rule.conditions
-    )
-    return Rule(conditions, rule.decision, rule.support, rule.matches)

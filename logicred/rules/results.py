@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, overload
+from itertools import chain
+from typing import Any
 
 from logicred.errors import InputError
 from logicred.rules import voting
-from logicred.runtime import markup
-from logicred.solving.results import Result
+from logicred.runtime import layout, markup
+from logicred.runtime.layout import Block, Tabular
+from logicred.solving.results import Listing, Result
+from logicred.tables.cells import sort_key
 from logicred.tables.intervals import Interval, condition_text
 
 
@@ -107,13 +110,22 @@ class Evaluation(Result):
         ]
         return markup.listing(lines, most)
 
+    def _blocks(self) -> Iterable[Block]:
+        classes = sorted(set(chain.from_iterable(self.confusion)), key=sort_key)
+        if len(classes) > markup.SHOWN:
+            return super()._blocks()
+        rows = [
+            [true, *(self.confusion.get((true, each), 0) for each in classes)] for true in classes
+        ]
+        return [Tabular(["true \\ predicted", *classes], rows)]
+
     def _columns(self) -> dict[str, Any]:
         true, predicted = map(list, zip(*self.confusion, strict=True))
         return {"true": true, "predicted": predicted, "rows": list(self.confusion.values())}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Rules(Result, Sequence[Rule]):
+class Rules(Listing[Rule]):
     """A sequence of rules, those with the most support first.
 
     Attributes
@@ -215,19 +227,8 @@ class Rules(Result, Sequence[Rule]):
         )  # fmt: skip
 
     @property
-    def complete(self) -> bool:
-        """Whether these are all the rules that were asked for."""
-        return self.stopped is None
-
-    def __len__(self) -> int:
-        return len(self.rules)
-
-    @overload
-    def __getitem__(self, index: int) -> Rule: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Rule]: ...
-    def __getitem__(self, index: int | slice) -> Rule | Sequence[Rule]:
-        return self.rules[index]
+    def _items(self) -> Sequence[Rule]:
+        return self.rules
 
     def summary(self) -> str:
         if self.is_cover:
@@ -238,8 +239,12 @@ class Rules(Result, Sequence[Rule]):
             f"{markup.counted(len(self), 'rule')} of confidence at least {self.theta}{self.caveat}"
         )
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        return markup.listing(self.rules, most)
+    def _blocks(self) -> Iterable[Block]:
+        return layout.first_rows(
+            ["conditions", "decision", "support", "confidence"],
+            self,
+            lambda rule: [rule.premise, rule.decision, rule.support, rule.confidence],
+        )
 
     def _columns(self) -> dict[str, Any]:
         return {

@@ -2,9 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator
-from decimal import Decimal
 from functools import cached_property
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +11,7 @@ from logicred.discretization.cuts import rounded
 from logicred.errors import InputError
 from logicred.runtime import deadline
 from logicred.sets.bitsets import Flags, Integers
+from logicred.tables.cells import is_number
 from logicred.tables.column import Column
 from logicred.tables.gaps import Floats
 from logicred.tables.intervals import Interval, exactly
@@ -70,7 +69,7 @@ class _Cells:
     def __init__(self, column: Column, digits: int | None, wild: bool) -> None:
         if digits is not None and not column.discretizer:
             column = column.recoded(
-                rounded(each, digits) if _is_number(each) else each for each in column.values
+                rounded(each, digits) if is_number(each) else each for each in column.values
             )
         self._column, self._wild = column, column.is_missing & wild
         self._codes = {value: code for code, value in enumerate(column.values)}
@@ -95,7 +94,7 @@ class _Cells:
     def _ranked(self) -> tuple[list[Any], Integers]:
         column = self._column
         for each in column.known_values:
-            if not _is_number(each):
+            if not is_number(each):
                 raise InputError(
                     f"The rules compare {column.name!r} with numbers, but it holds {each!r}. Give "
                     "the raw "
@@ -106,10 +105,6 @@ class _Cells:
         return list(map(exactly, numbers)), np.array(
             [ranks.get(each, -1) for each in column.values]
         )[column.codes]
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, Real | Decimal) and not isinstance(value, bool)
 
 
 def _within(inner: Interval, outer: Interval) -> bool:

@@ -1,6 +1,5 @@
-"""Users' text as text in the terminal, HTML and LaTeX, and the small layouts that results share."""
+"""Users' text as text in the terminal, LaTeX and data frames, and phrases that results share."""
 
-import html
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -20,6 +19,13 @@ _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
+    "∅": r"$\emptyset$",
+    "≤": r"$\leq$",
+    "≥": r"$\geq$",
+    "β": r"$\beta$",
+    "θ": r"$\theta$",
+    "−": "$-$",
+    "×": r"$\times$",
 }
 
 
@@ -55,24 +61,6 @@ def text_grid(rows: Sequence[Sequence[object]]) -> str:
     cells = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
-
-
-def html_grid(caption: str, header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
-    return "".join(html_parts(caption, header, rows))
-
-
-def html_parts(
-    caption: str, header: Sequence[object], rows: Iterable[Sequence[object]]
-) -> Iterator[str]:
-    def line(tag: str, cells: Sequence[object]) -> str:
-        inner = (f"<{tag}>{html.escape(printable(cell))}</{tag}>" for cell in cells)
-        return f"<tr>{''.join(inner)}</tr>"
-
-    # The classes keep a notebook's MathJax from reading $ in a name as mathematics.
-    yield '<table class="tex2jax_ignore mathjax_ignore" style="white-space: pre-wrap">'
-    yield f"<caption>{html.escape(caption)}</caption><thead>{line('th', header)}</thead><tbody>"
-    yield from (line("td", row) for row in rows)
-    yield "</tbody></table>"
 
 
 def data_frame(columns: dict[str, Any], backend: str) -> Any:

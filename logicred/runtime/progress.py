@@ -2,10 +2,14 @@
 
 import os
 import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar, Token
 from dataclasses import dataclass, field
 from time import monotonic
-from typing import Any, TypeAlias
+from typing import Any, TextIO, TypeAlias, TypeVar
+
+T = TypeVar("T")
 
 _QUIET_SECONDS = 1.0
 
@@ -44,6 +48,27 @@ def show(status: str) -> None:
             line.bar = tqdm(desc=status, bar_format="{desc}", leave=False, miniters=0)
         line.bar.set_description_str(f"{seconds:.0f} s: {status}", refresh=False)
         line.bar.update(0)
+
+
+@contextmanager
+def writing(
+    items: Iterable[T], stream: TextIO, status: Callable[[int], str]
+) -> Iterator[Iterable[T]]:
+    """The items, with the `status` after so many shown while they go to a file.
+
+    A terminal or a pipe may show them itself, and a line of status would get in between.
+    """
+
+    def watched() -> Iterator[T]:
+        for done, item in enumerate(items):
+            show(f"writing, {status(done)}")
+            yield item
+
+    began = begin()
+    try:
+        yield watched() if is_watched() and stream.seekable() and not stream.isatty() else items
+    finally:
+        end(began)
 
 
 def announce_compiling() -> None:

@@ -64,7 +64,7 @@ def learn(known: KnownClauses, problem: Problem, method: policy.Method = "auto")
     """Absorbed clauses, enough that each of the problem's minimal hitting sets is a reduct."""
     known.criterion.require_monotone()
     if allowance := policy.allowance(known, narrow=problem.is_narrow, method=method):
-        for _ in learned_sets(known, problem, policy.learning_engine(), allowance):
+        for _ in learned_sets(known, problem, policy.LEARNING_ENGINE, allowance):
             deadline.check(f"{len(known.clauses):,} clauses known")
             if known.whole:
                 break

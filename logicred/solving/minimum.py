@@ -1,26 +1,94 @@
 """Minimum reducts: the shortest, or the cheapest under costs."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
 from logicred.discernibility.known import KnownClauses
 from logicred.engines import ilp
 from logicred.errors import InputError
 from logicred.kinds.kind import Kind
+from logicred.runtime import layout, markup
 from logicred.runtime.deadline import Deadline, attempt
+from logicred.runtime.layout import Block
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.solving import policy
 from logicred.solving.enumeration import Enumeration
 from logicred.solving.learning import complete
 from logicred.solving.optimization import DEFAULT_SECONDS, Optimizer, plain
-from logicred.solving.results import Filters, MinimumReduct
+from logicred.solving.results import Filters, Result
 from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
 from logicred.tables.cells import Exact, exact
 from logicred.tables.names import Names, positions_of
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class MinimumReduct(Result):
+    """The cheapest reduct found.
+
+    Attributes
+    ----------
+    attributes : tuple[str, ...] or None
+        The reduct. It is None if none was found or, unless the search `stopped`, none exists.
+    cost : int or Fraction or None
+        Its total cost.
+    lower_bound : int or Fraction or None
+        No reduct that meets the filters costs less.
+    optimal : bool
+        Whether it was proved cheapest.
+    optima : tuple[tuple[str, ...], ...] or None
+        Every cheapest reduct, if that was asked for. It is whole unless the search `stopped`.
+    filters : Filters
+        Which reducts were considered.
+    engine : str
+        The engine that ran last.
+    """
+
+    attributes: tuple[str, ...] | None
+    cost: int | Fraction | None
+    lower_bound: int | Fraction | None
+    optimal: bool
+    optima: tuple[tuple[str, ...], ...] | None
+    filters: Filters
+    engine: str
+
+    is_one_set = True
+
+    def summary(self) -> str:
+        if self.attributes is None:
+            if self.stopped:
+                return f"No reduct{self.filters} was found{self.caveat}"
+            return f"There is no reduct{self.filters}"
+        found = f"{markup.braces(self.attributes)}, cost {markup.decimal(self.cost)}"
+        if self.optimal:
+            return f"Minimum reduct{self.filters}: {found}, proved optimal"
+        bound = f"none costs less than {markup.decimal(self.lower_bound)}"
+        return f"Best reduct found{self.filters}: {found}, not proved optimal; {bound}{self.caveat}"
+
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
+        if not self.optima:
+            return []
+        heading = f"{markup.counted(len(self.optima), 'optimum', 'optima')}{self.caveat}"
+        return [heading, *markup.listing(self.optima, most, markup.braces)]
+
+    def _blocks(self) -> Iterable[Block]:
+        return layout.first_rows(
+            [markup.counted(len(self.optima or ()), "optimum", "optima") + self.caveat, "size"],
+            self.optima or (),
+            lambda one: [markup.braces(one), len(one)],
+        )
+
+    def _columns(self) -> dict[str, Any]:
+        found = self.optima or (() if self.attributes is None else (self.attributes,))
+        return {
+            "attributes": [list(one) for one in found],
+            "cost": [float(self.cost or 0)] * len(found),
+            "optimal": [self.optimal] * len(found),
+        }
 
 
 def minimum_reduct(

@@ -40,6 +40,9 @@ _TRIAL_LITERALS = 50_000
 _SPARSE = 0.1
 """The share of the attributes in an average clause, below which the binary program does best."""
 
+LEARNING_ENGINE = search.ENGINE
+"""It proposes the candidates where only clauses are wanted."""
+
 SMALL_SEARCH_WIDTH = 6
 """Up to so many attributes, trying every subset costs nothing worth saving."""
 
@@ -104,11 +107,6 @@ def listing_engine(name: str, criterion: Criterion, problem: Problem) -> Engine:
     if (engine := ENGINES[name]).takes_clauses:
         criterion.require_monotone()
     return engine
-
-
-def learning_engine() -> Engine:
-    """The engine that proposes candidates where only clauses are wanted."""
-    return search.ENGINE
 
 
 def trial_engine(name: str, problem: Problem, limit: int | None) -> Engine | None:

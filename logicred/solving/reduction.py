@@ -20,9 +20,10 @@ from logicred.sets.bitsets import Flags, Packed
 from logicred.sets.ordering import SetsBySize, TooLongAList
 from logicred.sets.tally import Tally
 from logicred.solving import policy
+from logicred.solving.enumerated import Enumerated, ReductCount, Reducts
 from logicred.solving.enumeration import core_of_criterion
 from logicred.solving.learning import complete
-from logicred.solving.results import Enumerated, Filters, ReductCount, Reducts
+from logicred.solving.results import Filters
 from logicred.solving.run import NARROW, Run
 from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
 from logicred.tables.names import Names

@@ -1,24 +1,20 @@
-"""Results: frozen records that say what was asked and what was proved."""
+"""What results share. Each is a frozen record that says what was asked and what was proved."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from fractions import Fraction
-from functools import cached_property
-from typing import Any, overload
+from typing import Any, TypeVar, overload
 
-import numpy as np
-
-from logicred.discernibility.function import latex_form, sympy_form
 from logicred.engines.problem import Problem
 from logicred.errors import InputError, require_count
 from logicred.kinds.kind import Kind
-from logicred.runtime import markup
+from logicred.runtime import layout, markup
 from logicred.runtime.deadline import Stop
+from logicred.runtime.layout import Block, Heading, Line
 from logicred.sets import bitsets
-from logicred.sets.bitsets import Packed
-from logicred.sets.tally import Tally
 from logicred.tables.names import Names, attribute_set
 from logicred.tables.table import Missing
+
+Item = TypeVar("Item")
 
 _REASONS = {
     "limit": "stopped at the limit",
@@ -113,11 +109,43 @@ class Result:
     def _note_lines(self) -> list[str]:
         return [f"Note: {markup.printable(note)}" for note in self.notes]
 
+    def _blocks(self) -> Iterable[Block]:
+        """The details for a notebook. A result that is a table gives its columns."""
+        return map(Line, self.lines())
+
+    def _footer(self) -> Iterable[Block]:
+        named = {"Kind": self.kind, "Missing cells": self.missing}
+        setting = " ".join(f"{name}: {value}." for name, value in named.items() if value)
+        return map(Line, filter(None, [setting, *self._note_lines()]))
+
     def _repr_html_(self) -> str:
-        setting = f"{self.kind}, missing = {self.missing}" if self.kind else ""
-        return markup.html_grid(
-            setting, [self.summary()], ([line] for line in [*self.lines(), *self._note_lines()])
-        )
+        return layout.as_html(Heading(self.summary()), *self._blocks(), *self._footer())
+
+
+class Listing(Result, Sequence[Item]):
+    """A result that is a sequence."""
+
+    @property
+    def complete(self) -> bool:
+        """Whether these are all that were asked for."""
+        return self.stopped is None
+
+    @property
+    def _items(self) -> Sequence[Item]:
+        raise NotImplementedError
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    @overload
+    def __getitem__(self, index: int) -> Item: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Item]: ...
+    def __getitem__(self, index: int | slice) -> Item | Sequence[Item]:
+        return self._items[index]
+
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
+        return markup.listing(self._items, most)
 
 
 @dataclass(frozen=True)
@@ -150,232 +178,3 @@ class Filters:
         size = "" if self.max_size is None else f" of size at most {self.max_size}"
         include = f" with {markup.braces(self.include)}" if self.include else ""
         return size + include + (f" without {markup.braces(self.exclude)}" if self.exclude else "")
-
-
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Enumerated(Result):
-    """What a list and a count of reducts share.
-
-    Attributes
-    ----------
-    attributes : tuple[str, ...]
-        The names of all attributes.
-    core : tuple[str, ...] or None
-        The true core whatever the filters, or None if the work ended before it was known.
-    filters : Filters
-        Which reducts were asked for.
-    engine : str
-        The engine that ran.
-    """
-
-    attributes: tuple[str, ...]
-    core: tuple[str, ...] | None
-    filters: Filters
-    engine: str
-
-    @property
-    def complete(self) -> bool:
-        """Whether this covers every reduct that meets the filters."""
-        return self.stopped is None
-
-    @property
-    def tally(self) -> Tally:
-        """The counts, as arrays."""
-        raise NotImplementedError
-
-    @property
-    def total(self) -> int:
-        """The number of reducts."""
-        return self.tally.total
-
-    @property
-    def by_size(self) -> dict[int, int]:
-        """The number of reducts of each size that occurs."""
-        return {size: count for size, count in enumerate(self.tally.by_size.tolist()) if count}
-
-    @property
-    def by_attribute(self) -> dict[str, int]:
-        """The number of reducts that hold each attribute."""
-        return dict(zip(self.attributes, self.tally.by_attribute.tolist(), strict=True))
-
-    def summary(self) -> str:
-        return f"{markup.counted(self.total, 'reduct')}{self.filters}{self.caveat}"
-
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        return [f"Core: {'not known' if self.core is None else markup.braces(self.core)}"]
-
-
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class ReductCount(Enumerated):
-    """How many reducts there are: in `total`, `by_size` and `by_attribute`.
-
-    Attributes
-    ----------
-    counted : Tally
-        The counts, as arrays.
-    """
-
-    counted: Tally
-
-    @property
-    def tally(self) -> Tally:
-        return self.counted
-
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        sizes = ", ".join(f"{count:,} of size {size}" for size, count in self.by_size.items())
-        return [*super().lines(), *([f"Sizes: {sizes}"] if sizes else [])]
-
-    def _columns(self) -> dict[str, Any]:
-        """One row for each attribute, with the number of reducts that hold it."""
-        return {"attribute": list(self.attributes), "reducts": self.tally.by_attribute.tolist()}
-
-
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Reducts(Enumerated, Sequence[tuple[str, ...]]):
-    """A sequence of reducts, each a tuple of names, by size and then in column order.
-
-    A list of more than a million that was cut short is ordered by size alone.
-
-    Attributes
-    ----------
-    packed : ndarray of uint64
-        The reducts, as bits.
-    """
-
-    packed: Packed
-
-    def __len__(self) -> int:
-        return len(self.packed)
-
-    @overload
-    def __getitem__(self, index: int) -> tuple[str, ...]: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[tuple[str, ...]]: ...
-    def __getitem__(self, index: int | slice) -> tuple[str, ...] | list[tuple[str, ...]]:
-        if isinstance(index, slice):
-            return bitsets.to_names(self.packed[index], self.attributes)
-        return bitsets.to_names(self.packed[[index]], self.attributes)[0]
-
-    def __iter__(self) -> Iterator[tuple[str, ...]]:
-        for chunk in bitsets.chunks(self.packed):
-            yield from bitsets.to_names(chunk, self.attributes)
-
-    def __contains__(self, names: object) -> bool:
-        if isinstance(names, str) or not isinstance(names, Iterable):
-            return False
-        asked = set(names)
-        row = bitsets.from_flags(np.array([[name in asked for name in self.attributes]], np.bool_))
-        return asked <= set(self.attributes) and bool((self.packed == row).all(axis=1).any())
-
-    def __eq__(self, other: object) -> bool:
-        if isinstance(other, Reducts) and other.attributes == self.attributes:
-            return np.array_equal(self.packed, other.packed)
-        if not isinstance(other, Sequence):
-            return NotImplemented
-        return len(self) == len(other) and list(self) == list(other)
-
-    @property
-    def total(self) -> int:
-        return len(self)
-
-    @cached_property
-    def tally(self) -> Tally:
-        width = len(self.attributes)
-        tallies = (Tally.of(chunk, width) for chunk in bitsets.chunks(self.packed))
-        return sum(tallies, Tally.none(width))
-
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        yield from super().lines()
-        yield from markup.listing(
-            self, most, lambda one: markup.braces(one) if one else "{} (the empty set)"
-        )
-
-    def to_sympy(self) -> Any:
-        """The reducts as a DNF. Without filters, it equals the discernibility function.
-
-        Returns
-        -------
-        object
-            The SymPy expression.
-        """
-        return sympy_form(self._whole(), self.attributes, conjunctive=False)
-
-    def to_latex(self) -> str:
-        """The reducts as a DNF for LaTeX's math mode.
-
-        Returns
-        -------
-        str
-            The formula.
-        """
-        return latex_form(self._whole(), self.attributes, conjunctive=False)
-
-    def _columns(self) -> dict[str, Any]:
-        """One row for each reduct and one Boolean column for each attribute."""
-        flags = bitsets.to_flags(self.packed, len(self.attributes))
-        return dict(zip(self.attributes, flags.T, strict=True))
-
-    def _whole(self) -> Packed:
-        if not self.complete:
-            raise InputError(
-                "The list is incomplete, so its formula would be false. List them all."
-            )
-        return self.packed
-
-
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class MinimumReduct(Result):
-    """The cheapest reduct found.
-
-    Attributes
-    ----------
-    attributes : tuple[str, ...] or None
-        The reduct. It is None if none was found or, unless the search `stopped`, none exists.
-    cost : int or Fraction or None
-        Its total cost.
-    lower_bound : int or Fraction or None
-        No reduct that meets the filters costs less.
-    optimal : bool
-        Whether it was proved cheapest.
-    optima : tuple[tuple[str, ...], ...] or None
-        Every cheapest reduct, if that was asked for. It is whole unless the search `stopped`.
-    filters : Filters
-        Which reducts were considered.
-    engine : str
-        The engine that ran last.
-    """
-
-    attributes: tuple[str, ...] | None
-    cost: int | Fraction | None
-    lower_bound: int | Fraction | None
-    optimal: bool
-    optima: tuple[tuple[str, ...], ...] | None
-    filters: Filters
-    engine: str
-
-    is_one_set = True
-
-    def summary(self) -> str:
-        if self.attributes is None:
-            if self.stopped:
-                return f"No reduct{self.filters} was found{self.caveat}"
-            return f"There is no reduct{self.filters}"
-        found = f"{markup.braces(self.attributes)}, cost {markup.decimal(self.cost)}"
-        if self.optimal:
-            return f"Minimum reduct{self.filters}: {found}, proved optimal"
-        bound = f"none costs less than {markup.decimal(self.lower_bound)}"
-        return f"Best reduct found{self.filters}: {found}, not proved optimal; {bound}{self.caveat}"
-
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        if not self.optima:
-            return []
-        heading = f"{markup.counted(len(self.optima), 'optimum', 'optima')}{self.caveat}"
-        return [heading, *markup.listing(self.optima, most, markup.braces)]
-
-    def _columns(self) -> dict[str, Any]:
-        found = self.optima or (() if self.attributes is None else (self.attributes,))
-        return {
-            "attributes": [list(one) for one in found],
-            "cost": [float(self.cost or 0)] * len(found),
-            "optimal": [self.optimal] * len(found),
-        }

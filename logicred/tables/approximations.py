@@ -7,7 +7,7 @@ cannot be told apart from.
 
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from logicred.tables.names import Names, position_of
 from logicred.tables.partition import first_objects, members_of
 from logicred.tables.profiles import Counts, Profiles, profiles_of
 from logicred.tables.table import DecisionTable
+
+Target: TypeAlias = Hashable | Iterable[int]
 
 
 def cut(counts: Counts, beta: Fraction) -> frozenset[Hashable]:
@@ -86,7 +88,7 @@ def blocks(table: DecisionTable, attributes: Names | None = None) -> list[tuple[
 
 
 def lower_approximation(
-    table: DecisionTable, target: Iterable[int], attributes: Names | None = None, *, beta: Exact = 1
+    table: DecisionTable, target: Target, attributes: Names | None = None, *, beta: Exact = 1
 ) -> tuple[int, ...]:
     """The objects whose block lies in the target set, to a share of at least β.
 
@@ -94,8 +96,8 @@ def lower_approximation(
     ----------
     table : DecisionTable
         The decision table.
-    target : Iterable[int]
-        The objects of the set, from 0.
+    target : class or iterable of int
+        A class by its name, or the objects of any set, from 0.
     attributes : str, int or iterable of them, optional
         The attributes to look at, by name or position or as a mask. By default all.
     beta : number or str, default 1
@@ -109,16 +111,16 @@ def lower_approximation(
     Examples
     --------
     >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
-    >>> lower_approximation(table, [1, 2], ["a1"])
+    >>> lower_approximation(table, "yes", ["a1"])
     (2,)
     """
     precision = threshold(beta, "beta")
-    profiles = _profiles(table, attributes, target)
+    profiles = _profiles(table, attributes, _objects_of(table, target))
     return _objects_where(profiles, lambda counts: True in cut(counts, precision))
 
 
 def upper_approximation(
-    table: DecisionTable, target: Iterable[int], attributes: Names | None = None, *, beta: Exact = 1
+    table: DecisionTable, target: Target, attributes: Names | None = None, *, beta: Exact = 1
 ) -> tuple[int, ...]:
     """The objects whose block meets the target set, in a share above 1 − β.
 
@@ -126,8 +128,8 @@ def upper_approximation(
     ----------
     table : DecisionTable
         The decision table.
-    target : Iterable[int]
-        The objects of the set, from 0.
+    target : class or iterable of int
+        A class by its name, or the objects of any set, from 0.
     attributes : str, int or iterable of them, optional
         The attributes to look at, by name or position or as a mask. By default all.
     beta : number or str, default 1
@@ -145,7 +147,7 @@ def upper_approximation(
     (0, 1, 2)
     """
     precision = threshold(beta, "beta")
-    profiles = _profiles(table, attributes, target)
+    profiles = _profiles(table, attributes, _objects_of(table, target))
     return _objects_where(profiles, lambda counts: True in upper_cut(counts, precision))
 
 
@@ -360,6 +362,12 @@ def is_consistent(table: DecisionTable, attributes: Names | None = None) -> bool
     (True, False)
     """
     return all(len(counts) == 1 for counts in _profiles(table, attributes).counts)
+
+
+def _objects_of(table: DecisionTable, target: Target) -> Iterable[int]:
+    if isinstance(target, Iterable) and not isinstance(target, str | bytes):
+        return target
+    return decision_class(table, target)
 
 
 def _profiles(

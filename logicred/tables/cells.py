@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Hashable
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeAlias
+from numbers import Real
+from typing import Any, TypeAlias
 
 from logicred.errors import InputError
 
@@ -54,6 +55,15 @@ def value_of(text: str) -> Hashable:
         return None
     value = number(text)
     return text if value is None else value
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, Real | Decimal) and not isinstance(value, bool)
+
+
+def sort_key(value: Any) -> tuple[bool, Any]:
+    """Numbers in their order, and then all else by its text."""
+    return (False, value) if is_number(value) else (True, str(value))
 
 
 def exact(value: object, what: str) -> Fraction:

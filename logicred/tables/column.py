@@ -14,11 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logicred.errors import InputError
-from logicred.sets.bitsets import Flags, Integers
+from logicred.sets.bitsets import Flags, Integers, members
 from logicred.tables.cells import value_of
 from logicred.tables.intervals import Interval
+from logicred.tables.names import Names, attribute_set, positions_of
 from logicred.tables.partition import first_objects, refine
-from logicred.tables.roles import NOMINAL, UNDECLARED, Role
+from logicred.tables.roles import NOMINAL, UNDECLARED, Orders, Role
 
 _MOST_CODES = 10
 
@@ -164,6 +165,25 @@ class Column:
         return self.is_numeric and any(
             abs(value) != math.inf and value != int(value) for value in self.known_values
         )
+
+
+def with_roles(
+    columns: list[Column], nominal: Names, orders: Orders, decreasing: Names
+) -> list[Column]:
+    """The columns with the roles that a caller gave them."""
+    if not isinstance(orders, Mapping):
+        raise InputError('`orders` must map names to values, as in {"size": ["small", "big"]}.')
+    names = [column.name for column in columns]
+    unordered = attribute_set(nominal, names)
+    for at in members(unordered):
+        columns[at] = replace(columns[at], declared=NOMINAL)
+    for at, order in zip(positions_of(orders, names, "column"), orders.values(), strict=True):
+        if unordered >> at & 1:
+            raise InputError(f"{names[at]!r} cannot be in both `nominal` and `orders`.")
+        columns[at] = columns[at].in_order(order)
+    for at in members(attribute_set(decreasing, names)):
+        columns[at] = columns[at].decreasing()
+    return columns
 
 
 def joint(columns: Sequence[Column]) -> Column:

@@ -105,6 +105,9 @@ class Losses:
             return sizes * np.sign(conflicts)
         return conflicts / (2 if self.measure == "pairs" else sizes.clip(1))
 
+    def of(self, attributes: int) -> Amount:
+        return self.exact(self.blocks(members(attributes)))
+
     def exact(self, blocks: Integers) -> Amount:
         if self.measure not in ("gini", "entropy"):
             return Amount.of(round(self.of_blocks(blocks).sum()))

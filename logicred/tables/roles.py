@@ -1,10 +1,12 @@
 """What a column is: numeric, nominal or ordered, and which way it runs."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from logicred.runtime import markup
+
+Orders: TypeAlias = Mapping[str, Iterable[Hashable]]
 
 
 @dataclass(frozen=True)

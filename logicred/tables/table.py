@@ -1,6 +1,6 @@
 """The decision table: objects, condition attributes and, usually, a decision."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
@@ -8,9 +8,9 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from logicred.errors import InputError, unknown
-from logicred.runtime import markup
+from logicred.runtime import layout, markup
 from logicred.sets.bitsets import Flags, Integers, members
-from logicred.tables.column import Column, joint
+from logicred.tables.column import Column, joint, with_roles
 from logicred.tables.frames import (
     column_of_series,
     columns_of,
@@ -28,14 +28,13 @@ from logicred.tables.names import (
     require_distinct,
     split_columns,
 )
+from logicred.tables.preview import preview_of
 from logicred.tables.relations import Equality, Wildcards
-from logicred.tables.roles import NOMINAL, Role
+from logicred.tables.roles import Orders, Role
 
 Missing: TypeAlias = Literal["value", "any", "drop"]
 
 READINGS_OF_MISSING = ("value", "any", "drop")
-Orders: TypeAlias = Mapping[str, Iterable[Hashable]]
-
 UNLABELLED = ("stop", "drop")
 
 
@@ -126,7 +125,7 @@ class DecisionTable:
         if not any(lengths):
             raise InputError("The table has no rows. It needs at least one.")
         rows = np.arange(lengths.pop()) if source_rows is None else source_rows
-        everything = _with_roles(everything, nominal, orders or {}, decreasing)
+        everything = with_roles(everything, nominal, orders or {}, decreasing)
         decision = everything.pop() if decision else None
         table = cls(tuple(everything), decision, missing, rows)
         if decision and decision.is_missing.any() and missing != "drop":
@@ -488,42 +487,14 @@ class DecisionTable:
         classes = markup.counted(len(self.classes), "class", "classes")
         return f"{shape}, decision {markup.printable(self.decision)} with {classes}"
 
-    def _preview(self) -> list[list[object]]:
-        head = self.take(range(min(len(self), markup.SHOWN))).all_columns
-        columns: list[list[object]] = [[each.name, *each.cells()] for each in head]
-        if len(columns) > markup.SHOWN:
-            columns[markup.SHOWN - 2 : -1] = [["..."] * len(columns[0])]
-        columns.insert(0, ["", *range(min(len(self), markup.SHOWN))])
-        rows = [list(row) for row in zip(*columns, strict=True)]
-        return rows + [["..."] * len(columns)] * (len(self) > markup.SHOWN)
-
     def __repr__(self) -> str:
         return f"<DecisionTable: {self.summary()}>"
 
     def __str__(self) -> str:
-        return markup.text_grid(self._preview())
+        return "\n".join(preview_of(self).text())
 
     def _repr_html_(self) -> str:
-        header, *rows = self._preview()
-        return markup.html_grid(self.summary(), header, rows)
-
-
-def _with_roles(
-    columns: list[Column], nominal: Names, orders: Orders, decreasing: Names
-) -> list[Column]:
-    if not isinstance(orders, Mapping):
-        raise InputError('`orders` must map names to values, as in {"size": ["small", "big"]}.')
-    names = [column.name for column in columns]
-    unordered = attribute_set(nominal, names)
-    for at in members(unordered):
-        columns[at] = replace(columns[at], declared=NOMINAL)
-    for at, order in zip(positions_of(orders, names, "column"), orders.values(), strict=True):
-        if unordered >> at & 1:
-            raise InputError(f"{names[at]!r} cannot be in both `nominal` and `orders`.")
-        columns[at] = columns[at].in_order(order)
-    for at in members(attribute_set(decreasing, names)):
-        columns[at] = columns[at].decreasing()
-    return columns
+        return layout.as_html(layout.Heading(self.summary()), preview_of(self))
 
 
 def _labelled_part(table: DecisionTable, decision: Column, unlabelled: str) -> DecisionTable:

@@ -14,8 +14,9 @@ from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
+from logicred.solving.enumerated import Reducts
 from logicred.solving.reduction import count_reducts, reducts
-from logicred.solving.results import Reducts, Result
+from logicred.solving.results import Result
 from logicred.tables.profiles import profiles_of
 from logicred.tables.table import DecisionTable
 

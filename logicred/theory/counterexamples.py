@@ -12,7 +12,9 @@ import numpy as np
 from logicred.errors import InputError, LimitError, require_count
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import attempt
+from logicred.runtime.layout import Block, Line
 from logicred.solving.results import Result
+from logicred.tables.preview import preview_of
 from logicred.theory.sketches import Sketch, Space, smaller
 
 MAX_COLUMNS_OF_A_SHAPE = 1_000_000
@@ -83,9 +85,9 @@ class Search(Result):
         shown = [] if self.table is None else str(self.table).split("\n")
         return [*shown, f"Covered: {self.covered}"]
 
-    def _repr_html_(self) -> str:
-        heading = markup.html_grid("", [self.summary()], [[f"Covered: {self.covered}"]])
-        return heading + ("" if self.table is None else str(self.table._repr_html_()))
+    def _blocks(self) -> Iterable[Block]:
+        table = self.table.flat() if hasattr(self.table, "flat") else self.table
+        return [*([] if table is None else [preview_of(table)]), Line(f"Covered: {self.covered}")]
 
 
 def find_counterexample(

@@ -13,8 +13,8 @@ from logicred.runtime import deadline
 from logicred.runtime.deadline import attempt
 from logicred.runtime.markup import braces
 from logicred.sets import bitsets
+from logicred.solving.enumerated import Reducts
 from logicred.solving.reduction import reducts
-from logicred.solving.results import Reducts
 from logicred.tables.profiles import Counts
 from logicred.tables.table import DecisionTable
 from logicred.theory.counterexamples import Coverage, Search

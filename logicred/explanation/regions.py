@@ -1,0 +1,116 @@
+"""The first steps of an explanation: the table, its blocks, and the approximations."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from logicred.discernibility.legend import Legend
+from logicred.kinds.graded import GradedKind
+from logicred.kinds.kind import Kind
+from logicred.kinds.labels import OWN_LABEL, LabelKind
+from logicred.runtime import markup
+from logicred.runtime.layout import Block, Heading, Line, Tabular
+from logicred.tables import approximations
+from logicred.tables.profiles import class_counts_of
+from logicred.tables.relations import Relation
+from logicred.tables.table import DecisionTable
+
+
+@dataclass(frozen=True)
+class Regions:
+    """A table under a kind, with a name for each object."""
+
+    table: DecisionTable
+    kind: Kind
+    relation: Relation
+    labels: Sequence[object]
+
+    def steps(self) -> Iterator[Block]:
+        yield from self._table()
+        yield from self._blocks()
+        if self.table.decision is not None:
+            yield from self._approximations()
+
+    def required_pairs(self) -> Iterator[Block]:
+        """Which pairs of objects have an entry in the matrix."""
+        if not (isinstance(self.kind, LabelKind) and self.relation.partitions):
+            yield Line(f"The kind {self.kind.name} says which objects must be told apart.")
+            return
+        yield Line(
+            "Blocks with different labels must be told apart. A block's label is "
+            f"{self.kind.meaning}."
+        )
+        by_label: dict[Hashable, list[str]] = {}
+        for block in approximations.blocks(self.table):
+            counts = class_counts_of(self.table, np.array(block))
+            by_label.setdefault(self.kind.label(counts), []).append(self._set(block))
+        for label, blocks in by_label.items():
+            yield Line(f"{self._label(label)}: {', '.join(blocks)}")
+
+    def _table(self) -> Iterator[Block]:
+        legend, columns = Legend.of(self.table.attributes), self.table.all_columns
+        header = ["", *legend.labels, *[self.table.decision] * (len(columns) > len(legend.labels))]
+        rows = list(zip(self.labels, *(column.cells() for column in columns), strict=True))
+        yield Heading("The table")
+        yield from [Line(", ".join(legend.keys()))] * bool(legend.keys())
+        yield Tabular(header, rows, folds=True)
+
+    def _blocks(self) -> Iterator[Block]:
+        yield Heading("Blocks")
+        if self.relation.partitions:
+            blocks = ", ".join(map(self._set, approximations.blocks(self.table)))
+            yield Line(f"The objects that agree on all attributes: {blocks}")
+            return
+        yield Line("An object's block holds those from which no attribute tells it. They overlap.")
+        for label, row in zip(
+            self.labels, self.relation.blocks(np.arange(len(self.table))), strict=True
+        ):
+            yield Line(f"{label}: {self._set(np.flatnonzero(row))}")
+
+    def _approximations(self) -> Iterator[Block]:
+        table, parameters = self.table, self.kind.parameters
+        yield Heading("Approximations")
+        if isinstance(self.kind, GradedKind):
+            degrees = self.kind.memberships(table, table.attributes)
+            region = markup.braces(
+                label if degree == 1 else f"{label} to {markup.approximately(degree)}"
+                for label, degree in zip(self.labels, map(Fraction, degrees), strict=True)
+                if degree
+            )
+            degree = self.kind.dependency(table, table.attributes)
+        else:
+            beta = Fraction(str(parameters.get("beta", parameters.get("theta", 1))))
+            yield from self._of_classes(beta)
+            region = self._set(approximations.positive_region(table, beta=beta))
+            degree = approximations.dependency_degree(table, beta=beta)
+        yield Line(f"Positive region: {region}")
+        yield Line(f"Dependency degree: {markup.approximately(degree)}")
+
+    def _of_classes(self, beta: Fraction) -> Iterator[Block]:
+        lower, upper = "lie inside it", "meet it"
+        if beta < 1:
+            lower, upper = f"give it a share of at least {beta}", f"give it more than {1 - beta}"
+        yield Line(
+            f"The lower approximation of a class has the objects whose blocks {lower}, and the "
+            f"upper those whose blocks {upper}."
+        )
+        for name in self.table.classes:
+            inner = approximations.lower_approximation(self.table, name, beta=beta)
+            outer = approximations.upper_approximation(self.table, name, beta=beta)
+            sets = f"lower {self._set(inner)}, upper {self._set(outer)}"
+            yield Line(f"Class {markup.printable(name)}: {sets}")
+
+    def _set(self, objects: Iterable[int]) -> str:
+        return markup.braces(self.labels[at] for at in objects)
+
+    def _label(self, label: Hashable) -> str:
+        if label is OWN_LABEL:
+            return "Each its own label"
+        if not isinstance(label, frozenset):
+            return f"Label {label}"
+        members = (
+            " × ".join(map(str, each[::-1])) if type(each) is tuple else each for each in label
+        )
+        return f"Label {markup.braces(sorted(map(str, members)))}"

@@ -1,0 +1,48 @@
+"""What our JSON records of the question that it answers."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from logicred.discretization.cuts import Cuts, Rounding
+from logicred.errors import InputError
+from logicred.kinds import KINDS
+from logicred.tables.table import READINGS_OF_MISSING
+
+RECORDED = ("kind", "parameters", "missing", "table", "discretization")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The kind with its parameters as the command line takes them, and how the table was read."""
+
+    kind: str | None
+    parameters: dict[str, Any]
+    reading: dict[str, Any]
+    cuts: Cuts | Rounding | None
+    width: int | None
+
+    @classmethod
+    def of(cls, members: dict[str, Any]) -> "Setting":
+        try:
+            kind, shape = members.get("kind"), dict(members.get("table", {}))
+            reading = {"missing": members.get("missing", "value")}
+            reading |= {name: shape[name] for name in shape.keys() & {"decision"}}
+            if kind in (None, *KINDS) and reading["missing"] in READINGS_OF_MISSING:
+                parameters = dict(members.get("parameters", {}))
+                return cls(
+                    kind, parameters, reading, recorded_cuts(members), shape.get("attributes")
+                )
+        except (ValueError, LookupError, TypeError, AttributeError):
+            pass
+        raise InputError(
+            "The claims record a setting that this version does not know. Save them again, or keep "
+            'only their member "reducts".'
+        )
+
+
+def recorded_cuts(members: dict[str, Any]) -> Cuts | Rounding | None:
+    fitted = members.get("discretization") or {}
+    if "digits" in fitted:
+        return Rounding(tuple(fitted["attributes"]), int(fitted["digits"]))
+    points = (fitted.get("cuts") or fitted).get("points", {})
+    return Cuts({name: tuple(map(float, own)) for name, own in points.items()}) if fitted else None

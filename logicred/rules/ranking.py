@@ -1,0 +1,72 @@
+"""From rules as they are found to a result, in an order that does not show how."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from fractions import Fraction
+from operator import itemgetter
+from typing import TypeAlias
+
+import numpy as np
+
+from logicred.rules.results import Rule, Rules
+from logicred.runtime import deadline
+from logicred.runtime.deadline import attempt
+from logicred.tables.cells import sort_key
+from logicred.tables.intervals import Interval
+from logicred.tables.notes import telling_columns
+from logicred.tables.table import DecisionTable
+
+Placed: TypeAlias = tuple[list[int], Rule]
+"""A rule, after the positions of its attributes."""
+
+_RANKED_AT_ONCE = 50_000
+
+
+def ranked(
+    table: DecisionTable, found: Iterator[Placed], theta: Fraction, limit: int | None,
+    timeout: float | None, *, is_cover: bool = False,
+) -> Rules:  # fmt: skip
+    """The rules by support, size and column order, so that the engine's order does not show."""
+    table.require_decision()
+    notes = (*table.notes, *telling_columns(table, measurements=not is_cover))
+    bounds = {column.name: own for column in table.columns if (own := column.bounds)}
+    keyed: list[tuple[tuple[int, ...], Rule]] = []
+    with attempt(timeout) as ending:
+        for used, rule in found:
+            if len(keyed) == limit:
+                ending.stopped = "limit"
+                break
+            keyed.append(
+                ((-rule.support, len(used), *used), _bounded(rule, bounds) if bounds else rule)
+            )
+            if len(keyed) % _RANKED_AT_ONCE == 0:  # so that little is left to do at the deadline
+                deadline.check()
+                keyed.sort(key=itemgetter(0))
+    digits = {each.name: getattr(each.discretizer, "rounding", None) for each in table.columns}
+    rules = Rules(
+        rules=tuple(map(itemgetter(1), sorted(keyed, key=itemgetter(0)))),
+        theta=theta,
+        decision=table.decision,
+        classes=tie_order(table),
+        rounding={name: each for name, each in digits.items() if each is not None},
+        is_cover=is_cover,
+        kind=None,
+        missing=table.missing,
+        stopped=ending.stopped,
+        notes=notes,
+    )
+    return ending.deliver(rules)
+
+
+def tie_order(table: DecisionTable) -> tuple[Hashable, ...]:
+    decision = table.require_decision()
+    counts = dict(zip(decision.values, np.bincount(decision.codes).tolist(), strict=False))
+    return tuple(sorted(decision.known_values, key=lambda name: (-counts[name], sort_key(name))))
+
+
+def _bounded(rule: Rule, bounds: Mapping[str, Mapping[Hashable, Interval]]) -> Rule:
+    """The rule with the intervals of cut attributes in place of their names."""
+    conditions = tuple(
+        (name, bounds[name].get(value, value) if name in bounds else value)
+        for name, value in rule.conditions
+    )
+    return Rule(conditions, rule.decision, rule.support, rule.matches)

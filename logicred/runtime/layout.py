@@ -1,0 +1,224 @@
+"""Headings, lines, formulas and grids, each of which can be set as text, HTML or LaTeX.
+
+Whatever is put into them is users' text, and is escaped here.
+"""
+
+import html
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any, Literal, TypeAlias
+
+from logicred.runtime import markup
+
+Form: TypeAlias = Literal["text", "html", "latex"]
+
+COLUMNS: dict[Form, int] = {"text": 160, "html": 120, "latex": 78}
+"""How many characters wide a grid may be, to fit a terminal, a notebook or a page."""
+
+_PROSE = 100
+_JOINS = {True: ("∧", r"\wedge", "true", r"\top"), False: ("∨", r"\vee", "false", r"\bot")}
+# The classes keep a notebook's MathJax from reading $ in a name as mathematics.
+_OPENING = (
+    '<div class="logicred tex2jax_ignore mathjax_ignore" style="overflow-x: auto"><style>'
+    ".logicred td, .logicred th {text-align: left !important; white-space: pre-wrap; "
+    "padding: 0.2em 0.6em} .logicred table {margin: 0.5em 0 !important} "
+    ".logicred p {margin: 0.3em 0 !important} .logicred var {font-family: serif; font-size: 115%}"
+    "</style>"
+)
+
+
+class Marked(str):
+    """A cell that stands out: by a star in text, a highlight in HTML, and a box in LaTeX."""
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A CNF or a DNF. If it is not `whole`, there are more terms than these."""
+
+    terms: Sequence[Sequence[str]]
+    conjunctive: bool
+    whole: bool = True
+
+    def text(self, space: str = " ") -> str:
+        outer, inner = _JOINS[self.conjunctive], _JOINS[not self.conjunctive]
+        terms = self._spelled(markup.printable, f"{space}{inner[0]}{space}", inner[2], "...")
+        return f" {outer[0]} ".join(terms) or outer[2]
+
+    def html(self) -> str:
+        outer, inner = _JOINS[self.conjunctive], _JOINS[not self.conjunctive]
+        terms = self._spelled(
+            lambda name: f"<var>{_escaped(name)}</var>", f" {_escaped(inner[0])} ", inner[2], "..."
+        )
+        spans = (f'<span style="display: inline-block">{each}</span>' for each in terms)
+        return f" {_escaped(outer[0])} ".join(spans) or outer[2]
+
+    def math(self) -> str:
+        outer, inner = _JOINS[self.conjunctive], _JOINS[not self.conjunctive]
+        terms = self._spelled(markup.latex, f" {inner[1]} ", inner[3], r"\dots")
+        return f" {outer[1]} ".join(terms) or outer[3]
+
+    def _spelled(
+        self, word: Callable[[str], str], join: str, empty: str, dots: str
+    ) -> Iterator[str]:
+        for term in self.terms:
+            joined = join.join(map(word, term)) or empty
+            yield f"({joined})" if len(term) > 1 else joined
+        yield from [dots] * (not self.whole)
+
+
+@dataclass(frozen=True)
+class Heading:
+    words: str
+
+    def text(self) -> Iterator[str]:
+        yield from ("", words := markup.printable(self.words), "-" * len(words))
+
+    def html(self) -> Iterator[str]:
+        yield f'<p style="padding-top: 0.4em"><b>{_escaped(self.words)}</b></p>'
+
+    def latex(self) -> Iterator[str]:
+        yield rf"\subsection*{markup.latex_text(self.words)}"
+
+
+class Line:
+    """Words and formulas that run on."""
+
+    def __init__(self, *parts: str | Formula) -> None:
+        self._parts = parts
+
+    def text(self) -> Iterator[str]:
+        # No printable text holds a NUL, so it can stand for the spaces inside a term.
+        parts = (
+            markup.printable(each) if isinstance(each, str) else each.text("\0")
+            for each in self._parts
+        )
+        lines = textwrap.wrap(
+            "".join(parts), _PROSE, subsequent_indent="    ", break_long_words=False,
+            break_on_hyphens=False,
+        )  # fmt: skip
+        return (line.replace("\0", " ") for line in lines)
+
+    def html(self) -> Iterator[str]:
+        parts = (_escaped(each) if isinstance(each, str) else each.html() for each in self._parts)
+        yield f"<p>{''.join(parts)}</p>"
+
+    def latex(self) -> Iterator[str]:
+        parts = (
+            markup.latex_text(each) if isinstance(each, str) else f"${each.math()}$"
+            for each in self._parts
+        )
+        yield r"{\raggedright\hangindent=2em " + "".join(parts) + r"\par}"
+
+
+@dataclass(frozen=True)
+class Tabular:
+    """Cells under a header. With their `widths` given, the rows are never held all at once.
+
+    A grid that `folds` has its rows' labels first, and is cut into bands that fit the page.
+    """
+
+    header: Sequence[object]
+    rows: Iterable[Sequence[object]]
+    widths: Sequence[int] | None = None
+    folds: bool = False
+
+    def text(self) -> Iterator[str]:
+        for at, band in enumerate(self._bands(COLUMNS["text"])):
+            yield from [""] * bool(at)
+            for row in chain([band.header], band.rows):
+                yield "  ".join(map(str.ljust, map(_starred, row), band.widths or ())).rstrip()
+
+    def html(self) -> Iterator[str]:
+        def line(tag: str, cells: Sequence[object]) -> str:
+            inner = (
+                f"<mark><b>{_escaped(each)}</b></mark>" if type(each) is Marked else _escaped(each)
+                for each in cells
+            )
+            return f"<tr>{''.join(f'<{tag}>{each}</{tag}>' for each in inner)}</tr>"
+
+        yield f"<table><thead>{line('th', self.header)}</thead><tbody>"
+        yield from (line("td", row) for row in self.rows)
+        yield "</tbody></table>"
+
+    def latex(self) -> Iterator[str]:
+        for band in self._bands(COLUMNS["latex"]):
+            yield from (r"{\small\[", *band.array(), r"\]}")
+
+    def array(self) -> Iterator[str]:
+        """The grid for LaTeX's math mode."""
+
+        def line(cells: Sequence[object]) -> str:
+            inner = (
+                rf"\boxed{{{markup.latex(each)}}}" if type(each) is Marked else markup.latex(each)
+                for each in cells
+            )
+            return " & ".join(inner) + r" \\"
+
+        yield r"\begin{array}{c|" + r"@{\;\,}c" * (len(self.header) - 1) + "}"
+        yield line(self.header) + r" \hline"
+        yield from map(line, self.rows)
+        yield r"\end{array}"
+
+    def _bands(self, most: int) -> Iterator["Tabular"]:
+        if self.widths is not None:
+            yield self
+            return
+        rows = list(self.rows)
+        widths, start = widths_of(replace(self, rows=rows)), 1
+        for end in range(2, len(widths) if self.folds else 0):
+            if sum(width + 2 for width in widths[start : end + 1]) + widths[0] > most:
+                yield self._band(rows, widths, start, end)
+                start = end
+        yield self._band(rows, widths, start, len(widths))
+
+    def _band(
+        self, rows: list[Sequence[object]], widths: list[int], start: int, end: int
+    ) -> "Tabular":
+        def part(row: Sequence[Any]) -> list[Any]:
+            return [*row[:1], *row[start:end]]
+
+        kept = [part(row) for row in rows if len(row) > start or start == 1]
+        return replace(self, header=part(self.header), rows=kept, widths=part(widths))
+
+
+Block: TypeAlias = Heading | Line | Tabular
+
+
+def lines_of(blocks: Iterable[Block], form: Form) -> Iterator[str]:
+    yield from [_OPENING] * (form == "html")
+    yield from chain.from_iterable(getattr(block, form)() for block in blocks)
+    yield from ["</div>"] * (form == "html")
+
+
+def as_html(*blocks: Block) -> str:
+    return "".join(lines_of(blocks, "html"))
+
+
+def first_rows(
+    header: Sequence[object], items: Sequence[Any], row: Callable[[Any], Iterable[object]]
+) -> list[Block]:
+    """A grid with a numbered `row` for each of the first items, and how many more there are."""
+    grid = Tabular(
+        ["", *header], [[at, *row(each)] for at, each in enumerate(items[: markup.SHOWN])]
+    )
+    more = len(items) - markup.SHOWN
+    return [*[grid] * bool(len(items)), *[Line(f"... and {more:,} more")] * (more > 0)]
+
+
+def widths_of(grid: Tabular) -> list[int]:
+    """The columns of text that each column takes. Rows may be shorter than the header."""
+    widths = [len(_starred(cell)) for cell in grid.header]
+    for row in grid.rows:
+        widths[: len(row)] = map(max, widths, map(len, map(_starred, row)))
+    return widths
+
+
+def _starred(cell: object) -> str:
+    return markup.printable(cell) + "*" * (type(cell) is Marked)
+
+
+def _escaped(value: object) -> str:
+    """ASCII, so that a fragment reads the same whatever encoding its page declares."""
+    return html.escape(markup.printable(value)).encode("ascii", "xmlcharrefreplace").decode()

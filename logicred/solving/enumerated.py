@@ -1,0 +1,207 @@
+"""The reducts of a table, listed or counted."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, overload
+
+import numpy as np
+
+from logicred.discernibility.function import formula_terms, sympy_form
+from logicred.errors import InputError
+from logicred.runtime import layout, markup
+from logicred.runtime.layout import Block, Formula, Line, Tabular
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Packed
+from logicred.sets.tally import Tally
+from logicred.solving.results import Filters, Result
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Enumerated(Result):
+    """What a list and a count of reducts share.
+
+    Attributes
+    ----------
+    attributes : tuple[str, ...]
+        The names of all attributes.
+    core : tuple[str, ...] or None
+        The true core whatever the filters, or None if the work ended before it was known.
+    filters : Filters
+        Which reducts were asked for.
+    engine : str
+        The engine that ran.
+    """
+
+    attributes: tuple[str, ...]
+    core: tuple[str, ...] | None
+    filters: Filters
+    engine: str
+
+    @property
+    def complete(self) -> bool:
+        """Whether this covers every reduct that meets the filters."""
+        return self.stopped is None
+
+    @property
+    def tally(self) -> Tally:
+        """The counts, as arrays."""
+        raise NotImplementedError
+
+    @property
+    def total(self) -> int:
+        """The number of reducts."""
+        return self.tally.total
+
+    @property
+    def by_size(self) -> dict[int, int]:
+        """The number of reducts of each size that occurs."""
+        return {size: count for size, count in enumerate(self.tally.by_size.tolist()) if count}
+
+    @property
+    def by_attribute(self) -> dict[str, int]:
+        """The number of reducts that hold each attribute."""
+        return dict(zip(self.attributes, self.tally.by_attribute.tolist(), strict=True))
+
+    def summary(self) -> str:
+        return f"{markup.counted(self.total, 'reduct')}{self.filters}{self.caveat}"
+
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
+        return [f"Core: {'not known' if self.core is None else markup.braces(self.core)}"]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class ReductCount(Enumerated):
+    """How many reducts there are: in `total`, `by_size` and `by_attribute`.
+
+    Attributes
+    ----------
+    counted : Tally
+        The counts, as arrays.
+    """
+
+    counted: Tally
+
+    @property
+    def tally(self) -> Tally:
+        return self.counted
+
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
+        sizes = ", ".join(f"{count:,} of size {size}" for size, count in self.by_size.items())
+        return [*super().lines(), *([f"Sizes: {sizes}"] if sizes else [])]
+
+    def _blocks(self) -> Iterable[Block]:
+        sizes = [[size, f"{count:,}"] for size, count in self.by_size.items()]
+        return [*map(Line, super().lines()), Tabular(["size", "reducts"], sizes)]
+
+    def _columns(self) -> dict[str, Any]:
+        """One row for each attribute, with the number of reducts that hold it."""
+        return {"attribute": list(self.attributes), "reducts": self.tally.by_attribute.tolist()}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Reducts(Enumerated, Sequence[tuple[str, ...]]):
+    """A sequence of reducts, each a tuple of names, by size and then in column order.
+
+    A list of more than a million that was cut short is ordered by size alone.
+
+    Attributes
+    ----------
+    packed : ndarray of uint64
+        The reducts, as bits.
+    """
+
+    packed: Packed
+
+    def __len__(self) -> int:
+        return len(self.packed)
+
+    @overload
+    def __getitem__(self, index: int) -> tuple[str, ...]: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[tuple[str, ...]]: ...
+    def __getitem__(self, index: int | slice) -> tuple[str, ...] | list[tuple[str, ...]]:
+        if isinstance(index, slice):
+            return bitsets.to_names(self.packed[index], self.attributes)
+        return bitsets.to_names(self.packed[[index]], self.attributes)[0]
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        for chunk in bitsets.chunks(self.packed):
+            yield from bitsets.to_names(chunk, self.attributes)
+
+    def __contains__(self, names: object) -> bool:
+        if isinstance(names, str) or not isinstance(names, Iterable):
+            return False
+        asked = set(names)
+        row = bitsets.from_flags(np.array([[name in asked for name in self.attributes]], np.bool_))
+        return asked <= set(self.attributes) and bool((self.packed == row).all(axis=1).any())
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Reducts) and other.attributes == self.attributes:
+            return np.array_equal(self.packed, other.packed)
+        if not isinstance(other, Sequence):
+            return NotImplemented
+        return len(self) == len(other) and list(self) == list(other)
+
+    @property
+    def total(self) -> int:
+        return len(self)
+
+    @cached_property
+    def tally(self) -> Tally:
+        width = len(self.attributes)
+        tallies = (Tally.of(chunk, width) for chunk in bitsets.chunks(self.packed))
+        return sum(tallies, Tally.none(width))
+
+    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
+        yield from super().lines()
+        yield from markup.listing(
+            self, most, lambda one: markup.braces(one) if one else "{} (the empty set)"
+        )
+
+    def _blocks(self) -> Iterable[Block]:
+        yield from map(Line, super().lines())
+        yield from layout.first_rows(
+            ["size", "attributes"], self, lambda one: [len(one), markup.braces(one)]
+        )
+        if formula := self._short_formula():
+            yield Line("As a formula: ", formula)
+
+    def _short_formula(self) -> Formula | None:
+        short = self.complete and len(self) <= markup.SHOWN
+        return Formula(list(self), conjunctive=False) if short else None
+
+    def _repr_latex_(self) -> str | None:
+        return None if (formula := self._short_formula()) is None else f"${formula.math()}$"
+
+    def to_sympy(self) -> Any:
+        """The reducts as a DNF. Without filters, it equals the discernibility function.
+
+        Returns
+        -------
+        object
+            The SymPy expression.
+        """
+        return sympy_form(self._whole(), self.attributes, conjunctive=False)
+
+    def to_latex(self) -> str:
+        """The reducts as a DNF for LaTeX's math mode.
+
+        Returns
+        -------
+        str
+            The formula.
+        """
+        return Formula(formula_terms(self._whole(), self.attributes), conjunctive=False).math()
+
+    def _columns(self) -> dict[str, Any]:
+        """One row for each reduct and one Boolean column for each attribute."""
+        flags = bitsets.to_flags(self.packed, len(self.attributes))
+        return dict(zip(self.attributes, flags.T, strict=True))
+
+    def _whole(self) -> Packed:
+        if not self.complete:
+            raise InputError(
+                "The list is incomplete, so its formula would be false. List them all."
+            )
+        return self.packed
