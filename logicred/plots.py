@@ -132,7 +132,7 @@ def plot_comparison(board: Scoreboard) -> Any:
                 hatch=hatch,
                 edgecolor="white",
             )
-        axes.set_ylabel("attributes (hatched: insufficient)" if field == "size" else field)
+        axes.set_ylabel("attributes (hatched: insufficient)" if field == "size" else board.scoring)
         axes.set_xticks(range(len(tables)), map(_label, tables), parse_math=False)
     for name, (low, high) in {
         each.table: each.minimum_bounds or (0, 0) for each in board.entries

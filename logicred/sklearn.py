@@ -116,7 +116,7 @@ class ReductSelector(SelectorMixin, BaseEstimator):
             raise OutOfTime("Time ran out before any reduct was found. Raise `timeout`.")
         if isinstance(result, MinimumReduct) and not result.optimal:
             warnings.warn(result.summary(), ConvergenceWarning, stacklevel=2)
-        if ids := [each.name for each in table.select(found).columns if is_id(each)]:
+        if ids := [each.name for each in table.select(found).columns if is_id(each, not takes_raw)]:
             warnings.warn(
                 f"Nearly every row has its own value in {markup.braces(ids)}, as with an id, so "
                 "the choice says nothing of new rows. Drop such columns first.",
@@ -244,7 +244,8 @@ def _table(estimator: Any, X: Any, y: Any, missing: Missing) -> DecisionTable:
     # A frame is read column by column: as one array, its long integers could become floats.
     checked = X.astype(object) if _is_mixed_frame(X) else X
     rows, classes = validate_data(estimator, checked, y, dtype=None, ensure_all_finite=False)
-    classes = y if isinstance(y, list) and np.ndim(y) == 1 else classes
+    if (isinstance(y, list) or hasattr(y, "dtype")) and np.ndim(y) == 1:
+        classes = y  # as it came, with any order of its categories
     if missing != "drop" and Column.of("y", classes).is_missing.any():
         raise InputError("Some classes in `y` are missing. Leave those rows out.")
     return _named(estimator, X, rows, classes, missing)

@@ -1,4 +1,5 @@
 import io
+from itertools import pairwise
 
 import pytest
 
@@ -60,3 +61,12 @@ def test_counts_past_a_machine_word_are_drawn():
     count = lr.count_reducts(pairs_function(64), engine="search")
     assert plots.plot_sizes(count).axes[0].patches[0].get_height() == 2.0**64
     assert plots.plot_attributes(count).axes[0].patches[0].get_width() == 2.0**63
+
+
+@pytest.mark.parametrize("pairs", [3, 17, 26])
+def test_the_ticks_of_large_counts_do_not_collide_beside_long_names(pairs):
+    clauses = [[f"{side} {at:035}" for side in "ab"] for at in range(pairs)]
+    found = lr.count_reducts(lr.DiscernibilityFunction.from_clauses(clauses), engine="search")
+    (figure := plots.plot_reducts(found)).draw_without_rendering()
+    boxes = [label.get_window_extent() for label in figure.axes[0].get_xticklabels()]
+    assert all(left.x1 + 5 < right.x0 for left, right in pairwise(boxes))

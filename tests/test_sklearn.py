@@ -97,3 +97,11 @@ def test_a_frame_may_mix_types():
     X["day"] = pd.date_range("2020-01-01", periods=8)
     with pytest.warns(UserWarning, match="{day}, as with an id"):
         selector.fit(X, [0, 1, 1, 0] * 2)
+
+
+@pytest.mark.parametrize("wrap", [pd.Series, lambda each: each])
+@pytest.mark.slow
+def test_the_order_of_the_classes_reaches_dominance(wrap):
+    X = pd.DataFrame({"u": [1, 2, 3], "v": [3, 2, 1]})
+    y = wrap(pd.Categorical([3, 2, 1], categories=[3, 2, 1], ordered=True))
+    assert ReductSelector(lr.Dominance()).fit(X, y).reduct_ == ("u",)

@@ -6,6 +6,7 @@ from typing import Any
 
 from logicred.cli.kinds import typed_parameters
 from logicred.cli.source import Source
+from logicred.formats.settings import COLUMN_OPTIONS
 from logicred.kinds.graded import GradedKind
 from logicred.kinds.kind import Kind
 from logicred.runtime import deadline, markup
@@ -60,7 +61,13 @@ class Heading:
         if table.decision:
             degree = self._degree(table)
             shape["consistent"] = None if degree is None else degree == 1
-        fitted = {"discretization": cuts, "scales": self.kind and self.kind.scales}
+        reading = self.source.reading
+        columns = {name: reading[name] for name in COLUMN_OPTIONS if reading[name]}
+        fitted = {
+            "columns": columns,
+            "discretization": cuts,
+            "scales": self.kind and self.kind.scales,
+        }
         return (
             {"table": shape}
             | self.setting()

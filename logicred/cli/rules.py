@@ -59,6 +59,7 @@ def rules(
         raise InputError("`min_support` is for --minimal or --cover. Give one of them too.")
     if not minimal and (max_size, limit) != (None, None):
         raise InputError("`max_size` and `limit` are for --minimal. Give that too.")
+    held_out = source.together_with(test)[1] if test else None
     support, wanted = 1 if min_support is None else min_support, source.classes(classes) or None
     induce: Callable[..., Rules] = partial(decision_rules, theta=theta, classes=wanted)
     if minimal:
@@ -72,7 +73,7 @@ def rules(
         )
     elif cover:
         induce = partial(fit_rules, min_confidence=theta, min_support=support)
-    names, held_out = source.names(attributes) if attributes else None, test and source.alike(test)
+    names = source.names(attributes) if attributes else None
     found = or_partial(lambda: induce(source.table, names, timeout=source.deadline.seconds_left))
     tested = [found.evaluate(held_out)] if held_out else []
     rows = (
@@ -83,7 +84,7 @@ def rules(
         text=chain.from_iterable(map(output.text_of, [found, *tested])),
         json=lambda: members_of(found) | ({"test": _fields(tested[0])} if tested else {}),
         csv=chain([["conditions", "decision", "support", "matches", "confidence"]], rows),
-        notes=found.notes,
+        notes=[*found.notes, *(f"{test}: {note}" for each in tested for note in each.notes)],
     )
     output.emit(Heading(source, None, found.stopped), report)
     if tested and output.format == "csv":

@@ -1,7 +1,7 @@
 """A command's FILE: read, discretized, and addressed as the user does, by names and data rows."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +16,7 @@ from logicred.formats import files
 from logicred.formats.assembly import split_names
 from logicred.formats.hypergraphs import CLAUSE_FORMATS, read_clauses
 from logicred.formats.reading import read_table
+from logicred.formats.stacking import stacked
 from logicred.kinds.kind import Kind
 from logicred.runtime.deadline import Deadline
 from logicred.solving.optimization import DEFAULT_SECONDS
@@ -76,9 +77,13 @@ class Source:
         """The clauses or the table to reduce."""
         return self._content if self.holds_clauses else self.table
 
-    def alike(self, path: str) -> DecisionTable:
-        """Another file, read with the same options."""
-        return Source(path, self.reading, None, None).as_read
+    def together_with(self, path: str) -> tuple[DecisionTable, DecisionTable]:
+        """This table and another file's rows, read and cut as if they stood in one file."""
+        more = read_table(path, **{**self.reading, "decision": self.as_read.decision})
+        both = stacked(self.as_read, more, self.reading["spellings"])
+        both = self.cuts.apply(both) if self.cuts else both
+        own = np.arange(len(both)) < len(self.as_read)
+        return both.take(own), replace(both.take(~own), notes=more.notes)
 
     def notes(self, kind: Kind | None) -> tuple[str, ...]:
         """The notes for an answer that has none of its own."""

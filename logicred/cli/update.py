@@ -17,8 +17,6 @@ from logicred.cli.output import Output, Report, fields_of, flags_of
 from logicred.cli.source import Source
 from logicred.dynamic import DynamicReducer, Update
 from logicred.errors import InputError, advising
-from logicred.formats.reading import read_table
-from logicred.formats.stacking import stacked
 from logicred.runtime import markup
 from logicred.sets import bitsets
 from logicred.solving.enumerated import Reducts
@@ -49,10 +47,7 @@ def update(
         index for first, last in _typed_ranges(remove) for index in _objects(source, first, last)
     ]
     if add:
-        more = read_table(add, **{**source.reading, "decision": base.decision})
-        both = stacked(source.as_read, more, source.reading["spellings"])
-        both = source.cuts.apply(both) if source.cuts else both
-        base, new = both.take(np.arange(len(base))), both.take(np.arange(len(base), len(both)))
+        base, new = source.together_with(add)
     with source.deadline, advising("Leave some attributes out with `ignore`."):
         live = DynamicReducer(base, chosen_kind(source, **typed_kind))
         before = live.reducts()

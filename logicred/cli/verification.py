@@ -16,7 +16,7 @@ from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.formats import files, writing
 from logicred.formats.claims import Claims, read_claims
-from logicred.formats.settings import Setting
+from logicred.formats.settings import COLUMN_OPTIONS, Setting
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
 from logicred.referee import auditing, verification
@@ -123,6 +123,13 @@ def _as_recorded(
     said = {name for name in (*source.reading, "no_decision") if origin(name) != _DEFAULT}
     said |= {"decision"} if "no_decision" in said else set()
     reading = {name: value for name, value in setting.reading.items() if name not in said}
+    if used := [name for name in COLUMN_OPTIONS if name in reading] + ["discretize"] * bool(
+        setting.cuts and not source.discretize
+    ):
+        tell(
+            "The table is read as the claims record, with "
+            f"{', '.join(f'`{each}`' for each in used)}."
+        )
     source = replace(
         source, reading={**source.reading, **reading}, discretize=source.discretize or setting.cuts
     )
@@ -141,11 +148,6 @@ def _compare_settings(source: Source, kind: Kind | None, claims: Claims) -> None
     if not theirs.items() <= ours.items():
         tell(
             f"The claims were computed for {dumps(theirs)}. They are judged under another setting."
-        )
-    if (width := Setting.of(claims.setting).width) not in (None, len(source.table.columns)):
-        tell(
-            f"The claims were computed on {width} attributes, and the table has "
-            f"{len(source.table.columns)}. If some were left out, give `ignore` again."
         )
 
 

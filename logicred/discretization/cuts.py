@@ -1,7 +1,6 @@
 """Cuts and roundings, which turn numbers into categories. Once fitted, they apply to any rows."""
 
 import math
-import re
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -26,8 +25,6 @@ from logicred.tables.table import DecisionTable, require_table
 Floats: TypeAlias = NDArray[np.float64]
 
 Rows = TypeVar("Rows")
-
-_NUMERAL = re.compile(r"-?[0-9]+(,[0-9]{3})*(\.[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -218,11 +215,7 @@ def numeric_columns(table: DecisionTable, attributes: Names | None) -> list[Colu
 
 def _looks_numeric(column: Column) -> bool:
     deadline.check()
-    if column.is_numeric or column.declared.type:
-        return column.role.type == "numeric"
-    values = list(map(str, column.known_values))
-    numbers = sum(bool(_NUMERAL.fullmatch(value)) for value in values)
-    return numbers >= max(1 if column.as_written else 10, 0.9 * len(values))
+    return column.looks_numeric
 
 
 def numbers_of(column: Column) -> Floats:
@@ -233,11 +226,7 @@ def numbers_of(column: Column) -> Floats:
     ]
     for value in values:
         if isinstance(value, str) or not (value is None or hasattr(value, "__float__")):
-            raise InputError(
-                f"The attribute {column.name!r} must hold numbers here, but it has {value!r}. "
-                "Write it as a plain number, mark it as missing with `na`, or leave the column "
-                "uncut with `nominal`."
-            )
+            raise column.not_numbers("To leave the column uncut, declare it `nominal`.")
     return np.array([math.nan if value is None else float(value) for value in values])
 
 

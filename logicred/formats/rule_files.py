@@ -35,6 +35,10 @@ def write_rules(rules: Rules, path: FilePath) -> None:
     path : str or path
         The file.
     """
+    if not isinstance(rules, Rules):
+        raise InputError(
+            f"This saves Rules, as fit_rules gives them, not a {type(rules).__name__}."
+        )
     members: dict[str, Any] = {"missing": rules.missing} | members_of(rules)
     members["rules"] = list(members["rules"])
     with files.writing(path) as stream:

@@ -1,6 +1,7 @@
 """What our JSON records of the question that it answers."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from logicred.discretization.cuts import Cuts, Rounding
@@ -8,7 +9,9 @@ from logicred.errors import InputError
 from logicred.kinds import KINDS
 from logicred.tables.table import READINGS_OF_MISSING
 
-RECORDED = ("kind", "parameters", "missing", "table", "discretization")
+RECORDED = ("kind", "parameters", "missing", "table", "columns", "discretization")
+COLUMN_OPTIONS = ("ignore", "nominal", "orders", "decreasing")
+"""The options of `read_table` that are recorded under "columns", where they were given."""
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,6 @@ class Setting:
     parameters: dict[str, Any]
     reading: dict[str, Any]
     cuts: Cuts | Rounding | None
-    width: int | None
 
     @classmethod
     def of(cls, members: dict[str, Any]) -> "Setting":
@@ -27,11 +29,18 @@ class Setting:
             kind, shape = members.get("kind"), dict(members.get("table", {}))
             reading = {"missing": members.get("missing", "value")}
             reading |= {name: shape[name] for name in shape.keys() & {"decision"}}
-            if kind in (None, *KINDS) and reading["missing"] in READINGS_OF_MISSING:
-                parameters = dict(members.get("parameters", {}))
-                return cls(
-                    kind, parameters, reading, recorded_cuts(members), shape.get("attributes")
-                )
+            columns = dict(members.get("columns", {}))
+            reading |= {name: columns[name] for name in COLUMN_OPTIONS if name in columns}
+            parameters, orders = dict(members.get("parameters", {})), columns.pop("orders", {})
+            names = chain([reading.get("decision") or ""], *columns.values(), *orders.values())
+            if (
+                kind in (None, *KINDS)
+                and reading["missing"] in READINGS_OF_MISSING
+                and all(isinstance(each, str) for each in names)
+                and isinstance(parameters.get("at", 1), int)
+                and isinstance(parameters.get("classes", []), list)
+            ):
+                return cls(kind, parameters, reading, recorded_cuts(members))
         except (ValueError, LookupError, TypeError, AttributeError):
             pass
         raise InputError(

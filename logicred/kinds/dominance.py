@@ -1,6 +1,6 @@
 """Dominance-based rough sets: an object that is at least as good must not be in a worse class."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,6 +11,7 @@ from logicred.kinds.criterion import Pair
 from logicred.kinds.graded import GradedKind, Memberships, Study, both_rows
 from logicred.kinds.kind import Option, option
 from logicred.kinds.pairs import required_pairs
+from logicred.runtime import markup
 from logicred.sets.bitsets import Flags, Integers
 from logicred.tables.gaps import require_plain
 from logicred.tables.partition import first_objects, refine
@@ -60,14 +61,19 @@ class Dominance(GradedKind):
         for column in (*table.columns, decision):
             require_plain(column)
         if decision.role.type == "nominal" or decision.role.direction is None:
-            classes = table.classes[:3]
             raise InputError(
-                f"Dominance needs the classes of {decision.name!r} in order. List them all, from "
-                "the worst, "
-                f'as in `order="{decision.name}={",".join(map(str, classes))}"` (in Python, '
-                f"orders={{{decision.name!r}: {list(classes)!r}}})."
+                f"Dominance needs the classes of {decision.name!r} in order. List all "
+                f"{len(table.classes):,}, from the worst to the best, with `orders`: on the "
+                "command "
+                f"line as {decision.name}=WORST,...,BEST. In a frame, an ordered categorical will "
+                "do."
             )
         return self
+
+    def notes(self, table: DecisionTable, chosen: Collection[str] = ()) -> tuple[str, ...]:
+        falling = [name for name, role in table.roles.items() if role.direction == "decreasing"]
+        note = f"Lower is better in {markup.braces(falling)}."
+        return (*super().notes(table, chosen), *[note] * bool(falling))
 
     def describe(self, table: DecisionTable, attributes: Sequence[str], pair: Pair) -> str:
         return (

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from logicred.errors import InputError, require_count
+from logicred.kinds.criterion import Criterion
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
 from logicred.kinds.local import ObjectLocal, ThetaTargets
+from logicred.referee.auditing import claimed_sets
 from logicred.referee.verification import reduct_inside
 from logicred.runtime import deadline, layout, markup
 from logicred.runtime.deadline import attempt
@@ -18,9 +20,9 @@ from logicred.runtime.layout import Block
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.solving.results import Result
-from logicred.solving.subject import setting_of
+from logicred.solving.subject import claimed_kind, setting_of
 from logicred.tables.cells import Exact, threshold
-from logicred.tables.names import Names, attribute_set
+from logicred.tables.names import Names
 from logicred.tables.table import DecisionTable
 
 
@@ -87,7 +89,8 @@ def stability(
     claims : Iterable[str, int or iterable of them]
         The sets.
     kind : Kind, optional
-        What to keep. By default the positive region or, without a decision, the blocks.
+        What to keep. By default that of a result that is given as the claims, and otherwise the
+        positive region or, without a decision, the blocks.
     samples : int, default 100
         The number of subtables.
     share : number or str, default 0.8
@@ -110,46 +113,39 @@ def stability(
     >>> stability(table, [["a1"]]).shares
     {('a1',): Fraction(1, 1)}
     """
-    kind = kind_for(table, kind)  # which fixes its scales
+    kind = kind_for(table, claimed_kind(table, claims, kind))  # which fixes its scales
     if isinstance(kind, ObjectLocal | ThetaTargets):
         raise InputError(
             f"The kind {kind.name} names objects, which a subtable may lack. Choose another `kind`."
         )
-    if isinstance(claims, str):
-        raise InputError("`claims` must be a list of sets of attributes.")
     require_count("samples", samples, least=1)
     require_count("seed", seed)
-    counts = dict.fromkeys((attribute_set(each, table.attributes) for each in claims), 0)
-    size, random, done = (
+    counts, done = dict.fromkeys(claimed_sets(table.attributes, claims), 0), 0
+    size, random = (
         max(1, round(threshold(share, "share") * len(table))),
         np.random.default_rng(seed),
-        0,
     )
     with attempt(timeout) as ending, Workers(jobs):
         while done < samples:
             deadline.check(f"{done} subtables")
-            criterion = kind.criterion(
-                table.take(np.sort(random.choice(len(table), size, replace=False)))
-            )
-            holds = {
-                each: criterion.preserves(each)
-                and reduct_inside(criterion, each, each & ~bitsets.set_of(criterion.needed(each)))
-                == each
-                for each in counts
-            }
-            counts, done = {each: count + holds[each] for each, count in counts.items()}, done + 1
+            part = table.take(np.sort(random.choice(len(table), size, replace=False)))
+            criterion = kind.criterion(part)
+            counts = {each: count + _is_reduct(criterion, each) for each, count in counts.items()}
+            done += 1
     shares = {
         bitsets.names_of(each, table.attributes): Fraction(count, done)
         for each, count in counts.items()
         if done
     }
-    return ending.deliver(
-        Stability(
-            shares=shares,
-            samples=done,
-            objects=size,
-            seed=seed,
-            stopped=ending.stopped,
-            **setting_of(table, kind),
-        )
-    )
+    result = Stability(
+        shares=shares, samples=done, objects=size, seed=seed, stopped=ending.stopped,
+        **setting_of(table, kind),
+    )  # fmt: skip
+    return ending.deliver(result)
+
+
+def _is_reduct(criterion: Criterion, chosen: int) -> bool:
+    if not criterion.preserves(chosen):
+        return False
+    removable = chosen & ~bitsets.set_of(criterion.needed(chosen))
+    return reduct_inside(criterion, chosen, removable) == chosen

@@ -9,7 +9,6 @@ from logicred.discernibility.function import DiscernibilityFunction, dimacs_clau
 from logicred.engines import sat
 from logicred.errors import InputError, advising
 from logicred.kinds.kind import Kind
-from logicred.kinds.labels import kind_for
 from logicred.referee.verification import (
     SEARCH_SECONDS,
     Timeout,
@@ -27,7 +26,7 @@ from logicred.sets.clauses import core_of
 from logicred.solving.reduction import core as true_core
 from logicred.solving.reduction import discernibility_function, reducts
 from logicred.solving.results import Result
-from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
+from logicred.solving.subject import Subject, claimed_kind, criterion_of, setting_of
 from logicred.tables.names import Names, attribute_set
 from logicred.tables.table import DecisionTable
 
@@ -190,7 +189,8 @@ def audit(
     claims : Iterable[str, int or iterable of them]
         The claimed reducts, each a list of attributes. In a dict, they have names.
     kind : Kind, optional
-        What to keep. By default the positive region or, without a decision, the blocks.
+        What to keep. By default that of a result that is given as the claims, and otherwise the
+        positive region or, without a decision, the blocks.
     core : str, int or iterable of them, optional
         A claimed core.
     exhaustive : bool, default False
@@ -215,9 +215,9 @@ def audit(
     >>> [each.verdict for each in report.verifications], report.missing_reduct
     (['reduct', 'superreduct'], ('a2',))
     """
-    kind, names = kind_of(table, kind), table.attributes
+    kind, names = claimed_kind(table, claims, kind), table.attributes
     labels = tuple(map(str, claims)) if isinstance(claims, Mapping) else ()
-    sets = _claimed_sets(names, claims.values() if isinstance(claims, Mapping) else claims)
+    sets = claimed_sets(names, claims)
     claimed = None if core is None else bitsets.names_of(attribute_set(core, names), names)
     result = Audit(verifications=(), names=labels, claimed_core=claimed, **setting_of(table, kind))
     judged: list[Verification] = []
@@ -261,7 +261,8 @@ def completeness_certificate(
     claims : Iterable[str, int or iterable of them]
         The claimed reducts, each a list of attributes.
     kind : Kind, optional
-        What to keep. By default the positive region or, without a decision, the blocks.
+        What to keep. By default that of a result that is given as the claims, and otherwise the
+        positive region or, without a decision, the blocks.
     timeout : float, optional
         The time limit in seconds. None means that there is none.
     jobs : int, optional
@@ -283,8 +284,8 @@ def completeness_certificate(
     >>> completeness_certificate(table, [["a2"]]).proof
     '0\\n'
     """
-    kind = kind_for(table, kind)
-    sets = _claimed_sets(table.attributes, claims)
+    kind = claimed_kind(table, claims, kind)
+    sets = claimed_sets(table.attributes, claims)
     with Deadline(timeout), Workers(jobs):
         function = discernibility_function(table, kind)
         listed = [each for each in dict.fromkeys(sets) if _is_minimal_model(function, each)]
@@ -293,7 +294,8 @@ def completeness_certificate(
     return Certificate(_formula(table, function, listed), proof)
 
 
-def _claimed_sets(names: Sequence[str], claims: Iterable[Names]) -> list[int]:
+def claimed_sets(names: Sequence[str], claims: Iterable[Names] | Mapping[str, Names]) -> list[int]:
+    claims = claims.values() if isinstance(claims, Mapping) else claims
     claims = list(claims) if isinstance(claims, Iterable) else [""]
     if any(isinstance(claim, str | int) for claim in claims):
         raise InputError('Each claim must be a list of attributes, as in [["a", "b"], ["c"]].')

@@ -82,9 +82,12 @@ class Scoreboard(Result):
     ----------
     entries : tuple[Entry, ...]
         The entries.
+    scoring : str
+        What their `accuracy` measures, as it heads its column.
     """
 
     entries: tuple[Entry, ...]
+    scoring: str = "accuracy"
 
     def __getitem__(self, names: tuple[str, str]) -> Entry:
         return {(each.table, each.heuristic): each for each in self.entries}[names]
@@ -141,14 +144,16 @@ class Scoreboard(Result):
                 *("" if value is None else format(value, form) for value, form in figures),
             ]
 
-        header = ["table", "method", "verdict", "size", "minimum", "gap", "seconds", "accuracy"]
+        header = ["table", "method", "verdict", "size", "minimum", "gap", "seconds", self.scoring]
         end = None if any(each.accuracy is not None for each in self.entries) else -1
         return Tabular(header[:end], [row(each)[:end] for each in self.entries])
 
     def _columns(self) -> dict[str, Any]:
         names = ("table", "heuristic", "verdict", "size", "gap", "seconds", "accuracy", "error")
         bounds = [each.minimum_bounds or (None, None) for each in self.entries]
-        return {name: [getattr(each, name) for each in self.entries] for name in names} | {
+        titles = (self.scoring if name == "accuracy" else name for name in names)
+        columns = ([getattr(each, name) for each in self.entries] for name in names)
+        return dict(zip(titles, columns, strict=True)) | {
             "minimum_at_least": [low for low, _ in bounds],
             "minimum_at_most": [high for _, high in bounds],
             "attributes": [list(each.attributes or ()) for each in self.entries],
@@ -217,6 +222,7 @@ def compare(
             )
     Deadline(timeout)
     require_count("folds", folds, least=2)
+    require_count("seed", seed)
     for table in tables.values():
         require_table(table)
 
@@ -230,10 +236,8 @@ def compare(
     entries, notes = [], []
     with attempt(None) as ending, Workers(jobs):
         for name, raw in tables.items():
-            table, splits = (
-                cut(raw),
-                validation.splits(raw, folds, seed) if estimator is not None else [],
-            )
+            table = cut(raw)
+            splits = [] if estimator is None else validation.splits(raw, folds, seed)
             training = [cut(raw.take(train)) for train, _ in splits]
             best = minimum_reduct(table, kind, timeout=timeout)
             notes += [f"{name}: {note}" for note in best.notes]
@@ -264,6 +268,7 @@ def compare(
     named = kind or kind_for(next(iter(tables.values())), None)
     board = Scoreboard(
         entries=tuple(entries),
+        scoring="score" if callable(scoring) else scoring or "accuracy",
         kind=named,
         missing=readings.pop() if len(readings) == 1 else None,
         stopped=ending.stopped,

@@ -20,7 +20,7 @@ from logicred.sets import bitsets
 from logicred.solving.enumeration import Enumeration
 from logicred.solving.minimum import minimum_reduct
 from logicred.solving.results import Result
-from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
+from logicred.solving.subject import Subject, claimed_kind, criterion_of, setting_of
 from logicred.tables.losses import Number
 from logicred.tables.names import Names, attribute_set
 from logicred.tables.table import DecisionTable
@@ -223,7 +223,8 @@ def verify(
     attributes : str, int or iterable of them
         The claim: names, positions, a mask, or a result that stands for one set.
     kind : Kind, optional
-        What to keep. By default the positive region or, without a decision, the blocks.
+        What to keep. By default that of a result that is given as the claim, and otherwise the
+        positive region or, without a decision, the blocks.
     minimum : bool, default True
         Whether to seek the shortest reduct too, for the gap to it.
     timeout : float or 'auto' or None, default 'auto'
@@ -251,7 +252,7 @@ def verify(
     Any of {a1} would.
     The shortest reduct has 1 attribute.
     """
-    kind, pool = kind_of(table, kind), Workers(jobs)
+    kind, pool = claimed_kind(table, attributes, kind), Workers(jobs)
     chosen = attribute_set(attributes, table.attributes)
     end = Deadline(None if timeout == "auto" else timeout)
     with end, pool:

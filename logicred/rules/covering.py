@@ -66,6 +66,9 @@ def fit_rules(
     part.require_decision()
     part.require_partition("Covering")
     part.require_unweighted("Covering")
+    for column in part.columns:
+        if column.looks_numeric and not column.is_numeric:
+            raise column.not_numbers("If its values are only names, declare it `nominal`.")
     return ranked(part, _covering(part, least, min_support), least, None, timeout, is_cover=True)
 
 

@@ -41,6 +41,11 @@ def ranked(
             if len(keyed) % _RANKED_AT_ONCE == 0:  # so that little is left to do at the deadline
                 deadline.check()
                 keyed.sort(key=itemgetter(0))
+    if weak := sum(rule.confidence < theta for _, rule in keyed) if is_cover else 0:
+        notes += (
+            f"{weak:,} of the rules have a confidence below {theta}. They cover identical rows of "
+            "several classes, which count for their commonest.",
+        )
     digits = {each.name: getattr(each.discretizer, "rounding", None) for each in table.columns}
     rules = Rules(
         rules=tuple(map(itemgetter(1), sorted(keyed, key=itemgetter(0)))),

@@ -7,8 +7,9 @@ from fractions import Fraction
 from itertools import chain
 from typing import Any
 
-from logicred.errors import InputError
+from logicred.errors import InputError, unknown
 from logicred.rules import voting
+from logicred.rules.matching import in_terms_of
 from logicred.runtime import layout, markup
 from logicred.runtime.layout import Block, Tabular
 from logicred.solving.results import Listing, Result
@@ -204,26 +205,25 @@ class Rules(Listing[Rule]):
             The accuracy, the coverage and the confusion.
         """
         ballot = voting.Ballot(self, rows)
-        named = self.decision in [each.name for each in ballot.table.all_columns]
-        truth = (
-            ballot.column(str(self.decision))
-            if named or not ballot.table.decision
-            else ballot.table.require_decision()
-        )
+        table, size = ballot.table, len(ballot.table)
+        names = [each.name for each in table.all_columns]
+        # A decision may go by another name, but an attribute that stands last is not one.
+        used = {name for rule in self for name, _ in rule.conditions}
+        if table.decision_column and self.decision not in names and table.decision not in used:
+            truth = table.decision_column
+        else:
+            truth = ballot.column(str(self.decision))
         if truth.is_missing.any():
             raise InputError(f"Some rows have no {truth.name!r}. Leave them out, or use predict.")
-        own = {truth.interpret(name): name for name in self.classes}
-        confusion = Counter(
-            zip((own.get(cell, cell) for cell in truth.cells()), ballot.decisions, strict=True)
-        )
-        right, size = (
-            sum(count for (true, taken), count in confusion.items() if true == taken),
-            len(ballot.table),
-        )
+        truth = in_terms_of(truth, set(self.classes))
+        if truth.name != self.decision and set(self.classes).isdisjoint(truth.known_values):
+            raise unknown("column", self.decision, names)
+        confusion = Counter(zip(truth.cells(), ballot.decisions, strict=True))
+        right = sum(count for (true, taken), count in confusion.items() if true == taken)
         return Evaluation(
             accuracy=Fraction(right, size), coverage=Fraction(int((ballot.best == 1).sum()), size),
             confusion=dict(confusion.most_common()), kind=None, missing=self.missing,
-            notes=ballot.table.notes,
+            notes=table.notes,
         )  # fmt: skip
 
     @property

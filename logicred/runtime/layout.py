@@ -76,7 +76,7 @@ class Heading:
         yield from ("", words := markup.printable(self.words), "-" * len(words))
 
     def html(self) -> Iterator[str]:
-        yield f'<p style="padding-top: 0.4em"><b>{_escaped(self.words)}</b></p>'
+        yield f'<p style="padding-top: 0.4em"><strong>{_escaped(self.words)}</strong></p>'
 
     def latex(self) -> Iterator[str]:
         yield rf"\subsection*{markup.latex_text(self.words)}"
@@ -133,7 +133,7 @@ class Tabular:
     def html(self) -> Iterator[str]:
         def line(tag: str, cells: Sequence[object]) -> str:
             inner = (
-                f"<mark><b>{_escaped(each)}</b></mark>" if type(each) is Marked else _escaped(each)
+                f"<mark>{_escaped(each)}</mark>" if type(each) is Marked else _escaped(each)
                 for each in cells
             )
             return f"<tr>{''.join(f'<{tag}>{each}</{tag}>' for each in inner)}</tr>"

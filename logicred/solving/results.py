@@ -100,7 +100,8 @@ class Result:
         return f" (incomplete: {_REASONS[self.stopped]})" if self.stopped else ""
 
     def __repr__(self) -> str:
-        setting = f"; {self.kind}, missing = {self.missing}" if self.kind else ""
+        setting = f"; {self.kind}" if self.kind else ""
+        setting += f", missing = {self.missing}" if self.kind and self.missing else ""
         return f"<{type(self).__name__}: {self.summary()}{setting}>"
 
     def __str__(self) -> str:

@@ -1,6 +1,7 @@
 """One column of a table: an integer code for each object, and the value that each code means."""
 
 import math
+import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -15,13 +16,14 @@ from numpy.typing import NDArray
 
 from logicred.errors import InputError
 from logicred.sets.bitsets import Flags, Integers, members
-from logicred.tables.cells import value_of
+from logicred.tables.cells import is_number, number, value_of
 from logicred.tables.intervals import Interval
 from logicred.tables.names import Names, attribute_set, positions_of
 from logicred.tables.partition import first_objects, refine
 from logicred.tables.roles import NOMINAL, UNDECLARED, Orders, Role
 
 _MOST_CODES = 10
+_NUMERAL = re.compile(r"-?[0-9]+(,[0-9]{3})*(\.[0-9]+)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,8 @@ class Column:
         """Encode Python values as they are. None, NaN, NaT and pandas' NA are missing."""
         if isinstance(cells, np.ndarray) and cells.dtype.kind in "biufU":
             distinct, codes = np.unique(cells, return_inverse=True)
+            if cells.dtype in (np.float16, np.float32):  # widened, 0.1 would be 0.10000000149
+                distinct = distinct.astype(str).astype(np.float64)
             raw = cls(name, codes.astype(np.int32), tuple(distinct.tolist()))
         else:
             index: dict[Hashable, int] = {}
@@ -154,6 +158,29 @@ class Column:
         return bool(types) and numbers and bool not in types
 
     @property
+    def looks_numeric(self) -> bool:
+        """Whether it is numeric, or would be but for a stray text or numbers held as text."""
+        if self.is_numeric or self.declared.type:
+            return self.role.type == "numeric"
+        values = list(map(str, self.known_values))
+        numbers = sum(bool(_NUMERAL.fullmatch(value)) for value in values)
+        return numbers >= max(1 if self.as_written else 10, 0.9 * len(values))
+
+    def not_numbers(self, otherwise: str) -> InputError:
+        """The error for a column that should hold numbers alone, with one more way out."""
+        others = [each for each in self.known_values if not is_number(each)]
+        culprit = min(others, key=lambda each: number(str(each)) is not None)
+        advice = (
+            "Write it as a plain number, or mark it as missing with `na`."
+            if self.as_written
+            else 'Make its cells numbers or None, as pandas.to_numeric(errors="coerce") does.'
+        )
+        return InputError(
+            f"{self.name!r} must hold numbers here, but it has the text {culprit!r}. {advice} "
+            f"{otherwise}"
+        )
+
+    @property
     def is_measured(self) -> bool:
         """Whether the numbers look like measurements and not codes: fractions, or over ten."""
         if len(self.values) <= _MOST_CODES and set(map(type, self.values)) <= {int, str, NoneType}:
@@ -205,4 +232,6 @@ def _plain(value: Any) -> Hashable:
             return None
     except TypeError:  # pandas' NA will not say whether it equals itself
         return None
+    if isinstance(value, np.float16 | np.float32):
+        return float(str(value))
     return value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value

@@ -103,10 +103,29 @@ class Distances:
             for own in np.split(pairs, np.flatnonzero(np.diff(pairs[:, 0])) + 1):
                 deadline.check()
                 x, rivals = int(own[0, 0]), own[:, 1]
+                if self.rule == "product" and not len(
+                    rivals := self._most_similar(attributes, own)
+                ):
+                    yield x, int(own[0, 1]), Fraction(1)
+                    continue
                 if len(rivals) > 1:
                     rivals = rivals[np.unique(blocks[rivals], return_index=True)[1]]
                 distance, y = min((self.exact(attributes, x, y), y) for y in rivals.tolist())
                 yield x, y, distance
+
+    def _most_similar(self, attributes: Sequence[int], pairs: Integers) -> Integers:
+        """The rivals whose product may be the greatest, and above 0.
+
+        On many attributes most products are 0 or tiny, and as distances they all look like 1.
+        """
+        alike = 1 - self.gaps(pairs)[:, list(attributes)]
+        possible = alike.min(axis=1, initial=1) > -self.margin
+        with np.errstate(divide="ignore"):
+            least, most = (
+                np.log((alike[possible] + error).clip(0)).sum(axis=1)
+                for error in (-self.margin, self.margin)
+            )
+        return pairs[possible, 1][most + 1e-6 >= least.max(initial=-np.inf)]
 
     def gaps(self, pairs: Integers) -> Floats:
         """The float gaps of each pair on every attribute."""

@@ -62,7 +62,8 @@ def decision_of(name: str, y: Any) -> Column:
         series = narwhals.from_native(y, series_only=True, pass_through=True)
         if isinstance(series, narwhals.Series):
             return replace(column_of_series(series), name=name)
-    return Column.of(name, y.to_pylist() if hasattr(y, "to_pylist") else y)
+    column = Column.of(name, y.to_pylist() if hasattr(y, "to_pylist") else y)
+    return column.in_order(list(y.categories)) if getattr(y, "ordered", False) else column
 
 
 def series_of(frame: Any) -> list[Any] | None:
@@ -87,7 +88,7 @@ def column_of_series(series: Any) -> Column:
 
     name, dtype = str(series.name), series.dtype
     # An integer column with a null would reach NumPy as floats, which merge long integers.
-    plain = (dtype.is_integer() or dtype.is_float()) and not series.null_count()
+    plain = dtype.is_float() or (dtype.is_integer() and not series.null_count())
     column = Column.of(name, series.to_numpy() if plain else series.to_list())
     if dtype.is_temporal() and len(column.values) < series.n_unique():
         # Python's own types lack nanoseconds, and merge the two instants of a repeated hour.

@@ -121,12 +121,9 @@ def require_plain(column: Column) -> None:
                 "Make such cells missing, or leave the column out with `ignore`."
             )
     elif column.declared.type in (None, "numeric"):
-        texts = [each for each in column.known_values if isinstance(each, str)]
-        if texts and any(type(each) in (int, float) for each in column.known_values):
-            raise InputError(
-                f"{column.name!r} has the text {texts[0]!r} among its numbers. Mark such cells as "
-                "missing with `na`, or declare the column `nominal`, or give it `orders`."
-            )
+        types = set(map(type, column.known_values))
+        if str in types and (types & {int, float} or column.looks_numeric):
+            raise column.not_numbers("Otherwise declare it `nominal`, or give it `orders`.")
 
 
 def wholes_of(column: Column) -> tuple[list[int], int]:

@@ -1,6 +1,7 @@
 """Ranges of numbers, as cuts make them and rules test them."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,6 +9,8 @@ from itertools import pairwise
 from typing import Any
 
 from logicred.tables.cells import number
+
+_NAME = re.compile(r"any|< (\S+)|≥ (\S+)|\[(\S+), (\S+)\)")
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,19 @@ class Interval:
         if self.low is None:
             return "any" if self.high is None else f"< {high}"
         return f"≥ {low}" if self.high is None else f"[{low}, {high})"
+
+
+def interval_named(text: object) -> Interval | None:
+    """The interval that is written so, if any is.
+
+    >>> interval_named("[1, 2.5)"), interval_named("small")
+    (Interval(low=1, high=2.5), None)
+    """
+    if not (match := isinstance(text, str) and _NAME.fullmatch(text)):
+        return None
+    below, least, low, high = (each and number(each) for each in match.groups())
+    found = Interval(low if least is None else least, high if below is None else below)
+    return found if str(found) == text else None
 
 
 def condition_text(name: str, interval: Interval) -> str:

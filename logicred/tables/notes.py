@@ -1,6 +1,7 @@
 """Notes on columns that make reducts trivial, since a few of them tell all rows apart."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from itertools import islice
 
 from logicred.runtime.markup import braces
@@ -23,7 +24,7 @@ def telling_columns(
         return not column.discretizer and column.is_measured and not is_id(column)
 
     notes = []
-    if ids := _first(varied, is_id, table):
+    if ids := _first(varied, partial(is_id, by_equality=measurements), table):
         notes.append(
             f"Nearly every row has its own value in {ids}, as with an id. That makes reducts "
             "trivial. Leave such columns out with `ignore`."
@@ -38,8 +39,11 @@ def telling_columns(
     return notes
 
 
-def is_id(column: Column) -> bool:
-    """Whether most rows have a value, nearly each its own, and none is a fraction."""
+def is_id(column: Column, by_equality: bool = True) -> bool:
+    """Whether most rows have a value, nearly each its own, and none is a fraction.
+
+    Numbers that are not compared `by_equality` do no harm, unless they count the rows.
+    """
     least = max(_FEWEST_VALUES, len(column.codes) / 2)
     first = column.values[0] if column.values else None
     if len(column.values) < least or (
@@ -47,7 +51,10 @@ def is_id(column: Column) -> bool:
     ):
         return False
     least = max(least, _NEARLY_ALL * int((~column.is_missing).sum()))
-    return len(column.known_values) >= least and not column.has_fractions
+    values = column.known_values
+    if len(values) < least or column.has_fractions:
+        return False
+    return by_equality or not column.is_numeric or max(values) - min(values) < 2 * len(values)
 
 
 def _first(columns: Sequence[Column], test: Callable[[Column], bool], table: DecisionTable) -> str:

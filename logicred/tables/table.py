@@ -131,7 +131,11 @@ class DecisionTable:
         if decision and decision.is_missing.any() and missing != "drop":
             table = _labelled_part(table, decision, unlabelled)
         if missing == "drop":
-            table = table.take(table.complete_rows())
+            table = table.take(complete := table.complete_rows())
+            if dropped := int((~complete).sum()):
+                table = table.with_notes(
+                    f"Dropped {markup.counted(dropped, 'row')} with a missing cell."
+                )
             if not len(table):
                 raise InputError(
                     'Every row has a missing cell. Use `missing="value"` instead, with '

@@ -1,4 +1,5 @@
 import csv
+import json
 import shlex
 
 import pytest
@@ -249,10 +250,58 @@ def test_a_saved_core_or_minimum_is_a_claim_too(tmp_path, command, form):
     assert (found["core_is_right"], len(found["verifications"])) in [(True, 0), (None, 2)]
 
 
-def test_claims_are_not_judged_under_another_kind_by_default(tmp_path):
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--kind", "upper-distribution", "--beta", "2/3", "--discretize", "width:3"],
+        ["--theta", "0.8", "--classes", "virginica", "--discretize", "round:0"],
+        ["--at", "71", "--missing", "any"],
+        ["--radius", "0.1", "--norm", "maximum", "--scale", "petal_width=3"],
+        ["--epsilon", "0.1", "--measure", "gini", "--discretize", "exact"],
+        ["--kind", "dominance", "--order", "species=setosa,versicolor,virginica",
+         "--decreasing", "sepal_width"],
+        ["--no-decision", "--ignore", "sepal_length"],
+        ["--decision", "petal_width", "--nominal", "sepal_width"],
+    ],
+)  # fmt: skip
+@pytest.mark.slow
+def test_saved_claims_bring_their_own_setting(tmp_path, options):
+    run("reducts", IRIS, *options, "--output", claims := tmp_path / "claims.json")
+    saved = json.loads(claims.read_text("utf-8"))
+    found = answer("verify", IRIS, "--claims", claims, "--exhaustive")
+    assert (found["exhaustive"], len(found["verifications"])) == (True, saved["count"])
+    assert all(found[name] == saved[name] for name in ("kind", "parameters", "missing", "table"))
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        '"kind": "later"', '"parameters": 3', '"missing": []', '"discretization": {"points": 1}',
+        '"kind": "object-local", "parameters": {"at": "x"}', '"table": {"decision": 1.5}',
+        '"kind": "theta-local", "parameters": {"theta": 1, "classes": 3}',
+        '"columns": {"orders": {"a1": 5}}', '"columns": {"ignore": [{}]}',
+    ],
+)  # fmt: skip
+def test_a_damaged_setting_is_bad_input(write, setting):
+    run("verify", SMALL, "--claims", write("c.json", f'{{"reducts": [], {setting}}}'), status=2)
+
+
+def test_test_rows_are_read_as_if_they_stood_with_the_training_rows(write):
+    train = write("train.csv", "smokes,y\nYes,ill\nyes,ill\nNo,well\n")
+    test = write("test.csv", "smokes,y\nyes,ill\nno,well\n?,ill\n")
+    found = answer("rules", train, "--test", test, "--spellings", "merge", "--missing", "drop")
+    assert (found["test"]["accuracy"], found["test"]["coverage"]) == (1, 1)
+    assert found["notes"] == [f"{test}: Dropped 1 row with a missing cell."]
+    unlabelled = write("new.csv", "a1,a2,a3\n0,0,0\n")
+    assert "no column 'd'" in run("rules", SMALL, "--test", unlabelled, status=2).stderr
+
+
+def test_claims_are_judged_under_another_kind_only_on_request(tmp_path):
     claims = tmp_path / "claims.json"
     run("reducts", SMALL, "--theta", "1", "--classes", "0", "--format", "json", "--output", claims)
-    assert "theta-local" in run("verify", SMALL, "--claims", claims, status=2).stderr
+    printed = run("verify", SMALL, "--claims", claims).stdout
+    assert "Kind: theta-local" in printed
+    assert "\n  1      reduct" in printed
     assert run("verify", SMALL, "--claims", claims, "--theta", "1", "--classes", "0").stderr == ""
     assert (
         "another setting"

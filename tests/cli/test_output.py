@@ -58,7 +58,36 @@ def test_a_terminal_gets_a_summary_of_a_large_matrix(monkeypatch):
     whole = run("matrix", WINE).stdout
     monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: True, raising=False)
     summary = run("matrix", WINE).stdout
-    assert (whole.count("\n"), summary.count("\n"), "--output" in summary) == (183, 28, True)
+    assert (whole.count("\n"), summary.count("\n"), "--output" in summary) == (186, 30, True)
+
+
+@pytest.mark.parametrize("name", commands.commands)
+def test_the_help_has_every_option_once_under_a_heading(name):
+    text = run(name, "--help").stdout
+    flags = [each.opts[-1] for each in commands.commands[name].params if each.name != "file"]
+    shown = re.findall(r"^  (?:-h, )?(--[a-z-]+)", text, re.MULTILINE)
+    assert len(shown) == len(flags) + 1  # and --help
+    assert re.search(r"\nColumns and cells:\n  --decision.*\nOutput:\n  --format", text, re.DOTALL)
+    assert ("What a reduct keeps" in text) == ("--kind" in flags)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        (["reducts", "--output", "r.csv"], "writing, 0 of 4 reducts"),
+        (["matrix", "--output", "m.txt"], "writing, 100 lines"),
+        (["rules", "--output", "r.json"], "writing, 100 items"),
+        (["minimum", "--write-table", "t.arff"], "writing, 100 rows"),
+        (["minimum", "--write-table", "t.csv"], "writing, 100 rows"),
+    ],
+)
+def test_writing_a_file_shows_progress(monkeypatch, tmp_path, arguments, status):
+    shown = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("logicred.runtime.progress.is_watched", lambda: True)
+    monkeypatch.setattr("logicred.runtime.progress.show", shown.append)
+    run(*arguments, IRIS)
+    assert status in shown
 
 
 def test_the_heading_does_not_outstay_the_time_limit(ticking):

@@ -17,6 +17,7 @@ CLINIC = STORED / "clinic.arff"
     [
         ("reducts.json", [], 2), ("reducts.csv", [], 2), ("optima.csv", [], 2),
         ("minimum.json", [], 1),
+        ("reducts-any.json", [], 2),
         ("reducts-any.json", ["--kind", "generalized-decision", "--missing", "any"], 2),
     ],
 )  # fmt: skip

@@ -131,7 +131,7 @@ def test_evidence_gives_the_cells_and_what_decides():
 def test_only_kinds_with_a_clause_for_each_pair_have_a_matrix():
     table = lr.DecisionTable.from_arrays([[0, 0], [1, 0.1], [0.1, 1]], [0, 1, 1])
     for kind in (lr.Neighbourhood(0.2, "maximum"), lr.Dominance(), lr.FuzzyRough("minimum")):
-        assert "{a1" in str(lr.discernibility_matrix(table, kind))
+        assert "a1" in str(lr.discernibility_matrix(table, kind))
         assert (
             lr.audit(table, list(lr.reducts(table, kind)), kind, exhaustive=True).refuted is False
         )
@@ -150,9 +150,9 @@ def test_only_kinds_with_a_clause_for_each_pair_have_a_matrix():
         ([1, 2], [0, 1], lambda: lr.FuzzyRough(scale=0), "above 0"),
         (["x", "y"], [0, 1], lambda: lr.FuzzyRough(scale={"a1": 2}), "not numeric"),
         ([1, 2], None, lr.FuzzyRough, "needs a decision"),
-        ([1, "n/a"], [0, 1], lambda: lr.Neighbourhood(0.1), "'n/a' among its numbers"),
+        ([1, "n/a"], [0, 1], lambda: lr.Neighbourhood(0.1), "has the text 'n/a'"),
         ([1, np.inf], [0, 1], lr.Dominance, "infinity"),
-        ([1, 2], ["bad", "good"], lr.Dominance, "orders=.*'bad', 'good'"),
+        ([1, 2], ["bad", "good"], lr.Dominance, "all 2, from the worst to the best, with `orders`"),
     ],
 )
 def test_clear_errors(cells, classes, kind, message):
@@ -212,3 +212,12 @@ def test_known_answers(row):
         )
         if int(row["clauses"]) < 2000:
             assert len(lr.discernibility_function(table, kind)) == int(row["clauses"])
+
+
+@pytest.mark.slow
+def test_products_too_small_for_a_float_distance_are_told_apart():
+    """Each rival of the first object is at a float distance of 1, and the nearest is the last."""
+    rows = [[0] * 8, [1] * 8, [0.999] * 8, [0.9995] * 8, [0.999] * 7 + [0.998]]
+    table = lr.DecisionTable.from_arrays(rows, [0, 1, 1, 1, 1])
+    region = lr.positive_region(table, kind=lr.FuzzyRough("product", 1))
+    assert (region[0], region[1]) == (1 - Fraction(2, 1000**8), 1)

@@ -74,3 +74,31 @@ def test_an_unsettled_question_is_not_answered(monkeypatch):
         "timeout",
         ["superreduct"],
     )
+
+
+def test_a_printed_audit_numbers_and_orders_claims_as_its_frame_does():
+    table = lr.DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1])
+    report = lr.audit(table, [["a1"], [], ["a2"], ["a1", "a2"]])
+    summary, _, *rows = str(report).splitlines()[:6]
+    assert summary == "4 claims: 1 insufficient, 2 reducts, 1 superreduct"
+    frame = report.to_frame()["verdict"]
+    assert [row.split()[:2] for row in rows] == [[str(at), each] for at, each in frame.items()]
+    assert [row.split()[0] for row in list(report.lines(2))[1:4]] == ["1", "3", "..."]
+
+
+def test_a_result_is_judged_under_its_own_kind():
+    table = lr.DecisionTable.from_arrays([[0, 0], [0, 0], [0, 0], [0, 1], [1, 0]], [0, 0, 1, 0, 1])
+    kind = lr.VariablePrecision(0.6)
+    found, best = lr.reducts(table, kind), lr.minimum_reduct(table, kind)
+    assert lr.verify(table, best).verdict == "reduct"
+    assert lr.verify(table, best, lr.PositiveRegion()).verdict == "insufficient"
+    assert not lr.audit(table, found, exhaustive=True).refuted
+    assert lr.completeness_certificate(table, found).proof
+    assert lr.stability(table, found, share=1).shares == {("a1",): 1}
+
+
+@pytest.mark.parametrize("claims", [["a1", "a2"], "a1", None])
+@pytest.mark.parametrize("call", [lr.audit, lr.stability])
+def test_one_set_is_not_taken_for_many_claims(call, claims):
+    with pytest.raises(lr.InputError, match="list of attributes"):
+        call(lr.DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1]), claims)

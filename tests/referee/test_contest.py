@@ -60,3 +60,13 @@ def test_named_claims_and_a_selector_of_ones_own():
     assert (selector.reduct_, selector.result_.verdict) == (("x0",), "insufficient")
     with pytest.raises(lr.InputError, match="Name the heuristics"):
         lr.compare([len], [TOY])
+
+
+@pytest.mark.slow
+def test_another_score_is_not_called_accuracy():
+    from sklearn.dummy import DummyClassifier
+
+    table = lr.DecisionTable.from_arrays([[0], [1]] * 2, [0, 1] * 2)
+    board = lr.compare({}, {"t": table}, estimator=DummyClassifier(), scoring="f1_macro", folds=2)
+    assert board.to_frame()["f1_macro"][0] == pytest.approx(1 / 3)
+    assert "accuracy" not in str(board) + board.to_latex()

@@ -163,7 +163,7 @@ def test_rule_files_of_version_1_predict():
 
 def test_rows_that_cannot_be_judged():
     rules = lr.fit_rules(lr.DecisionTable.from_arrays([[1], [2]], ["a", "b"]))
-    for frame, message in (({"b": [1]}, "no column 'a1'"), ({"a1": ["big"]}, "holds 'big'")):
+    for frame, message in (({"b": [1]}, "no column 'a1'"), ({"a1": ["big"]}, "the text 'big'")):
         with pytest.raises(lr.InputError, match=message):
             rules.predict(pl.DataFrame(frame))
 

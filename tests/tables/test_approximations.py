@@ -48,3 +48,11 @@ def test_blocks_stay_exact_when_codes_overflow_one_word(rng):
     rows = [[rng.randrange(9) for _ in range(70)] for _ in range(30)]
     rows += [[*row[:69], 9] for row in rows[:5]] + rows[5:8]
     assert len(lr.blocks(table_of(rows, None))) == 35
+
+
+def test_a_class_by_its_name_is_a_target():
+    table = lr.DecisionTable.from_arrays([[0], [0], [1], [2]], ["flu", 1, "flu", 1])
+    assert (lr.lower_approximation(table, "flu"), lr.lower_approximation(table, 1)) == ((2,), (3,))
+    assert lr.upper_approximation(table, "flu") == (0, 1, 2)
+    with pytest.raises(lr.InputError, match="Did you mean 'flu'"):
+        lr.lower_approximation(table, "Flu")

@@ -60,3 +60,13 @@ def test_scales_note_an_id_and_not_their_own_measurements():
     table = lr.DecisionTable.from_arrays([[f"r{at}", at + 0.5] for at in range(6)], [0, 1] * 3)
     (note,) = lr.multiscale.best_scale(lr.multiscale.MultiScaleTable.from_numeric(table)).notes
     assert "as with an id" in note
+
+
+@pytest.mark.slow
+def test_under_a_numeric_kind_only_numbers_that_count_the_rows_are_an_id():
+    rows = [[at, 37 * at] for at in range(12)]
+    table = lr.DecisionTable.from_arrays(rows, [0] * 6 + [1] * 6, names=["row", "area"])
+    assert "in {row, area}, as with an id" in lr.reducts(table).notes[0]
+    assert "in {row}, as with an id" in lr.reducts(table, lr.Neighbourhood(0.01)).notes[0]
+    falling = lr.DecisionTable.from_arrays([[1], [2]], [1, 0], decreasing="a1")
+    assert lr.reducts(falling, lr.Dominance()).notes == ("Lower is better in {a1}.",)
