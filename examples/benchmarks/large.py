@@ -47,17 +47,17 @@ def tall():
     for name in ("adult", "connect-4", "kddcup99-10pct", "nycflights13"):
         with tempfile.TemporaryDirectory() as folder:
             path = distinct_rows_file(name, folder)
-            found, ours = timed(lambda: lr.reducts(lr.read_table(path, None), jobs=1))
-            peer, theirs = timed(lambda: peers.run_hpivalid(peers.hpivalid(path)))
+            found, ours = timed(lambda: lr.reducts(lr.read_table(path, None), jobs=1), 5)
+            peer, theirs = timed(lambda: peers.run_hpivalid(peers.hpivalid(path)), 5)
         require_equal(len(found), len(peer.get_uccs()))
         ratios.append(theirs / ours)
-        report(f"keys of {name}", f"{ours:.2f} s, HPIValid {theirs:.2f} s", ratios[-1], least=0.7)
+        report(f"keys of {name}", f"{ours:.2f} s, HPIValid {theirs:.2f} s", ratios[-1], least=1.1)
         table = load(name)
         found, ours = timed(lambda: lr.reducts(fresh(table), jobs=1))
         require_equal(len(found), known_count(name))
         report(f"reducts of {name}", f"{len(found)} in {ours:.2f} s")
     pyarrow.set_cpu_count(threads)
-    report("geometric mean", "", statistics.geometric_mean(ratios), least=1.2)
+    report("geometric mean", "", statistics.geometric_mean(ratios), least=1.8)
 
 
 def million():

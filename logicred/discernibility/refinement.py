@@ -16,6 +16,8 @@ from logicred.runtime import workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.sets.clauses import Clauses
+from logicred.tables.column import Column
+from logicred.tables.gaps import Floats
 from logicred.tables.planes import codes_of
 
 _VISITS_PER_PIECE = 30_000_000
@@ -28,32 +30,50 @@ _ROWS_WORTH_SHARING = 1_000_000
 class Layout:
     """Required pairs laid out for refinement.
 
-    `ranking` lists the attributes that split the rows best first, so partitions shrink early.
-    Rows are sorted by the best ones, so the rows of a block lie close together in memory.
+    `cells` is indexed by word and by row. An attribute's code is in the bits `fields` of the word
+    `homes`, and its `power` says how well it splits the rows. Rows are sorted by the best
+    attributes, so that neighbours are alike.
     """
 
-    codes: Integers
+    cells: Packed
+    homes: Integers
+    fields: Packed
     labels: Integers
     objects: Integers
-    ranking: Integers
-    values: int
+    power: Floats
 
     @classmethod
     def of(cls, pairs: RequiredPairs) -> "Layout":
         columns, objects = pairs.relation.columns, pairs.objects
         sample = objects[np.random.default_rng(0).integers(len(objects), size=_SAMPLE)]
         collisions = [(np.bincount(codes) ** 2).sum() for codes in codes_of(columns, sample)]
-        ranking = np.argsort(collisions, kind="stable")
-        keys, span = np.zeros(len(objects), np.int64), 1
-        for column in (columns[at] for at in ranking):
-            if span > 1 and span * len(column.values) > 1 << 16:  # what NumPy sorts by radix
-                break
-            keys = keys * len(column.values) + column.codes[objects]
-            span *= len(column.values)
-        order = np.argsort(keys.astype(np.min_scalar_type(span - 1)), kind="stable")
-        values = max(len(column.values) for column in columns)
-        labels = pairs.labels[objects[order]].astype(np.int32)
-        return cls(codes_of(columns, objects[order]), labels, objects[order], ranking, values)
+        ranking = np.argsort(collisions, kind="stable").tolist()
+        objects = _sorted(objects, [columns[at] for at in ranking])
+        homes, fields = np.empty(len(columns), np.uintp), np.empty(len(columns), np.uint64)
+        words: list[Packed] = []
+        taken = 64
+        for at in ranking:
+            bits = (len(columns[at].values) - 1 | 1).bit_length()
+            if taken + bits > 64:
+                words.append(np.zeros(pairs.relation.size, np.uint64))
+                taken = 0
+            words[-1] |= np.left_shift(columns[at].codes, taken, dtype=np.uint64, casting="unsafe")
+            homes[at], fields[at] = len(words) - 1, (1 << bits) - 1 << taken
+            taken += bits
+        cells = np.stack([word[objects] for word in words])
+        power = np.log(_SAMPLE**2 / np.array(collisions))
+        return cls(cells, homes, fields, pairs.labels[objects].astype(np.int32), objects, power)
+
+
+def _sorted(objects: Integers, columns: list[Column]) -> Integers:
+    """The objects by as many of the first columns as NumPy sorts by radix."""
+    keys, span = np.zeros(len(objects), np.int64), 1
+    for column in columns:
+        if span > 1 and span * len(column.values) > 1 << 16:
+            break
+        keys = keys * len(column.values) + column.codes[objects]
+        span *= len(column.values)
+    return objects[np.argsort(keys.astype(np.min_scalar_type(span - 1)), kind="stable")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,10 +91,7 @@ _layouts: WeakKeyDictionary[RequiredPairs, Layout] = WeakKeyDictionary()
 def validate(pairs: RequiredPairs, candidates: Packed, allowance: float) -> Outcome:
     """Test the candidates. Those not reached within an allowance of row visits count as failed."""
     layout = _layouts.get(pairs) or _layouts.setdefault(pairs, Layout.of(pairs))
-    ranked = bitsets.from_flags(
-        bitsets.to_flags(candidates, len(layout.ranking))[:, layout.ranking]
-    )
-    order = np.lexsort((~ranked).T[::-1])  # neighbours share their best attributes
+    ranking, order, common = _as_a_tree(candidates, layout.power)
     candidates = candidates[order]
     shared = len(candidates) * len(layout.labels) > _ROWS_WORTH_SHARING
     parts = np.array_split(np.arange(len(order)), workers.current().jobs if shared else 1)
@@ -83,7 +100,10 @@ def validate(pairs: RequiredPairs, candidates: Packed, allowance: float) -> Outc
     work = _VISITS_PER_PIECE * workers.piece_scale()
 
     def prepare(part: Integers) -> Callable[[], tuple[Integers, Outcome]]:
-        return partial(_validate_piece, layout, part, candidates[part], int(min(work, allowance)))
+        visits = int(min(work, allowance))
+        return partial(
+            _validate_piece, layout, ranking, part, candidates[part], common[part], visits
+        )
 
     for part, outcome in workers.spread(queue, prepare, ("refine", candidates.shape[1])):
         done, left = np.split(part, [len(outcome.passed)])
@@ -97,19 +117,37 @@ def validate(pairs: RequiredPairs, candidates: Packed, allowance: float) -> Outc
     return Outcome(passed, learned, visits)
 
 
+def _as_a_tree(candidates: Packed, power: Floats) -> tuple[Integers, Integers, Integers]:
+    """Orders of attributes and of candidates, and how many first ones each shares with the next.
+
+    An attribute comes early if it splits well and many candidates hold it.
+    """
+    flags = bitsets.to_flags(candidates, len(power))
+    ranking = np.argsort(-power * flags.sum(axis=0), kind="stable")
+    order = np.lexsort((~bitsets.from_flags(flags := flags[:, ranking])).T[::-1])
+    flags = flags[order]
+    alike = np.logical_and.accumulate(flags == np.roll(flags, -1, axis=0), axis=1)
+    return ranking, order, (flags & alike).sum(axis=1)
+
+
 def _validate_piece(
-    layout: Layout, part: Integers, candidates: Packed, work: int
+    layout: Layout,
+    ranking: Integers,
+    part: Integers,
+    candidates: Packed,
+    common: Integers,
+    work: int,
 ) -> tuple[Integers, Outcome]:
     from logicred.discernibility.refinement_kernel import BLOCK_WIDTH, Sets, validate_candidates
 
-    width = min(len(layout.ranking), BLOCK_WIDTH)
+    width = min(len(ranking), BLOCK_WIDTH)
     singles = bitsets.pack((1 << attribute for attribute in range(width)), width)
     found = Sets.blank(_CLAUSES_PER_PIECE + 1, candidates.shape[1])
     pairs = np.empty((len(found), 2), np.intp)
     passed = np.zeros(len(candidates), np.bool_)
     reached, count, visits = validate_candidates(
-        layout.codes, layout.labels, layout.ranking, layout.values, Sets(singles),
-        Sets(candidates), int(bitsets.sizes(candidates).max()), work, passed, found, pairs,
+        (layout.cells, layout.homes, layout.fields, layout.labels), ranking, Sets(singles),
+        Sets(candidates), common, int(bitsets.sizes(candidates).max()), work, passed, found, pairs,
     )  # fmt: skip
     clauses = Clauses(found.packed[:count].copy(), layout.objects[pairs[:count]])
     return part, Outcome(passed[:reached], [clauses], visits)

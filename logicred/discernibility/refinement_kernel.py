@@ -1,76 +1,171 @@
-"""Partition refinement along a stack of attributes.
+"""Test candidates against the rows by hashing, one pass for each.
 
-Level d of the stack is the partition by a candidate's first d attributes, holding only the blocks
-that still mix labels. The next candidate reuses the levels of the attributes that it shares.
-All levels lie end to end: `rows` holds their blocks' members, and block b is
-``rows[bounds[b]:bounds[b + 1]]``.
+Rows are packed into words, so a row's hash on any attributes costs a few operations. Equal rows
+form a group, and a row whose label is not that of its group's first is in *conflict*. A candidate
+preserves if it leaves no conflict.
+
+Where several candidates begin alike, the rows that those first attributes leave in mixed groups
+become a *level* of a stack, and the candidates look at no others. The levels lie end to end in
+`rows`. Indices are unsigned, which spares Numba's test for negative ones.
 """
 
+from typing import TypeAlias
+
 import numpy as np
-from numpy import uintp
+from numpy import uint64, uintp
 
 from logicred.runtime.compiling import inline, kernel
-from logicred.sets.bitsets import Flags, Integers
+from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.sets.bitvector import BLOCK_WIDTH, Sets, nothing, only_if, part
 from logicred.sets.whole_kernel import assign, meet, within
 
 __all__ = ["BLOCK_WIDTH", "Sets", "validate_candidates"]
 
-_MIXED = -1  # all bits set, so that `|` can impose it
+Rows: TypeAlias = tuple[Packed, Integers, Packed, Integers]
+"""The `cells`, `homes`, `fields` and `labels` of a layout."""
+Scratch: TypeAlias = tuple[Packed, Integers, Integers, Integers, Integers]
+"""By place in a level: the hash, the group's first, the conflicts, a queue; and a hash table."""
+
+_LEAST_SHARERS = 5
+_SLICES = 8
+_ENOUGH_CONFLICTS = 8
 _PAIRS_PER_FAILURE = 256
-_STRIDE = 2_147_483_647  # a prime above any block's size, so that its multiples visit every row
+_GOLDEN, _HALF = uint64(0x9E3779B97F4A7C15), uint64(32)
 
 
 @kernel
 def validate_candidates(
-    codes: Integers, labels: Integers, ranking: Integers, values: int, singles: Sets,
-    candidates: Sets, longest: int, work: int, passed: Flags, found: Sets, pairs: Integers,
+    data: Rows, ranking: Integers, singles: Sets, candidates: Sets, shared: Integers, longest: int,
+    work: int, passed: Flags, found: Sets, pairs: Integers,
 ) -> tuple[int, int, int]:  # fmt: skip
     """Mark the candidates that preserve, and write clauses that the others miss.
 
-    `singles` has a set for each attribute of a block, and the last row of `found` is for scratch.
-    Returns how many candidates were decided, how many clauses were written, and the rows visited.
+    Each has its first `shared` attributes in common with the next. `singles` has a set for each
+    attribute of a block, and the last row of `found` is for scratch. Returns how many candidates
+    were decided, how many clauses were written, and the rows visited.
     """
+    cells, homes, fields, labels = data
     size = len(labels)
-    rows = np.empty(size * (longest + 1) + 3, np.uint32)
-    rows[1 : size + 1] = np.arange(size)
-    bounds = np.empty(size * longest // 2 + 3, np.uintp)
-    bounds[0], bounds[1] = 1, size + 1
-    first_block = np.zeros(longest + 2, np.intp)
-    first_block[1] = 1
-    path = np.empty(longest + 1, np.intp)
-    scratch = (
-        np.zeros(values, np.uintp),
-        np.empty(values, np.int32),
-        np.empty(values + 1, np.uint32),
-    )
-    depth = count = visits = reached = 0
+    rows, lists = np.empty(size * (longest + 1) + 1, np.uint32), np.empty((3, size + 1), np.uint32)
+    rows[:size] = np.arange(size)
+    scratch = np.empty(size, np.uint64), lists[0], lists[1], lists[2], np.empty(4 * size, np.uint32)
+    starts, lengths = np.zeros(longest + 2, np.intp), np.zeros(longest + 1, np.intp)
+    starts[1] = size
+    masks, reused = np.empty(len(cells), np.uint64), np.empty(longest + 1, np.bool_)
+    level = count = visits = reached = 0
     while reached < len(candidates) and visits <= work and count < len(found) - 1:
+        while level and lengths[level] > shared[reached - 1]:
+            level -= 1
         reached += 1
         visits += 1 + count // 16
         if _misses_one(candidates, reached - 1, found, count):
             continue
-        level = 0
+        _mark_reused(shared, reached - 1, lengths[level], reused)
+        masks[:], length = 0, 0
         for attribute in ranking:
             held = part(candidates, attribute // BLOCK_WIDTH)[reached - 1]
             if held & singles[attribute % BLOCK_WIDTH]:
-                if level >= depth or path[level] != attribute:
-                    first, end = first_block[level], first_block[level + 1]
-                    visits += int(bounds[end] - bounds[first])
-                    first_block[level + 2] = split_blocks(
-                        codes[attribute], labels, rows, bounds, first, end, scratch
-                    )
-                    path[level], depth = attribute, level + 1
-                level += 1
-        first, end = first_block[level], first_block[level + 1]
-        if first == end:
+                masks[homes[attribute]] |= fields[attribute]
+                length += 1
+                if reused[length]:
+                    own, end = rows[starts[level] : starts[level + 1]], starts[level + 1]
+                    conflicts = _group(data, masks, own, scratch)
+                    visits, level = visits + len(own), level + 1
+                    starts[level + 1] = end + _keep_mixed(own, conflicts, scratch, rows[end:])
+                    lengths[level] = length
+        # Most candidates fail, and one slice of the rows is often enough to show that.
+        own = rows[starts[level] : starts[level + 1]]
+        some = own[len(own) // _SLICES * (reached % _SLICES) :][: len(own) // _SLICES]
+        conflicts = _group(data, masks, some, scratch)
+        visits += len(some)
+        if conflicts < _ENOUGH_CONFLICTS:
+            some, conflicts = own, _group(data, masks, own, scratch)
+            visits += len(own)
+        if not conflicts:
             passed[reached - 1] = True
-        else:
-            count = _learn(
-                codes, labels, singles, rows, bounds[first : end + 1], found, pairs, count
-            )
-            visits += _PAIRS_PER_FAILURE * len(ranking)
+            continue
+        count = _learn(data, singles, some, conflicts, scratch, found, pairs, count)
+        visits += min(conflicts, _PAIRS_PER_FAILURE) * len(ranking)
     return reached, count, visits
+
+
+@inline
+def _mark_reused(shared: Integers, first: int, done: int, reused: Flags) -> None:
+    """Flag the lengths past `done` up to which enough candidates run together, and then part."""
+    reused[:], length = False, len(reused) - 1
+    for last in range(first, len(shared)):
+        common = shared[last] if last + 1 < len(shared) else 0
+        if common < length:
+            reused[length], length = last - first + 1 >= _LEAST_SHARERS, common
+        if length <= done:
+            return
+
+
+@kernel
+def _group(data: Rows, masks: Packed, rows: Integers, scratch: Scratch) -> int:
+    """Find the first of each row's group, list the conflicts, and return their number.
+
+    Each row writes itself into the table, where the first one wins. Those that are not equal to
+    their winner try again. Each loop does one thing, so that no lookup waits for another.
+    """
+    (cells, _, _, labels), (hashes, firsts, conflicts, waiting, table) = data, scratch
+    size, one, count, left = uintp(len(rows)), uintp(1), uintp(0), uintp(0)
+    words = masks.nonzero()[0]
+    for at in range(size):
+        hashes[at] = 0
+    for index in range(len(words)):
+        column, mask = cells[words[index]], masks[words[index]]
+        for at in range(size):
+            bits = (hashes[at] ^ column[rows[at]] & mask) * _GOLDEN
+            hashes[at] = bits ^ bits >> _HALF
+    for index in range(size):
+        table[_slot(hashes[size - one - index], size)] = size - one - index
+    for at in range(size):
+        firsts[at] = table[_slot(hashes[at], size)]
+    for at in range(size):
+        waiting[left] = at
+        left += uintp(firsts[at] != at)
+    while left:
+        tried, left = left, uintp(0)
+        for place in range(tried):
+            at = waiting[place]
+            equal = hashes[at] == hashes[firsts[at]]
+            if equal:
+                x, y = rows[at], rows[firsts[at]]
+                for index in range(len(words) - 1):  # the hash is one to one in the last word
+                    word = uintp(words[index])
+                    equal &= (cells[word, x] ^ cells[word, y]) & masks[word] == 0
+                conflicts[count] = at
+                count += uintp(equal & (labels[x] != labels[y]))
+            if not equal:
+                waiting[left] = at
+                left += one
+        for place in range(left):
+            at = waiting[left - one - place]
+            table[_slot(hashes[at], size)] = at
+        for place in range(left):
+            at = waiting[place]
+            firsts[at] = table[_slot(hashes[at], size)]
+    return int(np.intp(count))
+
+
+@inline
+def _slot(bits: np.uint64, size: np.uintp) -> np.uint64:
+    """A place in a table of four for each row."""
+    return (bits >> _HALF) * uint64(size) >> uint64(30)
+
+
+@inline
+def _keep_mixed(rows: Integers, count: int, scratch: Scratch, kept: Integers) -> int:
+    """Copy the rows of the groups that have a conflict, and return their number."""
+    _, firsts, conflicts, mixed, _ = scratch
+    mixed[: len(rows)], size = 0, uintp(0)
+    for at in conflicts[:count]:
+        mixed[firsts[at]] = 1
+    for at in range(uintp(len(rows))):
+        kept[size] = rows[at]
+        size += mixed[firsts[at]]
+    return int(np.intp(size))
 
 
 @inline
@@ -82,97 +177,40 @@ def _misses_one(candidates: Sets, row: int, clauses: Sets, count: int) -> bool:
 
 
 @kernel
-def split_blocks(
-    code: Integers, labels: Integers, rows: Integers, bounds: Integers, first: int, end: int,
-    scratch: tuple[Integers, Integers, Integers],
-) -> int:  # fmt: skip
-    """Split blocks `first` to `end` by a column, append the mixed parts, and return their end.
-
-    Indices are unsigned, which spares Numba's test for negative ones. `tally` is zero between
-    blocks; it counts each value's rows, and then holds where the next of them goes. The loops do
-    not branch on the data: they write past the end, or to the spare ``rows[0]``, what is unwanted.
-    """
-    tally, label_of, seen = scratch
-    one = uintp(1)
-    top, blocks = bounds[end], uintp(end)
-    for block in range(uintp(first), uintp(end)):
-        start, stop = bounds[block], bounds[block + one]
-        if stop - start == 2:
-            x, y = rows[start], rows[start + one]
-            mixed = uintp(code[x] == code[y])
-            rows[top], rows[top + one] = x, y
-            top += mixed + mixed
-            bounds[blocks + one] = top
-            blocks += mixed
-            continue
-        distinct = uintp(0)
-        for at in range(start, stop):
-            value, label = uintp(code[rows[at]]), labels[rows[at]]
-            is_new = tally[value] == 0
-            seen[distinct] = value
-            distinct += uintp(is_new)
-            label_of[value] = label | -np.int32((label_of[value] != label) & (not is_new))
-            tally[value] += one
-        before = top
-        for index in range(distinct):
-            value = seen[index]
-            mixed = uintp(label_of[value] == _MIXED)
-            end_of_part = top + tally[value] * mixed
-            tally[value], top = top * mixed, end_of_part
-            bounds[blocks + one] = top
-            blocks += mixed
-        if top > before:
-            for at in range(start, stop):
-                value = uintp(code[rows[at]])
-                slot = tally[value]
-                rows[slot] = rows[at]
-                tally[value] = slot + uintp(slot != 0)
-        for index in range(distinct):
-            tally[seen[index]] = 0
-    return int(np.intp(blocks))
-
-
-@kernel
 def _learn(
-    codes: Integers, labels: Integers, singles: Sets, rows: Integers, bounds: Integers,
-    found: Sets, pairs: Integers, count: int,
+    data: Rows, singles: Sets, rows: Integers, total: int, scratch: Scratch, found: Sets,
+    pairs: Integers, count: int,
 ) -> int:  # fmt: skip
-    """Sample pairs with different labels from these blocks. Their clauses stay absorbed.
+    """Write the clauses of a sample of the conflicts. They stay absorbed.
 
-    Neighbours tend to be alike, which gives short clauses, and some must differ in label. But where
-    the label follows the rows' order they all give the same clause, so others are drawn from afar.
+    Neighbours tend to be alike, which gives short clauses, so a row is set against the one before
+    it where that is in its group.
     """
-    blocks, draft = len(bounds) - 1, len(found) - 1
-    for block in range(0, blocks, max(1, blocks // _PAIRS_PER_FAILURE)):
-        wanted = max(1, _PAIRS_PER_FAILURE // blocks)
-        members = rows[bounds[block] : bounds[block + 1]]
-        for step in range(1, len(members)):
-            at = 1 + step * _STRIDE % (len(members) - 1)
-            x, y = members[(at * step + step // 3) % len(members)], members[at]
-            if labels[x] == labels[y] or step % 2:
-                x = members[at - 1]
-            if labels[x] == labels[y]:
-                continue
-            if count == draft:
-                return count
-            _write_clause(codes, x, y, singles, found, draft)
-            if not _is_absorbed(found, draft, count):
-                count = _drop_supersets(found, draft, pairs, count)
-                assign(found, count, found, draft)
-                pairs[count, 0], pairs[count, 1] = x, y
-                count += 1
-            wanted -= 1
-            if wanted == 0:
-                break
+    (_, firsts, conflicts, _, _), labels, draft = scratch, data[3], len(found) - 1
+    for at in conflicts[: total : max(1, total // _PAIRS_PER_FAILURE)]:
+        if count == draft:
+            break
+        x, y = rows[at - 1], rows[at]
+        if firsts[at - 1] != firsts[at] or labels[x] == labels[y]:
+            x = rows[firsts[at]]
+        _write_clause(data, x, y, singles, found, draft)
+        if not _is_absorbed(found, draft, count):
+            count = _drop_supersets(found, draft, pairs, count)
+            assign(found, count, found, draft)
+            pairs[count, 0], pairs[count, 1] = x, y
+            count += 1
     return count
 
 
 @inline
-def _write_clause(codes: Integers, x: int, y: int, singles: Sets, found: Sets, row: int) -> None:
-    for first in range(0, len(codes), BLOCK_WIDTH):
+def _write_clause(data: Rows, x: int, y: int, singles: Sets, found: Sets, row: int) -> None:
+    cells, homes, fields, _ = data
+    for first in range(0, len(homes), BLOCK_WIDTH):
         clause = nothing(found)
-        for at in range(min(BLOCK_WIDTH, len(codes) - first)):
-            clause |= only_if(codes[first + at, x] != codes[first + at, y], singles[at])
+        for at in range(min(BLOCK_WIDTH, len(homes) - first)):
+            word = homes[first + at]
+            differences = (cells[word, x] ^ cells[word, y]) & fields[first + at]
+            clause |= only_if(differences != 0, singles[at])
         part(found, first // BLOCK_WIDTH)[row] = clause
 
 

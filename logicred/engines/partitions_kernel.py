@@ -17,7 +17,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy import uintp
 
-from logicred.discernibility.refinement_kernel import split_blocks
+from logicred.engines.splitting_kernel import split_blocks
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Flags, Integers, Packed
 

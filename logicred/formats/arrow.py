@@ -88,10 +88,9 @@ def _exact(texts: Any) -> Any:
         sure |= _flags(pyarrow.compute.equal(converted.cast(pyarrow.string()), texts))
     sure &= abs(floats) < 10.0**_EXACT_DIGITS
     distinct, codes = np.unique(floats, return_inverse=True)  # equal numbers share one object
-    objects, whole = (
-        distinct.astype(object),
-        (distinct % 1 == 0) & (abs(distinct) < 10.0**_EXACT_DIGITS),
-    )
+    whole = (np.rint(distinct) == distinct) & (abs(distinct) < 10.0**_EXACT_DIGITS)
+    objects = np.empty(len(distinct), object)
+    objects[~whole] = distinct[~whole]
     objects[whole] = distinct[whole].astype(np.int64)
     values = objects[codes]
     if len(doubtful := np.flatnonzero(~sure)):

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from logicred.errors import InputError
-from logicred.formats.equality import as_written, interpreted, shows_decimal_commas, texts_of
+from logicred.formats.equality import as_written, interpreted, shows_decimal_commas
 from logicred.formats.grid import Declaration, Grid, Layout
 from logicred.formats.odd_rows import Texts, header_is_data, odd_rows, starts_with_names
 from logicred.runtime.markup import counted
@@ -63,7 +63,7 @@ def table_of(grid: Grid, layout: Layout, choices: Choices) -> DecisionTable:
     @cache
     def cells(at: int) -> Texts:
         written = replace(columns[at].as_written or columns[at], name=names[at])
-        return Texts(written, texts_of(written, marks))
+        return Texts(written, marks, numeric=columns[at].as_written is not None)
 
     inspected = [] if grid.header else list(map(cells, _spread(used)))
     _require_header(grid, layout, inspected)

@@ -41,7 +41,8 @@ def naming(path: FilePath) -> Iterator[None]:
 
 
 def read_bytes(path: FilePath) -> bytes:
-    data = io.BytesIO()
+    parts: list[bytes] = []
+    size, step = 0, 1 << 20
     try:
         with ExitStack() as stack:
             stream: IO[bytes] | Any = (
@@ -51,16 +52,19 @@ def read_bytes(path: FilePath) -> bytes:
             )
             if os.fspath(path).lower().endswith(".gz"):
                 stream = stack.enter_context(gzip.open(stream))
-            while data.tell() <= MAX_BYTES and (part := stream.read(1 << 20)):
-                data.write(part)
+            elif path != STANDARD_INPUT:
+                require_size(step := max(step, Path(path).stat().st_size))
+            while size <= MAX_BYTES and (part := stream.read(step)):
+                parts.append(part)
+                size += len(part)
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError("This is not a whole gzip file. Fetch or pack it again.") from None
     except OSError as error:
         raise InputError(f"{error.strerror}. Check the path.") from None
-    require_size(data.tell())
-    if not data.tell():
+    require_size(size)
+    if not size:
         raise InputError("The file is empty. Export it again.")
-    return data.getvalue()
+    return b"".join(parts)
 
 
 def _standard_input() -> IO[bytes]:

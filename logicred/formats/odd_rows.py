@@ -7,15 +7,15 @@ test looks at distinct texts first, so a clean table costs next to nothing.
 import math
 import operator
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import filterfalse
 
 import numpy as np
 
-from logicred.formats.equality import is_numeric_text
+from logicred.formats.equality import is_numeric_text, texts_of
 from logicred.sets.bitsets import Flags
 from logicred.tables.cells import number
 from logicred.tables.column import Column
@@ -27,13 +27,23 @@ _TWO_NUMBERS = re.compile(r"-?[0-9.]+\s+-?[0-9.]+")
 
 @dataclass(frozen=True, eq=False)
 class Texts:
-    """A column with the tidy text of each code, None where the cell is missing."""
+    """A column of text, and the `marks` for missing cells. It may be known to be `numeric`."""
 
     column: Column
-    texts: Sequence[str | None]
+    marks: Collection[str]
+    numeric: bool = False
+
+    @cached_property
+    def texts(self) -> Sequence[str | None]:
+        """The tidy text of each code, None where the cell is missing."""
+        return texts_of(self.column, self.marks)
 
     def at(self, row: int) -> str | None:
-        return self.texts[self.column.codes[row]]
+        cell = self.column.values[self.column.codes[row]]
+        return texts_of(replace(self.column, values=[cell]), self.marks)[0]
+
+    def has(self, text: str) -> bool:
+        return (not self.numeric or is_numeric_text(text)) and text in self.texts
 
     def rows_with(self, *wanted: str | None) -> Flags:
         return np.fromiter(map(wanted.__contains__, self.texts), np.bool_)[self.column.codes]
@@ -42,19 +52,22 @@ class Texts:
         """With the texts blanked that only these rows have."""
         if not rows:
             return self
-        used = np.bincount(np.delete(self.column.codes, rows), minlength=len(self.texts))
-        pairs = zip(self.texts, used, strict=True)
-        return Texts(self.column, [text if count else None for text, count in pairs])
+        codes, cells = np.delete(self.column.codes, rows), self.column.values
+        pairs = zip(cells, np.bincount(codes, minlength=len(cells)), strict=True)
+        kept = [cell if count else None for cell, count in pairs]
+        return replace(self, column=replace(self.column, values=kept))
+
+    def is_alone(self, row: int) -> bool:
+        """Whether no other row is written just so."""
+        return bool(np.count_nonzero(self.column.codes == self.column.codes[row]) == 1)
 
     def is_unique(self, row: int) -> bool:
-        codes = self.column.codes
-        alone = np.count_nonzero(codes == codes[row]) == 1
-        return bool(alone) and self.texts.count(self.at(row)) == 1
+        return self.is_alone(row) and self.texts.count(self.at(row)) == 1
 
     @cached_property
     def words(self) -> list[str]:
         """The distinct texts that are not numbers."""
-        doubtful = filterfalse(str.isdecimal, filter(None, self.texts))
+        doubtful = filterfalse(str.isdecimal, filter(None, () if self.numeric else self.texts))
         return list(filterfalse(is_numeric_text, dict.fromkeys(doubtful)))
 
     def is_numeric_but_for(self, text: str | None) -> bool:
@@ -74,7 +87,7 @@ def header_is_data(columns: Sequence[Texts]) -> bool:
     repeats = len(list(_headers(columns)))
     fits = [
         name == "?"
-        or (name in each.texts and each.rows_with(name).sum() > repeats)
+        or (each.has(name) and each.rows_with(name).sum() > repeats)
         or (number(name) is not None and not each.words)
         for name, each in zip(names, columns, strict=True)
     ]
@@ -140,7 +153,7 @@ def _units(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
     strange = [each for each in present if each.at(0) in each.words and each.is_unique(0)]
     numeric = [each for each in present if strange and each.is_numeric_but_for(each.at(0))]
     rows = len(columns[0].column.codes)
-    few_values = rows > 6 and all(3 * len(each.texts) <= rows + 3 for each in present)
+    few_values = rows > 6 and all(3 * len(each.column.values) <= rows + 3 for each in present)
     categorical = few_values and len(strange) == len(present) > 1
     if 2 * sum(each in strange for each in numeric) > len(numeric) or categorical:
         yield 0, f"units or a second header ({strange[0].at(0)!r} under {strange[0].column.name!r})"
@@ -158,7 +171,8 @@ def _totals(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
         ):
             yield last, f"totals ({each.at(last)!r} among the numbers of {each.column.name!r})"
     numeric = [each for each in columns if is_numeric_text(each.at(last) or "") and not each.words]
-    new = [each for each in numeric if each.is_unique(last)]
+    rare = [each for each in numeric if each.is_alone(last)]
+    new = [each for each in rare if 2 * len(rare) > len(numeric) and each.is_unique(last)]
     added = sum(map(_ends_with_its_sum, new)) if 2 * len(new) > len(numeric) else 0
     if 2 * added <= len(numeric):
         return
@@ -175,7 +189,7 @@ def _ends_with_its_sum(each: Texts) -> bool:
 
 def _broken(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
     for each in columns:
-        if 0 < 10 * len(each.words) < len(each.texts) and all(
+        if 0 < 10 * len(each.words) < len(each.column.values) and all(
             map(_TWO_NUMBERS.fullmatch, each.words)
         ):
             for row in np.flatnonzero(each.rows_with(*each.words)).tolist():

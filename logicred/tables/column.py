@@ -138,14 +138,18 @@ class Column:
 
     @cached_property
     def is_missing(self) -> Flags:
-        return self.codes == (self.values.index(None) if None in self.values else -1)
+        return self.codes == self._missing_code
+
+    @cached_property
+    def _missing_code(self) -> int:
+        return self.values.index(None) if None in self.values else -1
 
     @cached_property
     def known_values(self) -> Sequence[Any]:
         """The values that some object has, but for the missing one, in order of their codes."""
         used = np.bincount(self.codes, minlength=len(self.values)).astype(np.bool_)
-        if None in self.values:
-            used[self.values.index(None)] = False
+        if self._missing_code >= 0:
+            used[self._missing_code] = False
         return self.values if used.all() else list(compress(self.values, used.tolist()))
 
     @cached_property

@@ -23,7 +23,7 @@ def refine(blocks: Integers, keys: Iterable[Integers]) -> Integers:
     for key in keys:
         deadline.check()
         radix = span_of(key)
-        if span * radix >= 1 << 63:
+        if span * radix >= _room_beside(len(combined)) and span > len(combined):
             combined = renumbered(combined, span)
             span = span_of(combined)
             if span == len(combined):
@@ -61,11 +61,22 @@ def span_of(keys: Integers) -> int:
 
 
 def renumbered(keys: Integers, span: int) -> Integers:
-    if span > 4 * len(keys) + 256:
+    if span >= _room_beside(len(keys)):
         return np.unique(keys, return_inverse=True)[1]
+    if span > 4 * len(keys) + 256:  # NumPy sorts numbers several times as fast as it ranks them
+        bits = len(keys).bit_length()
+        tagged = np.sort(keys.astype(np.int64, copy=False) << bits | np.arange(len(keys)))
+        ordered, ranks = tagged >> bits, np.zeros(len(keys), np.int64)
+        ranks[tagged[1:] & (1 << bits) - 1] = np.cumsum(ordered[1:] != ordered[:-1])
+        return ranks
     occupied = np.zeros(span, np.bool_)
     occupied[keys] = True
     return (np.cumsum(occupied) - 1)[keys]
+
+
+def _room_beside(size: int) -> int:
+    """How many values fit into one number together with an index below this size."""
+    return 1 << 63 - size.bit_length()
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,3 +1,5 @@
+import math
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -6,6 +8,7 @@ import pytest
 import logicred as lr
 from logicred.discernibility import refinement, scan
 from logicred.runtime import workers
+from logicred.sets import bitsets
 from logicred.solving import policy
 from tests import oracle
 from tests.samples import READINGS, numbered, random_problem, table_of
@@ -120,3 +123,38 @@ def test_one_warm_kernel_does_not_make_a_hurried_job_compile_another(monkeypatch
     monkeypatch.setattr(workers, "_warm", {("refine", 1)})
     assert lr.reducts(lr.theory.random_table(300, 8), timeout=10).complete
     assert workers._warm == {("refine", 1)}
+
+
+@pytest.mark.parametrize("bits", [3, 20])
+@pytest.mark.slow
+@pytest.mark.kernels
+def test_refinement_decides_every_candidate_as_the_blocks_do(rng, bits):
+    """With 20 bits to a code, the rows take several words. All subsets share many beginnings."""
+    rows = list({tuple(rng.randrange(3) for _ in range(7)): 0 for _ in range(300)})
+    decisions = [(row[1] + row[4] * row[6]) % 3 for row in rows]
+    decisions[0] += 1
+    table = table_of(rows, decisions)
+    spread = (replace(each, values=range(1 << bits)) for each in table.columns)
+    pairs = lr.PositiveRegion().criterion(replace(table, columns=tuple(spread))).pairs
+    subsets = oracle.subsets(range(7))
+    outcome = refinement.validate(pairs, bitsets.pack(map(bitsets.set_of, subsets), 7), math.inf)
+
+    def preserves(one):
+        cells = [tuple(row[at] for at in one) for row in rows]
+        return len(set(cells)) == len(set(zip(cells, decisions, strict=True)))
+
+    assert outcome.passed.tolist() == list(map(preserves, subsets))
+
+
+@pytest.mark.slow
+@pytest.mark.kernels
+def test_rows_whose_hashes_meet_are_still_compared():
+    from logicred.discernibility.refinement_kernel import _GOLDEN, _group
+
+    golden = int(_GOLDEN)
+    cells = np.array([[0, 1, 1], [0, *[golden ^ golden >> 32] * 2]], np.uint64)
+    data = cells, np.zeros(0, np.uintp), np.zeros(0, np.uint64), np.array([0, 0, 1], np.int32)
+    scratch = np.empty(3, np.uint64), *np.empty((3, 4), np.uint32), np.empty(12, np.uint32)
+    conflicts = _group(data, ~np.zeros(2, np.uint64), np.arange(3, dtype=np.uint32), scratch)
+    assert scratch[0].tolist() == [0, 0, 0]
+    assert (conflicts, scratch[1][:3].tolist()) == (1, [0, 1, 1])
