@@ -164,6 +164,10 @@ class _Intervals(_Discretizer):
 class _Rounded(_Discretizer):
     digits: int
 
+    def __call__(self, cell: Hashable) -> Hashable:
+        as_it_is = type(cell) is int and self.digits >= 0 and not self.earlier
+        return cell if as_it_is else super().__call__(cell)
+
     def of(self, value: Any) -> Hashable:
         if abs(value) == math.inf:
             return value

@@ -10,7 +10,7 @@ The side conditions hold for every subset of a set that meets them, so they leav
 - an included attribute has a clause that it alone meets, chosen by selector variables.
 
 A solver slows down as blocking clauses pile up. So after some thousand models the problem is split
-on one attribute, included or excluded, and each half gets a fresh solver.
+on an attribute, included or excluded, and each half once more. Each part gets a fresh solver.
 """
 
 from collections.abc import Iterator, Sequence
@@ -31,6 +31,7 @@ _CONFLICTS_PER_CALL = 1000
 _LITERALS_PER_CHECK = 1 << 17
 _LITERALS_WORTH_A_THREAD = 200_000
 _LARGEST_BATCH = 256
+_MODELS_PER_CHECK = 8
 _MODELS_PER_SOLVER = 8000
 
 
@@ -43,7 +44,8 @@ def minimal_models(problem: Problem) -> Iterator[Packed]:
             yield batch
             found.append(batch)
             if sum(map(len, found)) >= _MODELS_PER_SOLVER and not problem.implications:
-                parts += _halves(part, np.concatenate(found))
+                for half in _halves(part, np.concatenate(found)):
+                    parts += _halves(*half) if len(half[1]) > 1 else [half]
                 break
 
 
@@ -63,26 +65,22 @@ def _models(problem: Problem, blocked: Packed) -> Iterator[Packed]:
 
     if problem.is_plainly_impossible():
         return
-    width = problem.width
+    width, free = problem.width, bitsets.restricted(blocked, ~problem.include)
     with MinisatGH(warm_start=True) as solver:
-        large = _load(solver, chain(_encoding(problem), literals(blocked, sign=-1)))
+        large = _load(solver, chain(_encoding(problem), literals(free, sign=-1)))
         solver.set_phases([-variable for variable in range(1, max(width, solver.nof_vars()) + 1)])
-        batch: list[list[int]] = []
-        size = 1
-        while True:
-            verdict = _step(solver, large)
-            if verdict:
+        size, verdict = 1, None
+        while verdict is not False:
+            deadline.check()
+            batch: list[list[int]] = []
+            while len(batch) < size and (verdict := _step(solver, large)):
                 batch.append([-literal for literal in solver.get_model()[:width] if literal > 0])
                 solver.add_clause(batch[-1])
-            if verdict is None and not batch:
-                yield bitsets.no_sets(width)  # so that the caller can count the effort
-            if batch and (not verdict or len(batch) >= size or not deadline.seconds_left()):
+                if (large or len(batch) % _MODELS_PER_CHECK == 0) and not deadline.seconds_left():
+                    break
+            if batch or verdict is None:  # an empty one lets the caller count the effort
                 yield _blocked_by(batch, width)
-                batch, size = [], min(2 * size, _LARGEST_BATCH)
-            if verdict is False:
-                return
-            if not batch:
-                deadline.check()
+            size = min(size + len(batch), _LARGEST_BATCH)
 
 
 def _blocked_by(clauses: list[list[int]], width: int) -> Packed:

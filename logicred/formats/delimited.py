@@ -24,7 +24,7 @@ T = TypeVar("T")
 csv.field_size_limit(max(csv.field_size_limit(), grid.MAX_LINE_LENGTH))
 
 _DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
-_COLUMNS_AT_ONCE = 10_000  # while it parses, Arrow takes 15 kB for each
+_COLUMNS_AT_ONCE = 5_000  # while it parses, Arrow takes 15 kB for each
 _LARGE = 1 << 18
 _SAMPLE_LENGTH = 1 << 19
 _END = "\0"  # decoded text never holds it, so it can mark the end

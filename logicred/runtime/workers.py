@@ -154,7 +154,9 @@ def in_background(
     """
     executor = ThreadPoolExecutor(1)
     try:
-        return _result(executor.submit(task), "solving", grace)
+        with deadline.uninterrupted():  # the executor would not wait for a half-started thread
+            future = executor.submit(task)
+        return _result(future, "solving", grace)
     except BaseException:
         stop()
         raise

@@ -15,19 +15,26 @@ _BLOCK = 512
 def find_nearest(
     places: Floats, rule: int, start: Integers, row: int, end: int, nearest: Floats
 ) -> None:
-    """Lower the `nearest` of both, for each row up to `end` and each from its `start` on."""
+    """Lower the `nearest` of both, for each row up to `end` and each from its `start` on.
+
+    All rows meet one block of partners while that is in the cache.
+    """
     distances, size = np.empty(_BLOCK), len(start)
-    mine = np.empty(_BLOCK)
-    for x in range(row, end):
-        mine[:] = nearest[x]
-        for first in range(start[x], size, _BLOCK):
-            length = min(_BLOCK, size - first)
+    bits = distances.view(np.int64)  # in the same order, and their minimum is vectorized
+    least = nearest.view(np.int64)
+    for block in range(start[row], size, _BLOCK):
+        for x in range(row, end):
+            first = max(block, start[x])
+            length = min(block + _BLOCK, size) - first
+            if length <= 0:
+                break
             _measure(places, rule, x, first, length, distances)
-            theirs = nearest[first:]
+            theirs, mine = nearest[first:], least[x]
             for at in range(uintp(length)):
                 theirs[at] = distances[at] if distances[at] < theirs[at] else theirs[at]
-                mine[at] = distances[at] if distances[at] < mine[at] else mine[at]
-        nearest[x] = mine[: max(1, min(_BLOCK, size - start[x]))].min()
+            for at in range(uintp(length)):
+                mine = min(mine, bits[at])
+            least[x] = mine
 
 
 @kernel
@@ -54,13 +61,21 @@ def find_close(
 
 @inline
 def _measure(places: Floats, rule: int, x: int, first: int, length: int, distances: Floats) -> None:
-    distances[:length] = 0
-    for attribute in range(len(places)):
+    for at in range(uintp(length)):  # Numba's own filling of a slice is several times slower
+        distances[at] = 0
+    done = len(places) // 4 * 4 if rule == SQUARES else 0
+    for low in range(0, done, 4):  # four at a time spare most loads and stores of the sums
+        a, b, c, d = places[low, x], places[low + 1, x], places[low + 2, x], places[low + 3, x]
+        one, two = places[low, first:], places[low + 1, first:]
+        three, four = places[low + 2, first:], places[low + 3, first:]
+        for at in range(uintp(length)):
+            half = _square(one[at] - a) + _square(two[at] - b)
+            distances[at] += half + (_square(three[at] - c) + _square(four[at] - d))
+    for attribute in range(done, len(places)):
         mine, theirs = places[attribute, x], places[attribute, first:]
         if rule == SQUARES:
             for at in range(uintp(length)):
-                square = (theirs[at] - mine) * (theirs[at] - mine)
-                distances[at] += square if square > 0 else 0  # NaN matches anything
+                distances[at] += _square(theirs[at] - mine)
             continue
         for at in range(uintp(length)):
             gap, before = abs(theirs[at] - mine), distances[at]
@@ -71,3 +86,8 @@ def _measure(places: Floats, rule: int, x: int, first: int, length: int, distanc
                 distances[at] = gap if gap > before else before
             else:
                 distances[at] = before + (1 - before) * (gap if gap < 1 else 1.0)
+
+
+@inline
+def _square(gap: float) -> float:
+    return gap * gap if gap * gap > 0 else 0.0  # NaN matches anything

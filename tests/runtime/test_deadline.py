@@ -1,6 +1,11 @@
+import signal
+import threading
+import time
+
 import pytest
 
 import logicred as lr
+from logicred.runtime import workers
 from tests.samples import pairs_function
 
 
@@ -18,3 +23,22 @@ def test_the_deadline_of_a_stream_does_not_reach_the_code_that_reads_it(ticking)
     assert all(lr.reducts(pairs_function(3), engine="sat").complete for _ in range(30))
     with pytest.raises(lr.OutOfTime):
         list(stream)
+
+
+def test_ctrl_c_as_a_solver_starts_still_waits_for_it(monkeypatch):
+    """The caller deletes the solver next, which would crash a call that still runs."""
+    start, stopped, ended = threading.Thread.start, threading.Event(), []
+
+    def start_and_interrupt(thread):
+        start(thread)
+        signal.raise_signal(signal.SIGINT)
+
+    def solve():
+        stopped.wait()
+        time.sleep(0.05)
+        ended.append(True)
+
+    monkeypatch.setattr(threading.Thread, "start", start_and_interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        workers.in_background(solve, stopped.set, wait=True)
+    assert ended
