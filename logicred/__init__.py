@@ -96,7 +96,7 @@ from logicred.tables.relations import Relation
 from logicred.tables.roles import Role
 from logicred.tables.table import DecisionTable
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Approximate", "Audit", "BetaDependency", "Bireduct", "Bireducts", "Certificate", "Claims",

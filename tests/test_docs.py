@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 import logicred as lr
 from logicred.cli import commands
+from tests.cli.running import run
 from tests.samples import EXAMPLES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "examples" / "README.md"]
@@ -19,12 +20,28 @@ SESSIONS = [
     for session in block.split("$ logicred ")[1:]
 ]
 
+QUESTIONS = re.findall(r"\| `(lr\..*)` \| `logicred (.*)` \|", PAGES[0].read_text("utf-8"))
+
 
 @pytest.mark.parametrize(("command", "shown"), SESSIONS, ids=[command for command, _ in SESSIONS])
 def test_a_command_prints_what_the_page_shows(command, shown):
     printed = CliRunner().invoke(commands, shlex.split(command), catch_exceptions=False).stdout
     assert shown.strip()
     assert printed.endswith(shown.removeprefix("...\n").rstrip("\n") + "\n")
+
+
+@pytest.mark.parametrize(("call", "command"), QUESTIONS)
+@pytest.mark.slow
+def test_each_question_of_the_readme_has_one_answer_both_ways(call, command):
+    clinic = EXAMPLES / "clinic.arff"
+    found = eval(call, {"lr": lr, "table": lr.read_table(clinic)})
+    words = [clinic if each == "FILE" else each for each in command.split()]
+    assert found.summary() in run(*words).stdout
+
+
+def test_the_citation_and_the_changelog_name_this_version():
+    assert f"\nversion: {lr.__version__}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
+    assert f"\n## {lr.__version__}\n" in (ROOT / "docs" / "changelog.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

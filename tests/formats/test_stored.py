@@ -1,6 +1,7 @@
 """What each release wrote must keep opening. The files are in tests/data/stored."""
 
 import json
+from fractions import Fraction
 
 import pytest
 
@@ -9,6 +10,7 @@ from tests.cli.running import answer
 from tests.samples import EXAMPLES, ROOT
 
 STORED = ROOT / "tests" / "data" / "stored" / "0.1.0"
+LATER = STORED.with_name("0.2.0")
 CLINIC = STORED / "clinic.arff"
 
 
@@ -57,3 +59,14 @@ def test_written_tables(name):
 def test_json_keeps_every_member_that_it_had(name, command):
     stored, now = json.loads((STORED / name).read_text("utf-8")), answer(*command)
     assert {member: now[member] for member in stored} == stored
+
+
+def test_rules_of_format_2():
+    rules, iris = lr.read_rules(LATER / "rules-iris.json"), lr.read_table(EXAMPLES / "iris.csv")
+    assert str(rules[2]) == "2 ≤ petal_length < 4.8 → versicolor (support 44, confidence 44/45)"
+    assert rules.evaluate(iris).accuracy == Fraction(147, 150)
+
+
+def test_claims_that_record_their_columns():
+    found = answer("verify", CLINIC, "--claims", LATER / "reducts-ignoring.json", "--exhaustive")
+    assert (found["exhaustive"], found["table"]["attributes"]) == (True, 3)
