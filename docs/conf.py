@@ -28,9 +28,6 @@ autosummary_filename_map = {  # Reducts and reducts would be one file on macOS a
 autodoc_typehints = "none"  # the docstrings give the types in a reader's terms
 autodoc_member_order = "bysource"
 numpydoc_show_class_members = False
-numpydoc_xref_param_type = True
-numpydoc_xref_ignore = {"default", "iterable", "number", "of", "optional", "or", "them"}
-numpydoc_xref_aliases = {"bool": "bool", "callable": "callable", "path": "path"}
 
 
 def _skip_foreign(app, what, name, member, skip, options):
