@@ -54,6 +54,10 @@ def test_a_result_has_columns(compute, expected):
     assert rows(compute())[: len(expected)] == expected
 
 
+def test_a_printed_function_has_every_clause_in_brackets():
+    assert str(lr.discernibility_function(TABLE)) == "(c) ∧ (a ∨ b)"
+
+
 def test_functions_and_reducts_are_formulas():
     function, found = lr.discernibility_function(TABLE), lr.reducts(TABLE)
     assert paragraphs(function)[1] == "c ∧ (a ∨ b)"

@@ -109,10 +109,8 @@ def reducts(
         if isinstance(found, Reducts) and (
             output.format != "text" or (output.most is None and len(found) > 1)
         ):
-            writer.lead, report = (
-                [found.summary(), *Enumerated.lines(found)],
-                replace(report, text=()),
-            )
+            writer.lead = [found.summary(), *Enumerated.lines(found)]
+            report = replace(report, text=())
             if found.stopped in ("timeout", "interrupt") and found.packed.size > _SLOW_TO_WRITE:
                 tell(f"Writing the {len(found):,} reducts found so far. Ctrl-C ends that too.")
             writer.write_all(found.packed)

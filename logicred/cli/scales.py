@@ -13,7 +13,7 @@ from logicred.cli.output import Output, Report, fields_of
 from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.formats import writing
-from logicred.runtime import markup
+from logicred.runtime.layout import Tabular
 from logicred.solving.optimization import DEFAULT_SECONDS
 
 if TYPE_CHECKING:
@@ -161,7 +161,7 @@ def _report(
     elif isinstance(found, Scale):
         members["sample"] = source.rows_of(found.sample)
         steps = [[each.move, written(each.levels), f"score {each.score}"] for each in found.trace]
-        text += ["", markup.text_grid(steps)] if trace and steps else []
+        text += ["", *Tabular(steps[0], steps[1:]).text()] if trace and steps else []
         listed = [(found.levels, found.optimal)]
     else:
         members |= {"count": len(found), "complete": found.complete}

@@ -123,15 +123,12 @@ def _as_recorded(
     said = {name for name in (*source.reading, "no_decision") if origin(name) != _DEFAULT}
     said |= {"decision"} if "no_decision" in said else set()
     reading = {name: value for name, value in setting.reading.items() if name not in said}
-    if used := [name for name in COLUMN_OPTIONS if name in reading] + ["discretize"] * bool(
-        setting.cuts and not source.discretize
-    ):
-        tell(
-            "The table is read as the claims record, with "
-            f"{', '.join(f'`{each}`' for each in used)}."
-        )
+    cuts = None if source.discretize else setting.cuts
+    if used := [name for name in COLUMN_OPTIONS if name in reading] + ["discretize"] * bool(cuts):
+        flags = ", ".join(f"`{each}`" for each in used)
+        tell(f"The table is read as the claims record, with {flags}.")
     source = replace(
-        source, reading={**source.reading, **reading}, discretize=source.discretize or setting.cuts
+        source, reading={**source.reading, **reading}, discretize=source.discretize or cuts
     )
     given = {flag: value for flag, value in typed_kind.items() if value not in (None, ())}
     own = {"kind", *setting.parameters}

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from logicred.errors import InputError, LimitError, unknown
@@ -149,7 +149,7 @@ class DiscernibilityFunction:
         return f"<DiscernibilityFunction: {self.summary()}>"
 
     def __str__(self) -> str:
-        return self._shown().text()
+        return replace(self._shown(), bare=False).text()
 
     def _repr_html_(self) -> str:
         return layout.as_html(Heading(self.summary()), Line(self._shown()))

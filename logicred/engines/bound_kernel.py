@@ -49,10 +49,8 @@ def search_within(
     frames written to `hits`, whose chosen sets meet all clauses, and of frames now pending.
     """
     count, lightest = 0, weights.min()
-    lists, scratch = (
-        np.empty((LEVELS + 1, 3), np.intp),
-        np.empty((3, max(_LENGTHS + 1, kept.max())), np.intp),
-    )
+    lists = np.empty((LEVELS + 1, 3), np.intp)
+    scratch = np.empty((3, max(_LENGTHS + 1, kept.max())), np.intp)
     while frames and work > 0 and 2 * count < len(hits):
         frames -= 1
         assign(stack, _CHOSEN, pending, 2 * frames)

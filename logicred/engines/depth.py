@@ -26,10 +26,8 @@ def minimal_models(problem: Problem) -> Iterator[Packed]:
     if problem.include.bit_count() > problem.max_size:
         return
     candidates = (1 << width) - 1 & ~(problem.include | problem.exclude)
-    frontier, batch = (
-        Frontier(bitsets.pack([problem.include, candidates], width)[None]),
-        _FIRST_BATCH,
-    )
+    frontier = Frontier(bitsets.pack([problem.include, candidates], width)[None])
+    batch = _FIRST_BATCH
 
     def prepare(frames: Packed, work: int) -> Callable[[], tuple[Packed, Flags, Packed]]:
         return partial(_piece, thresholds, problem.max_size, frames, work, batch)

@@ -35,11 +35,9 @@ def descend(
     """
     width, count = terms.shape[1], 0
     lists, trail = np.empty((width + 2, 4), np.intp), np.empty(width + 1, np.intp)
-    chosen, unproved, free = (
-        np.empty(width + 1, np.intp),
-        np.empty(width + 1, np.intp),
-        np.empty(width, np.bool_),
-    )
+    chosen = np.empty(width + 1, np.intp)
+    unproved = np.empty(width + 1, np.intp)
+    free = np.empty(width, np.bool_)
     while frames and work > 0 and count < len(found) and frames + width + 2 < len(pending):
         frames -= 1
         base = 0
@@ -117,12 +115,10 @@ def _put(
     rows: Integers, sums: Floats, at: int, row: int, excess: float, largest: float, slack: float
 ) -> None:
     place = uintp(at)
-    rows[place], sums[place, _EXCESS], sums[place, _LARGEST], sums[place, _SLACK] = (
-        row,
-        excess,
-        largest,
-        slack,
-    )
+    rows[place] = row
+    sums[place, _EXCESS] = excess
+    sums[place, _LARGEST] = largest
+    sums[place, _SLACK] = slack
 
 
 @inline

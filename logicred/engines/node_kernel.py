@@ -70,11 +70,9 @@ def step(
             clear(stack, below + FINISHERS)
             return MEETS_ALL if first == end else DEAD_END
     for block in range(blocks(pool)):
-        here, clauses, mine = (
-            part(stack, block),
-            part(pool, block),
-            only_if(block == home, attribute),
-        )
+        here = part(stack, block)
+        clauses = part(pool, block)
+        mine = only_if(block == home, attribute)
         candidates = here[row + CANDIDATES] & ~mine
         if room == 1:
             in_all_open = candidates = _in_all(

@@ -118,10 +118,8 @@ class _Search:
                 if lane.position != before[lane]:  # it has looked at the others' sets anew
                     others = (each for other, each in before.items() if other is not lane)
                     lane.floor = np.array(min(others, default=[2**64 - 1] * words), np.uint64)
-            lanes, work = (
-                [lane for lane in lanes if not lane.is_done],
-                min(2 * work, _WORK_PER_ROUND),
-            )
+            lanes = [lane for lane in lanes if not lane.is_done]
+            work = min(2 * work, _WORK_PER_ROUND)
             ready = found[0]
             if self.count > 1:
                 met = (
@@ -243,10 +241,8 @@ def _first_partition(search: _Search, levels: int) -> Any:
     """The blocks of the included attributes, in the arrays that all levels will share."""
     size, ends = len(search.start), np.cumsum(np.bincount(search.start))
     ends = np.unique(ends[ends > 0])
-    rows, bounds = (
-        np.empty(size * levels + 3, np.uint32),
-        np.empty(size * (levels + 2) // 2 + 3, np.uintp),
-    )
+    rows = np.empty(size * levels + 3, np.uint32)
+    bounds = np.empty(size * (levels + 2) // 2 + 3, np.uintp)
     rows[1 : size + 1] = np.argsort(search.start, kind="stable")
     bounds[0], bounds[1 : len(ends) + 1] = 1, ends + 1
     first_block = np.zeros(levels + 2, np.intp)

@@ -44,11 +44,9 @@ def blank_tree(length: int) -> Integers:
 
 def at_the_root(lane: int, lanes: int, levels: int) -> tuple[Integers, Integers, Integers]:
     """A lane's first inside list, path and state."""
-    inside, path, state = (
-        np.zeros((1024, 2), np.int32),
-        np.zeros((levels, 7), np.intp),
-        np.zeros(8, np.intp),
-    )
+    inside = np.zeros((1024, 2), np.int32)
+    path = np.zeros((levels, 7), np.intp)
+    state = np.zeros(8, np.intp)
     inside[:lanes, 0] = range(1, lanes + 1)
     path[0, _NODE], path[0, _HIGH], state[ENTERING] = lane + 1, lanes, 1
     return inside, path, state
@@ -82,10 +80,8 @@ def search(
                         break
                     last = later
             here[_REACH] = last
-            here[TURN], state[ENTERING] = (
-                min(last, width - 1) if depth + 1 < max_size else width - 1,
-                0,
-            )
+            here[TURN] = min(last, width - 1) if depth + 1 < max_size else width - 1
+            state[ENTERING] = 0
         turn = here[TURN]
         while turn >= here[_FIRST] and dead[depth, turn]:
             turn -= 1
@@ -126,11 +122,9 @@ def keep_minimal(
     the attributes that the set and the floor begin with.
     """
     width = sets.shape[1]
-    minimal, stack, start = (
-        np.ones(len(sets), np.bool_),
-        np.empty(width + 2, np.int32),
-        np.empty(width + 1, np.intp),
-    )
+    minimal = np.ones(len(sets), np.bool_)
+    stack = np.empty(width + 2, np.int32)
+    start = np.empty(width + 1, np.intp)
     for row in range(len(sets)):
         held, fixed, at = sets[row], 0, 0
         while at < width and held[at] == floors[row, at]:
@@ -143,10 +137,8 @@ def keep_minimal(
                 only = start[depth] if depth < fixed else -1
                 if node:
                     end = tree[node, _CLOSES] if fixed <= depth + 1 < size else 0
-                    minimal[row], stack[depth] = (
-                        not _next_held(tree, end, held, only),
-                        tree[node, _OPENS],
-                    )
+                    minimal[row] = not _next_held(tree, end, held, only)
+                    stack[depth] = tree[node, _OPENS]
                 node = _next_held(tree, stack[depth], held, only)
                 stack[depth] = tree[node, _SIBLING]
                 depth += 1 if node else -1
@@ -172,10 +164,8 @@ def _loss(
     No row lowers a loss, so it is summed row by row. A value's tally counts only if it bears the
     present block's stamp.
     """
-    (codes, classes, weights, logs, measure), (rows, bounds, first_block, _, tallies) = (
-        data,
-        partitions,
-    )
+    codes, classes, weights, logs, measure = data
+    rows, bounds, first_block, _, tallies = partitions
     code, loss, stamp = codes[column], 0.0, state[STAMP]
     for block in range(uintp(first_block[depth]), uintp(first_block[depth + 1])):
         stamp += 1
@@ -195,13 +185,10 @@ def _loss(
                 loss, kept = loss + (lost - kept), lost
             elif measure == GINI:
                 pairs = kept + weight * (size - run)
-                loss, kept = (
-                    loss
-                    + 2
-                    * (pairs * size - kept * (size + weight))
-                    / (max(size, 1) * (size + weight)),
-                    pairs,
+                loss = loss + 2 * (pairs * size - kept * (size + weight)) / (
+                    max(size, 1) * (size + weight)
                 )
+                kept = pairs
             else:
                 loss += (logs[uintp(size + weight)] - logs[uintp(size)]) - (
                     logs[uintp(run + weight)] - logs[uintp(run)]

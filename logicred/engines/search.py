@@ -177,10 +177,8 @@ class Tree:
         from logicred.engines.search_kernel import FIELDS, LEVELS, Sets
 
         count, words = self.problem.clauses.shape
-        pool, stack = (
-            Sets.blank(8 * count + _SPARE_WORDS // words, words),
-            Sets.blank(FIELDS * (LEVELS + 1), words),
-        )
+        pool = Sets.blank(8 * count + _SPARE_WORDS // words, words)
+        stack = Sets.blank(FIELDS * (LEVELS + 1), words)
         return (
             pool,
             stack,

@@ -100,8 +100,8 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, tuple[str, ..
     if "\0" in text:
         raise InputError(
             f"This is not text in {taken or 'a known encoding'}. Save it as UTF-8 without NUL "
-            "characters, name a table's "
-            "`encoding`, or give it the suffix of its real format, such as .xlsx or .gz."
+            "characters, name a table's `encoding`, or give it the suffix of its real format, such "
+            "as .xlsx or .gz."
         )
     if len(text) > MAX_LINES and (text.count("\n") or text.count("\r")) > MAX_LINES:
         raise LimitError(f"The file is past the limit of {MAX_LINES:,} lines. Cut it down.")

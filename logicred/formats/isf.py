@@ -37,10 +37,8 @@ def read_text(text: str, layout: Layout) -> Grid:
     attributes, listed, decisions = [], [], set()
     for at, line in sections.get("ATTRIBUTES", ()):
         if match := _ATTRIBUTE.fullmatch(line):
-            name, values = (
-                tidy(match[2]),
-                tuple(map(str.strip, match[4].split(","))) if match[4] else (),
-            )
+            name = tidy(match[2])
+            values = tuple(map(str.strip, match[4].split(","))) if match[4] else ()
             attributes.append((name, _declaration(match, preferences.get(name, ""), values)))
             listed.append(values)
         elif match := re.fullmatch(r"(?i)decision\s*:(.+)", line):

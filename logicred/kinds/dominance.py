@@ -64,9 +64,8 @@ class Dominance(GradedKind):
             raise InputError(
                 f"Dominance needs the classes of {decision.name!r} in order. List all "
                 f"{len(table.classes):,}, from the worst to the best, with `orders`: on the "
-                "command "
-                f"line as {decision.name}=WORST,...,BEST. In a frame, an ordered categorical will "
-                "do."
+                f"command line as {decision.name}=WORST,...,BEST. In a frame, an ordered "
+                "categorical will do."
             )
         return self
 

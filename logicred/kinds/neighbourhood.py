@@ -81,8 +81,7 @@ class Neighbourhood(ScaledKind):
             distance = root if root * root == distance else math.sqrt(distance)
         return (
             f"{both_rows(table, attributes, pair)} Their distance is "
-            f"{markup.approximately(distance)}, "
-            f"within the radius {self.radius}."
+            f"{markup.approximately(distance)}, within the radius {self.radius}."
         )
 
     @property

@@ -96,10 +96,8 @@ class Separation(Criterion):
                 tight[at] = True
                 forced |= {each for each in everything if distances.axes[each].gap(one, other)}
         units = np.arange(self.width) == np.array(sorted(forced), np.intp)[:, None]
-        terms, needs = (
-            np.concatenate([units, terms[~tight]]),
-            np.append([0.5] * len(units), needs[~tight]),
-        )
+        terms = np.concatenate([units, terms[~tight]])
+        needs = np.append([0.5] * len(units), needs[~tight])
         return Thresholds(terms, needs, self._margin)
 
     @property

@@ -121,10 +121,8 @@ def stability(
     require_count("samples", samples, least=1)
     require_count("seed", seed)
     counts, done = dict.fromkeys(claimed_sets(table.attributes, claims), 0), 0
-    size, random = (
-        max(1, round(threshold(share, "share") * len(table))),
-        np.random.default_rng(seed),
-    )
+    size = max(1, round(threshold(share, "share") * len(table)))
+    random = np.random.default_rng(seed)
     with attempt(timeout) as ending, Workers(jobs):
         while done < samples:
             deadline.check(f"{done} subtables")

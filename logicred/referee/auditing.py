@@ -115,10 +115,8 @@ class Audit(Result):
             ]
             for at in sorted(shown)
         ]
-        grid, more = (
-            Tabular(["claim", "verdict", "gap", "attributes"], rows),
-            len(judged) - len(rows),
-        )
+        grid = Tabular(["claim", "verdict", "gap", "attributes"], rows)
+        more = len(judged) - len(rows)
         return [*[grid] * bool(rows), *[Line(f"... and {more:,} more")] * bool(more)]
 
     def findings(self) -> list[str]:

@@ -293,10 +293,8 @@ def judge(subject: Subject, kind: Kind | None, criterion: Criterion, chosen: int
         attributes=names(chosen), verdict="insufficient", kind=kind, missing=subject.missing
     )
     if failure := criterion.failure(chosen):
-        inside, judged = (
-            None,
-            replace(judged, witness=failure.pair, separating=names(failure.clause)),
-        )
+        inside = None
+        judged = replace(judged, witness=failure.pair, separating=names(failure.clause))
     else:
         needed = criterion.needed(chosen)
         removable = chosen & ~bitsets.set_of(needed)

@@ -89,10 +89,8 @@ class _Conditions:
             self._values += values
             starts.append(len(self._values))
         self._attribute = np.repeat(np.arange(len(table.columns)), np.diff(starts))
-        self._first, self._last = (
-            np.array(starts)[self._attribute],
-            np.array(starts)[self._attribute + 1] - 1,
-        )
+        self._first = np.array(starts)[self._attribute]
+        self._last = np.array(starts)[self._attribute + 1] - 1
         numeric = np.array([column.is_numeric for column in table.columns], np.bool_)[
             self._attribute
         ]

@@ -35,11 +35,12 @@ class Marked(str):
 
 @dataclass(frozen=True)
 class Formula:
-    """A CNF or a DNF. If it is not `whole`, there are more terms than these."""
+    """A CNF or a DNF. Unless it is `whole` there are more terms. A lone name may stand `bare`."""
 
     terms: Sequence[Sequence[str]]
     conjunctive: bool
     whole: bool = True
+    bare: bool = True
 
     def text(self, space: str = " ") -> str:
         outer, inner = _JOINS[self.conjunctive], _JOINS[not self.conjunctive]
@@ -64,7 +65,7 @@ class Formula:
     ) -> Iterator[str]:
         for term in self.terms:
             joined = join.join(map(word, term)) or empty
-            yield f"({joined})" if len(term) > 1 else joined
+            yield f"({joined})" if len(term) > 1 or not self.bare else joined
         yield from [dots] * (not self.whole)
 
 

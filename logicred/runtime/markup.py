@@ -57,12 +57,6 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def text_grid(rows: Sequence[Sequence[object]]) -> str:
-    cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
-
-
 def data_frame(columns: dict[str, Any], backend: str) -> Any:
     """The columns as a frame of "pandas", "polars" or "pyarrow"."""
     library = frame_library(backend)

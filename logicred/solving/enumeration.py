@@ -103,10 +103,8 @@ class Enumeration:
             self.engine, found, count, effort = trial.name, [], 0, 0
             for batch in trial.sets(problem):
                 found.append(batch)
-                count, effort = (
-                    count + len(batch),
-                    effort + (len(batch) or policy.SETS_PER_FRUITLESS_STEP),
-                )
+                count = count + len(batch)
+                effort = effort + (len(batch) or policy.SETS_PER_FRUITLESS_STEP)
                 if self.limit is not None and count > self.limit:
                     return found
                 if effort > policy.TRIAL_SETS:

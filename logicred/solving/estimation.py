@@ -57,8 +57,7 @@ class ReductEstimate(Result):
             return f"No estimate{self.caveat}"
         error = "not known" if self.standard_error is None else _rough(self.standard_error)
         return (
-            f"Estimate: about {_rough(self.total)} reducts{self.filters}, standard error "
-            f"{error}, "
+            f"Estimate: about {_rough(self.total)} reducts{self.filters}, standard error {error}, "
             f"from {markup.counted(self.samples, 'sample')} with seed {self.seed}{self.caveat}"
         )
 

@@ -98,8 +98,7 @@ def listing_engine(name: str, criterion: Criterion, problem: Problem) -> Engine:
     if name == depth.ENGINE.name:
         raise InputError(
             "The engine depth is for kinds whose gaps add up, on tables of up to some thousand "
-            "rows. "
-            "Leave `engine` out."
+            "rows. Leave `engine` out."
         )
     if name == "auto":
         fitting = (search.ENGINE, sat.ENGINE) if criterion.monotone else (subsets.ENGINE,)

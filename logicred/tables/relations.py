@@ -132,10 +132,8 @@ class Relation(ABC):
         step = max(1, _WORDS_PER_STEP // max(1, len(right) * words))
         for first in range(0, len(left), step):
             deadline.check(f"comparing rows, {first / len(left):.0%}")
-            rows, partners = (
-                slice(first, first + step),
-                slice(0 if start is None else start[first], None),
-            )
+            rows = slice(first, first + step)
+            partners = slice(0 if start is None else start[first], None)
             if mine and theirs:
                 yield rows, partners, mine.take(rows).differences(theirs.take(partners))
             else:

@@ -151,10 +151,8 @@ def find_counterexample(
     require_count("random_tables", random_tables)
     quick = max_objects is None and max_attributes is None and timeout is None
     objects, attributes = max_objects or 4, max_attributes or 3
-    small, wider = (
-        Space(values or 2, classes or 2, levels),
-        Space(values or 4, classes or 4, levels),
-    )
+    small = Space(values or 2, classes or 2, levels)
+    wider = Space(values or 4, classes or 4, levels)
     rng, tried, drawn = random.Random(seed), 0, 0
     shapes: list[tuple[int, int]] = []
     failing: tuple[Space, Sketch] | None = None
