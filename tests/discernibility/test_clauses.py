@@ -130,20 +130,16 @@ def test_one_warm_kernel_does_not_make_a_hurried_job_compile_another(monkeypatch
 @pytest.mark.kernels
 def test_refinement_decides_every_candidate_as_the_blocks_do(rng, bits):
     """With 20 bits to a code, the rows take several words. All subsets share many beginnings."""
-    rows = list({tuple(rng.randrange(3) for _ in range(7)): 0 for _ in range(300)})
-    decisions = [(row[1] + row[4] * row[6]) % 3 for row in rows]
-    decisions[0] += 1
+    rows = list({tuple(rng.randrange(4) for _ in range(8)): 0 for _ in range(24)})
+    decisions = [rng.randrange(2) for _ in rows]
     table = table_of(rows, decisions)
     spread = (replace(each, values=range(1 << bits)) for each in table.columns)
     pairs = lr.PositiveRegion().criterion(replace(table, columns=tuple(spread))).pairs
-    subsets = oracle.subsets(range(7))
-    outcome = refinement.validate(pairs, bitsets.pack(map(bitsets.set_of, subsets), 7), math.inf)
-
-    def preserves(one):
-        cells = [tuple(row[at] for at in one) for row in rows]
-        return len(set(cells)) == len(set(zip(cells, decisions, strict=True)))
-
-    assert outcome.passed.tolist() == list(map(preserves, subsets))
+    subsets, good = oracle.subsets(range(8)), oracle.preserving(rows, decisions, "PositiveRegion")
+    # One that fails among many that pass is not ruled out by an earlier one's clause.
+    for asked in [subsets, *([*good, one] for one in subsets[::3] if one not in good)]:
+        outcome = refinement.validate(pairs, bitsets.pack(map(bitsets.set_of, asked), 8), math.inf)
+        assert outcome.passed.tolist() == [one in good for one in asked]
 
 
 @pytest.mark.slow

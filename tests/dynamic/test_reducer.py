@@ -234,3 +234,11 @@ def test_a_table_binned_for_scales_bins_new_numbers():
     live = lr.DynamicReducer(lr.multiscale.MultiScaleTable.from_numeric(close).at([2]))
     with pytest.raises(lr.InputError, match="from_cuts"):
         live.add([1], "y")
+
+
+@pytest.mark.parametrize(("digits", "stored"), [(0, 14), (-1, 10)])
+def test_a_new_whole_number_is_rounded_as_the_table_was(digits, stored):
+    table = lr.DecisionTable.from_arrays([[11.2], [26]], ["no", "yes"])
+    live = lr.DynamicReducer(lr.fit_rounding(table, digits).apply(table))
+    live.add([14], "no")
+    assert live.table.rows[-1] == (stored,)

@@ -266,3 +266,9 @@ def test_prose_over_two_lines_is_no_pair_of_stray_quotes(read):
 
 def test_ignoring_an_attribute_ignores_its_levels(read):
     assert read("a@1,a@2,b,d\n1,1,1,x\n", ignore="a").attributes == ("b",)
+
+
+def test_a_large_file_whose_first_row_is_data_with_a_mark_among_numbers_is_refused(tmp_path):
+    (path := tmp_path / "t.csv").write_text("NA,x,y\n" + "1,x,n\nNA,z,y\n2,z,y\n" * 20_000)
+    with pytest.raises(lr.InputError, match="looks like data"):
+        lr.read_table(path)

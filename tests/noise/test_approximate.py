@@ -238,3 +238,10 @@ def test_known_figures():
     assert lr.tradeoff(lr.fit_cuts(credit, "mdl").apply(credit), max_size=1)[0].attributes == (
         "A9",
     )
+
+
+def test_a_verdict_shows_the_loss_without_each_member_only_of_a_set_that_passes():
+    table = lr.DecisionTable.from_arrays([[0, 0], [0, 0], [0, 1], [1, 0], [1, 0]], list("nnyyy"))
+    passing, failing = (lr.verify(table, each, lr.Approximate(0)) for each in ([0, 1], [0]))
+    assert passing.losses == {("a1", "a2"): 0, ("a2",): 2, ("a1",): 1}
+    assert (failing.losses, failing.block) == ({("a1",): 1}, (0, 1, 2))
