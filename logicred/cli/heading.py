@@ -6,7 +6,7 @@ from typing import Any
 
 from logicred.cli.kinds import typed_parameters
 from logicred.cli.source import Source
-from logicred.formats.settings import COLUMN_OPTIONS
+from logicred.formats.settings import READING_OPTIONS
 from logicred.kinds.graded import GradedKind
 from logicred.kinds.kind import Kind
 from logicred.runtime import deadline, markup
@@ -62,9 +62,11 @@ class Heading:
             degree = self._degree(table)
             shape["consistent"] = None if degree is None else degree == 1
         reading = self.source.reading
-        columns = {name: reading[name] for name in COLUMN_OPTIONS if reading[name]}
+        given = {
+            name: reading[name] for name, usual in READING_OPTIONS.items() if reading[name] != usual
+        }
         fitted = {
-            "columns": columns,
+            "reading": given,
             "discretization": cuts,
             "scales": self.kind and self.kind.scales,
         }

@@ -16,7 +16,7 @@ from logicred.formats import files
 from logicred.formats.assembly import split_names
 from logicred.formats.hypergraphs import CLAUSE_FORMATS, read_clauses
 from logicred.formats.reading import read_table
-from logicred.formats.stacking import stacked
+from logicred.formats.stacking import read_like, stacked
 from logicred.kinds.kind import Kind
 from logicred.runtime.deadline import Deadline
 from logicred.solving.optimization import DEFAULT_SECONDS
@@ -79,8 +79,9 @@ class Source:
 
     def together_with(self, path: str) -> tuple[DecisionTable, DecisionTable]:
         """This table and another file's rows, read and cut as if they stood in one file."""
-        more = read_table(path, **{**self.reading, "decision": self.as_read.decision})
-        both = stacked(self.as_read, more, self.reading["spellings"])
+        more = read_like(self.as_read, path, self.reading)
+        with files.naming(f"{path}, counted on from the {len(self.as_read):,} rows of {self.file}"):
+            both = stacked(self.as_read, more, self.reading["spellings"])
         both = self.cuts.apply(both) if self.cuts else both
         own = np.arange(len(both)) < len(self.as_read)
         return both.take(own), replace(both.take(~own), notes=more.notes)

@@ -16,7 +16,7 @@ from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.formats import files, writing
 from logicred.formats.claims import Claims, read_claims
-from logicred.formats.settings import COLUMN_OPTIONS, Setting
+from logicred.formats.settings import READING_OPTIONS, Setting, recorded_cuts
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
 from logicred.referee import auditing, verification
@@ -124,7 +124,7 @@ def _as_recorded(
     said |= {"decision"} if "no_decision" in said else set()
     reading = {name: value for name, value in setting.reading.items() if name not in said}
     cuts = None if source.discretize else setting.cuts
-    if used := [name for name in COLUMN_OPTIONS if name in reading] + ["discretize"] * bool(cuts):
+    if used := [name for name in READING_OPTIONS if name in reading] + ["discretize"] * bool(cuts):
         flags = ", ".join(f"`{each}`" for each in used)
         tell(f"The table is read as the claims record, with {flags}.")
     source = replace(
@@ -142,6 +142,17 @@ def _compare_settings(source: Source, kind: Kind | None, claims: Claims) -> None
         return
     ours = json.loads(dumps(Heading(source, kind_for(source.table, kind)).setting()))
     theirs = {name: value for name, value in claims.setting.items() if name in ours}
+    shape, cuts = claims.setting.get("table", {}), recorded_cuts(claims.setting)
+    size = len(source.table), len(source.table.columns)
+    if (shape.get("objects", size[0]), shape.get("attributes", size[1])) != size:
+        tell(
+            f"The claims were computed on {shape.get('objects')} objects and "
+            f"{shape.get('attributes')} "
+            f"attributes, and this table has {size[0]} and {size[1]}. If it should be the same, "
+            "give the same options for reading it."
+        )
+    if shape and cuts != recorded_cuts(json.loads(dumps({"discretization": source.cuts}))):
+        tell("The claims were computed under other cuts than these.")
     if not theirs.items() <= ours.items():
         tell(
             f"The claims were computed for {dumps(theirs)}. They are judged under another setting."

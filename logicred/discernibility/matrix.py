@@ -3,7 +3,7 @@
 Its text can take gigabytes, so rows are worked out when they are asked for.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -171,7 +171,8 @@ class DiscernibilityMatrix:
 
 
 def object_labels(labels: Sequence[object] | None, size: int) -> list[object]:
-    names: list[object] = list(range(size) if labels is None else labels)
+    given = range(size) if labels is None else labels
+    names: list[object] = list(given) if isinstance(given, Iterable) else []
     if len(names) != size:
         raise InputError(f"`labels` needs a name for each of the {size:,} objects.")
     return names
@@ -274,7 +275,7 @@ def discernibility_matrix(table: DecisionTable, kind: Kind | None = None) -> Dis
             "its discernibility function (on the command line, matrix --clauses)."
         )
     every = tuple(range(len(table)))
-    required = pairs.requires(np.array(every)[:, None], slice(None))
+    required = pairs.requires(np.arange(len(table))[:, None], slice(None))
     return DiscernibilityMatrix(
         table.attributes, every, every, kind, table.missing, pairs.relation, required
     )

@@ -3,18 +3,22 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import itemgetter
 
 import numpy as np
 
 from logicred.discernibility.legend import Legend
+from logicred.kinds.dominance import Dominance
 from logicred.kinds.graded import GradedKind
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import OWN_LABEL, LabelKind
 from logicred.runtime import markup
 from logicred.runtime.layout import Block, Heading, Line, Tabular
+from logicred.sets.bitsets import Flags
 from logicred.tables import approximations
 from logicred.tables.profiles import class_counts_of
 from logicred.tables.relations import Relation
+from logicred.tables.spans import merits
 from logicred.tables.table import DecisionTable
 
 
@@ -35,8 +39,14 @@ class Regions:
 
     def required_pairs(self) -> Iterator[Block]:
         """Which pairs of objects have an entry in the matrix."""
+        if isinstance(self.kind, GradedKind):
+            yield Line(self.kind.meaning[1])
+            return
         if not (isinstance(self.kind, LabelKind) and self.relation.partitions):
-            yield Line(f"The kind {self.kind.name} says which objects must be told apart.")
+            yield Line(
+                "Two objects must be told apart if having one in the other's block would change "
+                f"what the kind {self.kind.name} keeps."
+            )
             return
         yield Line(
             "Blocks with different labels must be told apart. A block's label is "
@@ -63,17 +73,18 @@ class Regions:
             blocks = ", ".join(map(self._set, approximations.blocks(self.table)))
             yield Line(f"The objects that agree on all attributes: {blocks}")
             return
-        yield Line("An object's block holds those from which no attribute tells it. They overlap.")
-        for label, row in zip(
-            self.labels, self.relation.blocks(np.arange(len(self.table))), strict=True
-        ):
+        held = "the objects from which no attribute tells it"
+        held = self.kind.meaning[0] if isinstance(self.kind, GradedKind) else held
+        yield Line(f"Each object has a block of its own: {held}.")
+        for label, row in zip(self.labels, self._within, strict=True):
             yield Line(f"{label}: {self._set(np.flatnonzero(row))}")
 
     def _approximations(self) -> Iterator[Block]:
         table, parameters = self.table, self.kind.parameters
         yield Heading("Approximations")
         if isinstance(self.kind, GradedKind):
-            degrees = self.kind.memberships(table, table.attributes)
+            yield from self._of_unions() if isinstance(self.kind, Dominance) else ()
+            beta, degrees = Fraction(1), self.kind.memberships(table, table.attributes)
             region = markup.braces(
                 label if degree == 1 else f"{label} to {markup.approximately(degree)}"
                 for label, degree in zip(self.labels, map(Fraction, degrees), strict=True)
@@ -85,8 +96,9 @@ class Regions:
             yield from self._of_classes(beta)
             region = self._set(approximations.positive_region(table, beta=beta))
             degree = approximations.dependency_degree(table, beta=beta)
-        yield Line(f"Positive region: {region}")
-        yield Line(f"Dependency degree: {markup.approximately(degree)}")
+        at = f" at {beta}" * (beta < 1)
+        yield Line(f"Positive region{at}: {region}")
+        yield Line(f"Dependency degree{at}: {markup.approximately(degree)}")
 
     def _of_classes(self, beta: Fraction) -> Iterator[Block]:
         lower, upper = "lie inside it", "meet it"
@@ -99,8 +111,34 @@ class Regions:
         for name in self.table.classes:
             inner = approximations.lower_approximation(self.table, name, beta=beta)
             outer = approximations.upper_approximation(self.table, name, beta=beta)
-            sets = f"lower {self._set(inner)}, upper {self._set(outer)}"
-            yield Line(f"Class {markup.printable(name)}: {sets}")
+            yield self._approximated(f"Class {name}", inner, outer)
+
+    def _of_unions(self) -> Iterator[Block]:
+        decision = self.table.require_decision()
+        ranks = merits(decision)
+        assert ranks is not None
+        names = dict(sorted(zip(ranks.tolist(), decision.cells(), strict=True), key=itemgetter(0)))
+        yield Line(
+            'The lower approximation of "at least" a class has the objects that nothing worse '
+            "dominates, and the upper those that dominate one of its objects. For "
+            '"at most", read it the other way round.'
+        )
+        for words, near, unions in (
+            ("At least", self._within, [(rank, ranks >= rank) for rank in list(names)[1:]]),
+            ("At most", self._within.T, [(rank, ranks <= rank) for rank in list(names)[:-1]]),
+        ):
+            for rank, inside in unions:
+                inner = np.flatnonzero(~near[:, ~inside].any(axis=1))
+                outer = np.flatnonzero(near[inside].any(axis=0))
+                yield self._approximated(f"{words} {names[rank]}", inner, outer)
+
+    def _approximated(self, target: str, inner: Iterable[int], outer: Iterable[int]) -> Line:
+        return Line(f"{target}: lower {self._set(inner)}, upper {self._set(outer)}")
+
+    @property
+    def _within(self) -> Flags:
+        """For each object, which objects its block holds."""
+        return np.array(list(self.relation.blocks(np.arange(len(self.table)))))
 
     def _set(self, objects: Iterable[int]) -> str:
         return markup.braces(self.labels[at] for at in objects)

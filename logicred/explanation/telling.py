@@ -114,14 +114,14 @@ class Explanation(Result):
         entries = sorted(chain(self.clauses, *self.clauses.values()), key=len)
         yield Heading("The discernibility function")
         yield Line("A set must meet every entry that is not empty. Each is one clause:")
-        yield Line("f = ", self._cnf(entries))
+        yield Line(self._cnf(entries))
         yield Heading("Absorption")
         yield Line("A set that meets a clause meets every clause that holds it, so those can go.")
         for clause, absorbed in self.clauses.items():
             yield from [Line(self._cnf([clause]), " absorbs ", self._cnf(absorbed))] * bool(
                 absorbed
             )
-        yield Line("f = ", self._cnf(self.clauses))
+        yield Line("That leaves ", self._cnf(self.clauses))
 
     def _distribution(self) -> Iterator[Block]:
         yield Heading("Distribution")
@@ -134,7 +134,7 @@ class Explanation(Result):
             parts += [": ", self._dnf(step.terms)]
             parts += [", having absorbed ", self._dnf(step.absorbed)] if step.absorbed else []
             yield Line(*parts)
-        yield Line("f = ", self._dnf(self.reducts))
+        yield Line("So the function is ", self._dnf(self.reducts))
 
     def _cnf(self, terms: Iterable[Term]) -> Formula:
         legend = Legend.of(self.matrix.attributes)
@@ -193,6 +193,8 @@ def explain(
     ({('a2',): (('a1', 'a2'),)}, (('a2',),))
     """
     require_table(table)
+    if not len(table):
+        raise InputError("The table has no rows. It needs at least one.")
     if len(table) > MAX_OBJECTS or len(table.columns) > MAX_ATTRIBUTES:
         raise LimitError(
             f"An explanation is limited to {MAX_OBJECTS} objects and {MAX_ATTRIBUTES} attributes, "

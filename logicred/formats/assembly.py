@@ -2,7 +2,7 @@
 
 import csv
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -24,11 +24,18 @@ _PLAIN = Declaration()
 
 
 @dataclass(frozen=True)
+class AllBut:
+    """As `ignore`, whichever columns a file has besides these."""
+
+    names: Collection[object]
+
+
+@dataclass(frozen=True)
 class Choices:
     """What the user said about the table, as `read_table` takes it."""
 
     decision: Names | None = LAST
-    ignore: Names = ()
+    ignore: Names | AllBut = ()
     missing: Missing = "value"
     unlabelled: str = "stop"
     spellings: str = "stop"
@@ -43,7 +50,10 @@ def table_of(grid: Grid, layout: Layout, choices: Choices) -> DecisionTable:
         raise InputError("There is a header but no data row. Export the file again.")
     names, marks = [column.name for column in columns], {*grid.missing_marks, *layout.marks}
     declared = [grid.declarations.get(at, _PLAIN) for at in range(len(columns))]
-    named = _positions(choices.ignore, names)
+    if isinstance(choices.ignore, AllBut):
+        named = {at for at, name in enumerate(names) if name not in choices.ignore.names}
+    else:
+        named = _positions(choices.ignore, names)
     void = {
         at
         for at, each in enumerate(columns)

@@ -9,9 +9,16 @@ from logicred.errors import InputError
 from logicred.kinds import KINDS
 from logicred.tables.table import READINGS_OF_MISSING
 
-RECORDED = ("kind", "parameters", "missing", "table", "columns", "discretization")
-COLUMN_OPTIONS = ("ignore", "nominal", "orders", "decreasing")
-"""The options of `read_table` that are recorded under "columns", where they were given."""
+RECORDED = ("kind", "parameters", "missing", "table", "reading", "discretization")
+READING_OPTIONS = {
+    "ignore": (), "nominal": (), "orders": {}, "decreasing": (), "na": (), "unlabelled": "stop",
+    "spellings": "stop", "odd_rows": "stop",
+}  # fmt: skip
+"""The options of `read_table` that settle what the cells mean, each with its default.
+
+Those that were given are recorded under "reading". The options of a file's layout are not, since
+the same table may come in another file.
+"""
 
 
 @dataclass(frozen=True)
@@ -29,10 +36,10 @@ class Setting:
             kind, shape = members.get("kind"), dict(members.get("table", {}))
             reading = {"missing": members.get("missing", "value")}
             reading |= {name: shape[name] for name in shape.keys() & {"decision"}}
-            columns = dict(members.get("columns", {}))
-            reading |= {name: columns[name] for name in COLUMN_OPTIONS if name in columns}
-            parameters, orders = dict(members.get("parameters", {})), columns.pop("orders", {})
-            names = chain([reading.get("decision") or ""], *columns.values(), *orders.values())
+            given = dict(members.get("reading", {}))
+            reading |= {name: given[name] for name in READING_OPTIONS if name in given}
+            parameters, orders = dict(members.get("parameters", {})), given.pop("orders", {})
+            names = chain([reading.get("decision") or ""], *given.values(), *orders.values())
             if (
                 kind in (None, *KINDS)
                 and reading["missing"] in READINGS_OF_MISSING

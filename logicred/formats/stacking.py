@@ -1,17 +1,41 @@
 """Two files as one table, so that their cells are equal exactly as if they were one file."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from logicred.dynamic.growth import as_rows_of
-from logicred.formats.assembly import Choices, table_of
+from logicred.formats.assembly import AllBut, Choices, split_names, table_of
+from logicred.formats.files import FilePath
 from logicred.formats.grid import Declaration, Grid, Layout
+from logicred.formats.reading import read_table
 from logicred.formats.writing import spelled
 from logicred.tables.cells import number
 from logicred.tables.column import Column
 from logicred.tables.names import LAST
 from logicred.tables.table import DecisionTable
+
+
+def read_like(base: DecisionTable, path: FilePath, reading: Mapping[str, Any]) -> DecisionTable:
+    """More rows for a table that was read with these options. Its columns now go by their names."""
+    roles = {column.name: column.declared for column in base.all_columns}
+    parts: list[str | int] = []  # of a joint decision
+    if base.decision_column and base.decision_column.as_written is None:
+        parts = split_names(base.decision_column.name, ())
+        del roles[base.decision_column.name]
+    nominal = [name for name, role in roles.items() if role.type == "nominal"]
+    nominal += [str(name) for name in split_names(reading["nominal"], ()) if name in parts]
+    orders = {name: role.order for name, role in roles.items() if role.order}
+    by_name = {
+        "decision": base.decision,
+        "ignore": reading["ignore"] and AllBut({*roles, *parts}),
+        "nominal": reading["nominal"] and nominal,
+        "orders": reading["orders"] and orders,
+        "decreasing": (),
+    }
+    return read_table(path, **{**reading, **by_name})
 
 
 def stacked(base: DecisionTable, more: DecisionTable, spellings: str) -> DecisionTable:

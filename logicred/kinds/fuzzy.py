@@ -56,6 +56,12 @@ class FuzzyRough(ScaledKind):
     scale: str | Fraction | dict[str, Fraction] = option(SCALE, hash=False)
 
     is_fuzzy = True
+    meaning = (
+        "the objects whose gap to it is below its membership on every attribute",
+        "An object must keep, on some attribute, a gap of at least its membership to each object "
+        "of "
+        "another class.",
+    )
 
     def __init__(self, t_norm: str = "lukasiewicz", scale: Scale = "deviation") -> None:
         if t_norm not in tuple(_RULES):

@@ -49,6 +49,8 @@ class GradedKind(Kind):
     by_dependency = True
     cuts_first = False
     is_fuzzy = False
+    meaning: tuple[str, str]
+    """What an object's block holds, and which objects must be told apart, for `explain`."""
     _if_empty = "Check the decision."
 
     @abstractmethod

@@ -63,6 +63,10 @@ class Neighbourhood(ScaledKind):
     norm: str = option(Option("norm", "NORM", "euclidean, manhattan or maximum."))
     scale: str | Fraction | dict[str, Fraction] = option(SCALE, hash=False)
 
+    meaning = (
+        "its neighbours, which no attribute puts beyond the radius",
+        "An object of the positive region must be told from each object of another class.",
+    )
     _if_empty = "Try a smaller `radius`."
 
     def __init__(self, radius: Exact, norm: str = "euclidean", scale: Scale = "range") -> None:

@@ -1,6 +1,7 @@
 """Users' text as text in the terminal, LaTeX and data frames, and phrases that results share."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from importlib import import_module
@@ -12,6 +13,7 @@ from logicred.errors import InputError, unknown
 SHOWN = 20
 """How many items a summary shows."""
 
+_LIGATURE = re.compile(r"([-'`,])(?=\1)")  # TeX would set -- as a dash
 _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
@@ -39,7 +41,8 @@ def printable(value: object) -> str:
 
 def latex(value: object) -> str:
     """A value for LaTeX's math mode."""
-    return r"\text{" + "".join(_LATEX.get(each, each) for each in printable(value)) + "}"
+    text = "".join(_LATEX.get(each, each) for each in printable(value))
+    return r"\text{" + _LIGATURE.sub(r"\1{}", text) + "}"
 
 
 def latex_text(value: object) -> str:

@@ -368,14 +368,17 @@ class DecisionTable:
         Parameters
         ----------
         objects : Iterable[int] or ndarray of int or ndarray of bool
-            Objects from 0, or an array with a flag for each.
+            Objects from 0, or a flag for each.
 
         Returns
         -------
         DecisionTable
             The table of those objects.
         """
-        chosen = objects if isinstance(objects, np.ndarray) else self.objects(objects)
+        ready = isinstance(objects, np.ndarray) and (
+            objects.dtype != bool or len(objects) == len(self)
+        )
+        chosen: Any = objects if ready else self.objects(objects)
         return replace(
             self,
             columns=tuple(column.take(chosen) for column in self.columns),
@@ -389,7 +392,7 @@ class DecisionTable:
         Parameters
         ----------
         indices : Iterable[int]
-            Objects, from 0.
+            Objects from 0, or a flag for each.
 
         Returns
         -------
@@ -397,6 +400,12 @@ class DecisionTable:
             The same objects.
         """
         chosen = list(indices)
+        if any(isinstance(each, bool | np.bool_) for each in chosen):
+            if len(chosen) != len(self) or not set(map(type, chosen)) <= {bool, np.bool_}:
+                raise InputError(
+                    f"A mask needs one True or False for each of {len(self):,} objects."
+                )
+            return np.flatnonzero(chosen)
         for index in chosen:
             if not (isinstance(index, int | np.integer) and 0 <= index < len(self)):
                 raise InputError(f"There is no object {index!r}: they are 0 to {len(self) - 1}.")
@@ -457,6 +466,8 @@ class DecisionTable:
         """
         decision = self.require_decision()
         value = decision.interpret(name)
+        if value not in decision.values:
+            value = next((each for each in self.classes if str(each) == name), None)
         if value is None or value not in decision.values:
             raise unknown("class", name, self.classes)
         return decision.values[decision.values.index(value)]

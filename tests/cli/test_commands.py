@@ -261,6 +261,8 @@ def test_a_saved_core_or_minimum_is_a_claim_too(tmp_path, command, form):
         ["--kind", "dominance", "--order", "species=setosa,versicolor,virginica",
          "--decreasing", "sepal_width"],
         ["--no-decision", "--ignore", "sepal_length"],
+        ["--na", "3", "--missing", "drop"],
+        ["--na", "setosa", "--unlabelled", "drop"],
         ["--decision", "petal_width", "--nominal", "sepal_width"],
     ],
 )  # fmt: skip
@@ -279,11 +281,27 @@ def test_saved_claims_bring_their_own_setting(tmp_path, options):
         '"kind": "later"', '"parameters": 3', '"missing": []', '"discretization": {"points": 1}',
         '"kind": "object-local", "parameters": {"at": "x"}', '"table": {"decision": 1.5}',
         '"kind": "theta-local", "parameters": {"theta": 1, "classes": 3}',
-        '"columns": {"orders": {"a1": 5}}', '"columns": {"ignore": [{}]}',
+        '"reading": {"orders": {"a1": 5}}', '"reading": {"ignore": [{}]}',
     ],
 )  # fmt: skip
 def test_a_damaged_setting_is_bad_input(write, setting):
     run("verify", SMALL, "--claims", write("c.json", f'{{"reducts": [], {setting}}}'), status=2)
+
+
+def test_claims_on_another_table_or_other_cuts_get_a_note(tmp_path):
+    run("reducts", IRIS, "--discretize", "mdl", "--output", claims := tmp_path / "claims.json")
+    assert "computed" not in run("verify", IRIS, "--claims", claims, "--discretize", "mdl").stderr
+    other = run("verify", IRIS, "--claims", claims, "--discretize", "width:2", status=None)
+    assert "other cuts" in other.stderr
+    fewer = run("verify", IRIS, "--claims", claims, "--na", "3", "--missing", "drop", status=None)
+    assert "on 150 objects" in fewer.stderr
+
+
+@pytest.mark.parametrize("test", ["b,a,d\n07,0,0\n7,0,1\n", "d,b\n0,07\n1,7\n"])
+def test_numbered_columns_are_those_of_the_first_file(write, test):
+    train = write("train.csv", "a,b,d\n0,07,0\n1,7,1\n")
+    options = ["--ignore", "1", "--nominal", "2", "--test", write("test.csv", test)]
+    assert answer("rules", train, *options)["test"]["accuracy"] == 1
 
 
 def test_test_rows_are_read_as_if_they_stood_with_the_training_rows(write):

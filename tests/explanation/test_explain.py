@@ -50,7 +50,7 @@ def test_the_approximations_are_those_at_the_kinds_precision():
     assert "Class y: lower {3}, upper {0, 1, 2, 3}" in exact
     assert "Positive region: {3}\nDependency degree: 1/4" in exact
     assert "Label {}: {0, 1, 2}\nLabel {y}: {3}" in exact
-    assert "Class y: lower {3}, upper {3}" in voted
+    assert "Class y: lower {3}, upper {3}\nPositive region at 3/5: {0, 1, 2, 3}" in voted
     assert "Label {n}: {0, 1, 2}\nLabel {y}: {3}" in voted
     assert "Label {1 × y, 2 × n}: {0, 1, 2}" in str(lr.explain(table, lr.Distribution()))
 
@@ -59,7 +59,23 @@ def test_a_kind_with_a_relation_of_its_own_shows_its_blocks_and_its_region():
     table = lr.DecisionTable.from_arrays([[1, 1], [2, 1], [3, 3]], [1, 0, 2])
     text = str(lr.explain(table, lr.Dominance(), labels="xyz"))
     assert "x: {x, y, z}\ny: {y, z}\nz: {z}\n" in text
+    assert "At least 1: lower {z}, upper {x, y, z}\nAt least 2: lower {z}, upper {z}\n" in text
+    assert "At most 0: lower {}, upper {x, y}\nAt most 1: lower {x, y}, upper {x, y}\n" in text
     assert "Positive region: {z}" in text
+    near = str(lr.explain(table, lr.Neighbourhood(0.5, "maximum"), labels="xyz"))
+    assert "x: {x, y}\ny: {x, y}\nz: {z}\n" in near
+
+
+def test_latex_keeps_a_double_minus():
+    assert r"\text{-{}-}" in lr.explain(table_of([["--"], ["-"]], [0, 1])).to_latex()
+
+
+def test_no_rows_or_wrong_labels_are_bad_input():
+    table = table_of([[0], [1]], [0, 1])
+    with pytest.raises(lr.InputError, match="no rows"):
+        lr.explain(table.take([]))
+    with pytest.raises(lr.InputError, match="each of the 2 objects"):
+        lr.explain(table, labels=5)
 
 
 def test_each_form_has_every_step_and_keeps_names_as_text():

@@ -1,5 +1,7 @@
 from fractions import Fraction
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import logicred as lr
@@ -56,3 +58,14 @@ def test_a_class_by_its_name_is_a_target():
     assert lr.upper_approximation(table, "flu") == (0, 1, 2)
     with pytest.raises(lr.InputError, match="Did you mean 'flu'"):
         lr.lower_approximation(table, "Flu")
+
+
+@pytest.mark.parametrize("wrap", [list, np.array, pd.Series])
+def test_truth_values_are_a_mask_and_never_the_objects_0_and_1(wrap):
+    table = lr.DecisionTable.from_arrays([[0], [1], [2], [3]], [False, False, True, True])
+    mask = wrap([False, False, True, True])
+    assert table.take(mask).rows == [(2,), (3,)]
+    assert lr.lower_approximation(table, mask) == lr.lower_approximation(table, "True") == (2, 3)
+    assert lr.core(table, lr.ThetaTargets(1, [mask])) == ("a1",)
+    with pytest.raises(lr.InputError, match="each of 4 objects"):
+        table.take(mask[:3])
