@@ -134,7 +134,7 @@ def wide():
             name,
             f"core of {len(core)} in {core_seconds:.2f} s, 100 reducts in {some_seconds:.2f} s",
         )
-        best, spent = timed(lambda: lr.minimum_reduct(table, timeout=20), 1, time.perf_counter)
+        best, spent = timed(lambda: lr.minimum_reduct(table, timeout=20), 2, time.perf_counter)
         report(name, f"minimum {best.lower_bound} to {best.cost} after {spent:.1f} s")
 
 

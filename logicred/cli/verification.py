@@ -144,12 +144,11 @@ def _compare_settings(source: Source, kind: Kind | None, claims: Claims) -> None
     theirs = {name: value for name, value in claims.setting.items() if name in ours}
     shape, cuts = claims.setting.get("table", {}), recorded_cuts(claims.setting)
     size = len(source.table), len(source.table.columns)
-    if (shape.get("objects", size[0]), shape.get("attributes", size[1])) != size:
+    if (then := (shape.get("objects", size[0]), shape.get("attributes", size[1]))) != size:
         tell(
-            f"The claims were computed on {shape.get('objects')} objects and "
-            f"{shape.get('attributes')} "
-            f"attributes, and this table has {size[0]} and {size[1]}. If it should be the same, "
-            "give the same options for reading it."
+            f"The claims were computed on {then[0]} objects and {then[1]} attributes, and this "
+            f"table has {size[0]} and {size[1]}. If it is the same, give the same options to read "
+            "it."
         )
     if shape and cuts != recorded_cuts(json.loads(dumps({"discretization": source.cuts}))):
         tell("The claims were computed under other cuts than these.")

@@ -33,7 +33,7 @@ class Setting:
     @classmethod
     def of(cls, members: dict[str, Any]) -> "Setting":
         try:
-            kind, shape = members.get("kind"), dict(members.get("table", {}))
+            kind, shape = members.get("kind"), {**members.get("table", {})}
             reading = {"missing": members.get("missing", "value")}
             reading |= {name: shape[name] for name in shape.keys() & {"decision"}}
             given = dict(members.get("reading", {}))

@@ -21,13 +21,12 @@ from logicred.tables.intervals import Interval, exactly, interval_named
 
 def in_terms_of(column: Column, known: Collection[Hashable]) -> Column:
     """The column with each value as the `known` one that it is, or else looks like."""
-    by_look = {_look(each): each for each in known}
-    forms: dict[int, set[Hashable]] = {}
+    by_look = {_look(each): each for each in sorted(known, key=repr)}
+    forms: dict[int, list[Hashable]] = {}
     if column.as_written and len(column.as_written.values) > len(column.values):
-        for code, other in set(
-            zip(column.codes.tolist(), column.as_written.codes.tolist(), strict=True)
-        ):
-            forms.setdefault(code, set()).add(column.as_written.values[other])
+        pairs = zip(column.codes.tolist(), column.as_written.codes.tolist(), strict=True)
+        for code, other in dict.fromkeys(pairs):
+            forms.setdefault(code, []).append(column.as_written.values[other])
 
     def translated(code: int, value: Hashable) -> Hashable:
         if value is None or value in known:
@@ -71,7 +70,7 @@ class Matcher:
         if self._bounds is not None and not is_name:
             inside = [_within(self._bounds.get(each), interval) for each in column.values]
             return np.array(inside, np.bool_)[column.codes]
-        if is_name and not column.is_numeric:  # a category that these rows lack
+        if is_name and (interval == Interval() or not column.is_numeric):  # a category, then
             return np.zeros(len(column.codes), np.bool_)
         numbers, ranks = self._ranked
         low = 0 if interval.low is None else bisect_left(numbers, exactly(interval.low))

@@ -35,8 +35,13 @@ def begin() -> Began:
 def end(began: Began) -> None:
     if began is not None and (line := _line.get()):
         _line.reset(began)
-        if line.bar is not None:
-            line.bar.close()
+        _erase(line)
+
+
+def _erase(line: _Line | None) -> None:
+    if line and line.bar is not None:
+        line.bar.close()
+        line.bar = None
 
 
 def show(status: str) -> None:
@@ -68,6 +73,7 @@ def writing(
     try:
         yield watched() if is_watched() and stream.seekable() and not stream.isatty() else items
     finally:
+        _erase(_line.get())  # notes may follow
         end(began)
 
 

@@ -42,6 +42,11 @@ def test_two_texts_for_one_number_stay_apart():
     assert [each.covered for each in votes] == [True, False, True]
 
 
+def test_the_category_any_is_no_interval():
+    rules = lr.decision_rules(lr.DecisionTable.from_arrays([["any"], ["any"], [1]], list("aab")))
+    assert rules.predict(pd.DataFrame({"a1": [1]})) == ["b"]
+
+
 def test_a_merged_spelling_meets_a_rule_on_any_of_its_forms(tmp_path):
     (one := tmp_path / "a.csv").write_text("smokes,y\nYes,ill\nyes,ill\nNo,well\n")
     (other := tmp_path / "b.csv").write_text("smokes,y\nyes,ill\nYes,ill\nno,well\nNo,well\n")
