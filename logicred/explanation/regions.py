@@ -119,9 +119,9 @@ class Regions:
         assert ranks is not None
         names = dict(sorted(zip(ranks.tolist(), decision.cells(), strict=True), key=itemgetter(0)))
         yield Line(
-            'The lower approximation of "at least" a class has the objects that nothing worse '
-            "dominates, and the upper those that dominate one of its objects. For "
-            '"at most", read it the other way round.'
+            "For the objects of at least some class, the lower approximation has those that "
+            "nothing worse dominates, and the upper all that dominate one of them. For at most a "
+            "class, it is the other way round."
         )
         for words, near, unions in (
             ("At least", self._within, [(rank, ranks >= rank) for rank in list(names)[1:]]),

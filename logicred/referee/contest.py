@@ -194,7 +194,7 @@ def compare(
     baselines : bool, default True
         Whether to add `greedy_reduct` and `quick_reduct` where the kind allows and, with an
         estimator, all attributes.
-    timeout : float or None, default SEARCH_SECONDS
+    timeout : float or None, default 10
         The seconds that the search for each table's minimum may take.
     jobs : int, optional
         How many threads to use. By default every core.

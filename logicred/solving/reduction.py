@@ -56,7 +56,8 @@ def reducts(
     kind : Kind, optional
         What to keep. By default the positive region or, without a decision, the blocks.
     engine : str, default 'auto'
-        "sympy", "sat", "search" or "subsets". All give the same sets, and "auto" chooses.
+        "sympy", "sat", "search", "depth", "partitions" or "subsets". All that serve the kind give
+        the same sets, and "auto" chooses.
     max_size : int, optional
         Only reducts of at most so many attributes.
     include : str, int or iterable of them, optional
@@ -129,7 +130,8 @@ def count_reducts(
     kind : Kind, optional
         What to keep. By default the positive region or, without a decision, the blocks.
     engine : str, default 'auto'
-        "sympy", "sat", "search" or "subsets". All give the same sets, and "auto" chooses.
+        "sympy", "sat", "search", "depth", "partitions" or "subsets". All that serve the kind give
+        the same sets, and "auto" chooses.
     max_size : int, optional
         Only reducts of at most so many attributes.
     include : str, int or iterable of them, optional
@@ -196,7 +198,8 @@ def iter_reducts(
     kind : Kind, optional
         What to keep. By default the positive region or, without a decision, the blocks.
     engine : str, default 'auto'
-        "sympy", "sat", "search" or "subsets". All give the same sets, and "auto" chooses.
+        "sympy", "sat", "search", "depth", "partitions" or "subsets". All that serve the kind give
+        the same sets, and "auto" chooses.
     max_size : int, optional
         Only reducts of at most so many attributes.
     include : str, int or iterable of them, optional
