@@ -40,7 +40,7 @@ class Regions:
     def required_pairs(self) -> Iterator[Block]:
         """Which pairs of objects have an entry in the matrix."""
         if isinstance(self.kind, GradedKind):
-            yield Line(self.kind.meaning[1])
+            yield Line(self.kind.pairs_meaning)
             return
         if not (isinstance(self.kind, LabelKind) and self.relation.partitions):
             yield Line(
@@ -64,7 +64,8 @@ class Regions:
         header = ["", *legend.labels, *[self.table.decision] * (len(columns) > len(legend.labels))]
         rows = list(zip(self.labels, *(column.cells() for column in columns), strict=True))
         yield Heading("The table")
-        yield from [Line(", ".join(legend.keys()))] * bool(legend.keys())
+        if keys := legend.keys():
+            yield Line(", ".join(keys))
         yield Tabular(header, rows, folds=True)
 
     def _blocks(self) -> Iterator[Block]:
@@ -74,7 +75,7 @@ class Regions:
             yield Line(f"The objects that agree on all attributes: {blocks}")
             return
         held = "the objects from which no attribute tells it"
-        held = self.kind.meaning[0] if isinstance(self.kind, GradedKind) else held
+        held = self.kind.block_meaning if isinstance(self.kind, GradedKind) else held
         yield Line(f"Each object has a block of its own: {held}.")
         for label, row in zip(self.labels, self._within, strict=True):
             yield Line(f"{label}: {self._set(np.flatnonzero(row))}")

@@ -106,9 +106,7 @@ class Explanation(Result):
         yield from self._distribution()
         yield Heading("The reducts")
         yield Line("Each term is a minimal set that meets every entry.")
-        yield from (
-            Line(markup.braces(each) + " (the empty set)" * (not each)) for each in self.reducts
-        )
+        yield from map(Line, map(markup.reduct_text, self.reducts))
 
     def _function(self) -> Iterator[Block]:
         entries = sorted(chain(self.clauses, *self.clauses.values()), key=len)
@@ -118,9 +116,8 @@ class Explanation(Result):
         yield Heading("Absorption")
         yield Line("A set that meets a clause meets every clause that holds it, so those can go.")
         for clause, absorbed in self.clauses.items():
-            yield from [Line(self._cnf([clause]), " absorbs ", self._cnf(absorbed))] * bool(
-                absorbed
-            )
+            if absorbed:
+                yield Line(self._cnf([clause]), " absorbs ", self._cnf(absorbed))
         yield Line("That leaves ", self._cnf(self.clauses))
 
     def _distribution(self) -> Iterator[Block]:
@@ -181,9 +178,6 @@ def explain(
     LimitError
         Past 30 objects or 10 attributes.
 
-    References
-    ----------
-    Skowron and Rauszer, The Discernibility Matrices and Functions in Information Systems, 1992.
 
     Examples
     --------

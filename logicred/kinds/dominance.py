@@ -48,10 +48,10 @@ class Dominance(GradedKind):
 
     _if_empty = "Check which attributes are `decreasing`."
 
-    meaning = (
-        "the objects that dominate it",
+    block_meaning = "the objects that dominate it"
+    pairs_meaning = (
         "An object must be told from one of a worse class if being dominated by it would change "
-        "what is kept. An attribute tells x from y if y is not at least as good on it.",
+        "what is kept. An attribute tells x from y if y is not at least as good on it."
     )
 
     def __post_init__(self) -> None:

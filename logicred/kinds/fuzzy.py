@@ -56,11 +56,10 @@ class FuzzyRough(ScaledKind):
     scale: str | Fraction | dict[str, Fraction] = option(SCALE, hash=False)
 
     is_fuzzy = True
-    meaning = (
-        "the objects whose gap to it is below its membership on every attribute",
+    block_meaning = "the objects whose gap to it is below its membership on every attribute"
+    pairs_meaning = (
         "An object must keep, on some attribute, a gap of at least its membership to each object "
-        "of "
-        "another class.",
+        "of another class."
     )
 
     def __init__(self, t_norm: str = "lukasiewicz", scale: Scale = "deviation") -> None:

@@ -49,8 +49,10 @@ class GradedKind(Kind):
     by_dependency = True
     cuts_first = False
     is_fuzzy = False
-    meaning: tuple[str, str]
-    """What an object's block holds, and which objects must be told apart, for `explain`."""
+    block_meaning: str
+    """What an object's block holds, for `explain`."""
+    pairs_meaning: str
+    """Which objects must be told apart, likewise."""
     _if_empty = "Check the decision."
 
     @abstractmethod

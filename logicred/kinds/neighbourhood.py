@@ -63,9 +63,9 @@ class Neighbourhood(ScaledKind):
     norm: str = option(Option("norm", "NORM", "euclidean, manhattan or maximum."))
     scale: str | Fraction | dict[str, Fraction] = option(SCALE, hash=False)
 
-    meaning = (
-        "its neighbours, which no attribute puts beyond the radius",
-        "An object of the positive region must be told from each object of another class.",
+    block_meaning = "its neighbours, which no attribute puts beyond the radius"
+    pairs_meaning = (
+        "An object of the positive region must be told from each object of another class."
     )
     _if_empty = "Try a smaller `radius`."
 

@@ -18,7 +18,6 @@ COLUMNS: dict[Form, int] = {"text": 160, "html": 120, "latex": 78}
 """How many characters wide a grid may be, to fit a terminal, a notebook or a page."""
 
 _PROSE = 100
-_JOINS = {True: ("∧", r"\wedge", "true", r"\top"), False: ("∨", r"\vee", "false", r"\bot")}
 # The classes keep a notebook's MathJax from reading $ in a name as mathematics.
 _OPENING = (
     '<div class="logicred tex2jax_ignore mathjax_ignore" style="overflow-x: auto"><style>'
@@ -27,6 +26,19 @@ _OPENING = (
     ".logicred p {margin: 0.3em 0 !important} .logicred var {font-family: serif; font-size: 115%}"
     "</style>"
 )
+
+
+@dataclass(frozen=True)
+class _Join:
+    """A connective and its value on no operands, each as text and as a command of LaTeX."""
+
+    sign: str
+    command: str
+    if_empty: str
+    command_if_empty: str
+
+
+_AND, _OR = _Join("∧", r"\wedge", "true", r"\top"), _Join("∨", r"\vee", "false", r"\bot")
 
 
 class Marked(str):
@@ -43,22 +55,32 @@ class Formula:
     bare: bool = True
 
     def text(self, space: str = " ") -> str:
-        outer, inner = _JOINS[self.conjunctive], _JOINS[not self.conjunctive]
-        terms = self._spelled(markup.printable, f"{space}{inner[0]}{space}", inner[2], "...")
-        return f" {outer[0]} ".join(terms) or outer[2]
+        outer, inner = self._joins
+        terms = self._spelled(
+            markup.printable, f"{space}{inner.sign}{space}", inner.if_empty, "..."
+        )
+        return f" {outer.sign} ".join(terms) or outer.if_empty
 
     def html(self) -> str:
-        outer, inner = _JOINS[self.conjunctive], _JOINS[not self.conjunctive]
+        outer, inner = self._joins
         terms = self._spelled(
-            lambda name: f"<var>{_escaped(name)}</var>", f" {_escaped(inner[0])} ", inner[2], "..."
+            lambda name: f"<var>{_escaped(name)}</var>",
+            f" {_escaped(inner.sign)} ",
+            inner.if_empty,
+            "...",
         )
         spans = (f'<span style="display: inline-block">{each}</span>' for each in terms)
-        return f" {_escaped(outer[0])} ".join(spans) or outer[2]
+        return f" {_escaped(outer.sign)} ".join(spans) or outer.if_empty
 
     def math(self) -> str:
-        outer, inner = _JOINS[self.conjunctive], _JOINS[not self.conjunctive]
-        terms = self._spelled(markup.latex, f" {inner[1]} ", inner[3], r"\dots")
-        return f" {outer[1]} ".join(terms) or outer[3]
+        outer, inner = self._joins
+        terms = self._spelled(markup.latex, f" {inner.command} ", inner.command_if_empty, r"\dots")
+        return f" {outer.command} ".join(terms) or outer.command_if_empty
+
+    @property
+    def _joins(self) -> tuple[_Join, _Join]:
+        """What stands between the terms, and what inside them."""
+        return (_AND, _OR) if self.conjunctive else (_OR, _AND)
 
     def _spelled(
         self, word: Callable[[str], str], join: str, empty: str, dots: str

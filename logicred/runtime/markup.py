@@ -56,6 +56,11 @@ def braces(names: Iterable[object]) -> str:
     return "{" + ", ".join(f'"{text}"' if "," in text else text for text in texts) + "}"
 
 
+def reduct_text(names: Sequence[str]) -> str:
+    """As `braces`. The empty set is named, lest it be read as no reduct at all."""
+    return braces(names) if names else "{} (the empty set)"
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 

@@ -155,9 +155,7 @@ class Reducts(Enumerated, Sequence[tuple[str, ...]]):
 
     def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
         yield from super().lines()
-        yield from markup.listing(
-            self, most, lambda one: markup.braces(one) if one else "{} (the empty set)"
-        )
+        yield from markup.listing(self, most, markup.reduct_text)
 
     def _blocks(self) -> Iterable[Block]:
         yield from map(Line, super().lines())

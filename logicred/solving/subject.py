@@ -25,8 +25,8 @@ def kind_of(subject: Subject, kind: Kind | None) -> Kind | None:
 
 def claimed_kind(subject: Subject, claims: object, kind: Kind | None) -> Kind | None:
     """The kind to judge by: the one that is named, or else that of the result that is judged."""
-    if kind is None and isinstance(subject, DecisionTable):
-        kind = getattr(claims, "kind", None) if isinstance(claims, Result) else None
+    if kind is None and isinstance(subject, DecisionTable) and isinstance(claims, Result):
+        kind = claims.kind
     return kind_of(subject, kind)
 
 
