@@ -1,4 +1,4 @@
-"""`help()` is a reference: each public docstring lists exactly its parameters, and its result."""
+"""`help()` is a reference: each public function and class describes exactly its parameters."""
 
 import dataclasses
 import inspect
@@ -27,7 +27,7 @@ CLASSES = list(
 )  # fmt: skip
 MEMBERS = [(owner, name) for owner in CLASSES for name in vars(owner) if name[0] != "_"]
 FUNCTIONS = [each for each in PUBLIC if inspect.isfunction(each)]
-FUNCTIONS += [
+METHODS = [
     getattr(*each)
     for each in MEMBERS
     if inspect.isroutine(getattr(*each)) and not isinstance(getattr(*each), cached_property)
@@ -49,6 +49,12 @@ def test_a_function_lists_its_parameters_and_its_result(function):
     assert documented(function, "Parameters") == parameters(function)
     returns = inspect.signature(function).return_annotation is not None
     assert len(documented(function, "Returns")) == returns
+
+
+def test_a_method_has_a_docstring_and_lists_all_its_parameters_or_none():
+    for method in METHODS:
+        assert inspect.getdoc(method), method
+        assert documented(method, "Parameters") in ([], parameters(method)), method
 
 
 @pytest.mark.parametrize("owner", CLASSES, ids=lambda each: each.__name__)

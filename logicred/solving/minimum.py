@@ -44,6 +44,8 @@ class MinimumReduct(Result):
         Every cheapest reduct, if that was asked for. It is whole unless the search `stopped`.
     filters : Filters
         Which reducts were considered.
+    costs : dict[str, int or Fraction]
+        The cost of each attribute that does not cost 1.
     engine : str
         The engine that ran last.
     """
@@ -54,6 +56,7 @@ class MinimumReduct(Result):
     optimal: bool
     optima: tuple[tuple[str, ...], ...] | None
     filters: Filters
+    costs: dict[str, int | Fraction]
     engine: str
 
     is_one_set = True
@@ -159,6 +162,11 @@ def minimum_reduct(
         optimal=optimizer.optimal,
         optima=(best if optimizer.optimal else ()) if all_optima else None,
         filters=filters,
+        costs={
+            name: int(cost) if cost.denominator == 1 else cost
+            for name, cost in zip(names, optimizer.costs, strict=True)
+            if cost != 1
+        },
         engine=optimizer.engine or engine,
         stopped=optimizer.stopped(ending),
         **setting_of(table, kind, best[0] if best else ()),
