@@ -18,6 +18,15 @@ ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples" / "tables"
 CASES = json.loads((ROOT / "tests" / "data" / "cases.json").read_text())
 
+EXTREME_POOLS = [
+    [0, 5e-324, 1e-323, 1.5e-323, 4.4e-323, 5e-323],
+    [1e-160, 3e-160, 0, 0.5, 0.25, 1],
+    [-1.7976931348623157e308, -1e308, 0, 1e308, 1.7976931348623157e308],
+    [1.7976931348623157e308, 1.7976931348623155e308, 1.797693134862315e308, 1.7976931348623151e308],
+    [-1e300, 1e300, 5e-324, -1e-160, 1, 2],
+    [1, 1.0000000000000002, 1.0000000000000004, 1.0000000000000007, 1.000000000000001],
+]
+
 PLAIN_KINDS = ["Indiscernibility", "PositiveRegion", "DiscerniblePairs", "GeneralizedDecision"]
 LABEL_KINDS = [
     *PLAIN_KINDS, "Distribution", "MaximumDistribution", "VariablePrecision", "UpperDistribution",

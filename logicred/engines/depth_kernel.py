@@ -6,8 +6,9 @@ it has the *excess* of the sum over the need, the largest chosen term, and the *
 if all candidates were chosen too. The node takes the row with the least slack and tries its largest
 term first with that attribute and then without. It ends when a slack falls below 0.
 
-A row within the margin of its need counts as closed, and a set for which that matters is marked as
-doubtful.
+The lists of the nodes on the current path lie one after another in `rows` and `sums`. A row whose
+excess is within the margin of 0 is first listed as open, and then settled exactly. So whether a row
+is open is always exact, and floats alone only prune what is beyond the margin.
 """
 
 from typing import Any
@@ -15,50 +16,69 @@ from typing import Any
 import numpy as np
 from numpy import uintp
 
+from logicred.engines.close_calls_kernel import reaches
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Flags, Integers
+from logicred.sets.thresholds import ExactTerms
 from logicred.tables.gaps import Floats
 
 _EXCESS, _LARGEST, _SLACK = range(3)
 _START, _CLOSED, _END, _TRAIL = range(4)
-_REDUNDANT, _MINIMAL, _DOUBTFUL = range(3)
 
 
 @kernel
 def descend(
-    terms: Floats, needs: Floats, margin: float, max_size: int, pending: Flags, frames: int,
-    work: int, found: Flags, doubtful: Flags, rows: Integers, sums: Floats,
-) -> tuple[int, int]:  # fmt: skip
+    terms: Floats,
+    needs: Floats,
+    margin: float,
+    exact: ExactTerms,
+    max_size: int,
+    pending: Flags,
+    frames: int,
+    work: int,
+    found: Flags,
+    rows: Integers,
+    sums: Floats,
+) -> tuple[int, int]:
     """Search below the pending frames until `work` rows are read or `found` is full.
 
-    A frame is two rows of flags. Returns the number of frames found, and of frames now pending.
+    A frame is two rows of flags: the chosen attributes and the candidates. Returns the number of
+    sets found, and of frames now pending.
     """
     width, count = terms.shape[1], 0
     lists, trail = np.empty((width + 2, 4), np.intp), np.empty(width + 1, np.intp)
-    chosen = np.empty(width + 1, np.intp)
-    unproved = np.empty(width + 1, np.intp)
+    chosen, unproved = np.empty(width + 1, np.intp), np.empty(width + 1, np.intp)
     free = np.empty(width, np.bool_)
-    while frames and work > 0 and count < len(found) and frames + width + 2 < len(pending):
+    most_frames = len(pending) - width - 2  # leaving a path writes a frame for each of its nodes
+    while 0 < frames < most_frames and work > 0 and count < len(found):
         frames -= 1
         base = 0
         for attribute in range(width):
             chosen[base], free[attribute] = attribute, pending[frames, 1, attribute]
             base += pending[frames, 0, attribute]
-        _rebuild(terms, needs, margin, chosen[:base], free, rows, sums, lists[0])
+        closed, end = _rebuild(terms, needs, margin, chosen[:base], free, rows, sums)
+        closed = _settle(terms, margin, exact, chosen[:base], -1, rows, sums, 0, closed)
+        lists[0, _START], lists[0, _CLOSED], lists[0, _END], lists[0, _TRAIL] = 0, closed, end, 0
         work, level, taken = max(work - len(terms) * (1 + width // 8), 1), 0, 0
-        if lists[0, _START] == lists[0, _CLOSED]:
-            verdict = _judge(
-                terms, margin, chosen[:base], -1, rows, sums, 0, lists[0, _END], unproved
-            )
-            count = _record(verdict, chosen[:base], free, found, doubtful, count)
+        if not closed:
+            if _is_minimal(
+                terms, margin, exact, chosen[:base], False, rows, sums, 0, end, unproved
+            ):
+                _write(chosen[:base], found[count])
+                count += 1
             continue
         while level >= 0:
+            # Invariant: the node has an open row, and trail[:taken] holds the attributes that the
+            # path has taken out of the candidates.
             start, closed, end = lists[level, _START], lists[level, _CLOSED], lists[level, _END]
             size = base + level
             attribute = _branch(terms, margin, max_size - size, free, rows, sums, start, closed)
-            stops = work <= 0 or count == len(found) or 2 * end - start > len(rows)
+            full = count == len(found) or frames >= most_frames or 2 * end - start >= len(rows)
+            stops = work <= 0 or full
             if attribute >= 0 and stops:
-                _write(chosen[:size], free, pending[frames])
+                _write(chosen[:size], pending[frames, 0])
+                for each in range(width):
+                    pending[frames, 1, each] = free[each]
                 frames += 1
             if attribute < 0 or stops:
                 while taken > lists[level, _TRAIL]:
@@ -68,34 +88,43 @@ def descend(
                 continue
             free[attribute], trail[taken], chosen[size] = False, attribute, attribute
             taken += 1
-            top = _stay_open(terms, margin, attribute, rows, sums, start, closed, end)
+            child = chosen[: size + 1]
+            top, close = _stay_open(terms, margin, attribute, rows, sums, start, closed, end)
+            still_open = top
+            if close:
+                still_open = _settle(terms, margin, exact, child, attribute, rows, sums, end, top)
             work -= width + 2 * end - closed - start
-            if top == end:
-                verdict = _judge(
-                    terms, margin, chosen[:size], attribute, rows, sums, start, end, unproved
-                )
-                count = _record(verdict, chosen[: size + 1], free, found, doubtful, count)
+            if still_open == end:
+                if _is_minimal(terms, margin, exact, child, True, rows, sums, start, end, unproved):
+                    _write(child, found[count])
+                    count += 1
             elif size + 1 < max_size:
                 level += 1
-                lists[level, _START], lists[level, _CLOSED], lists[level, _TRAIL] = end, top, taken
-                lists[level, _END] = _stay_near(
-                    terms, margin, attribute, rows, sums, start, end, top
-                )
+                lists[level, _START], lists[level, _CLOSED] = end, still_open
+                top = _stay_near(terms, margin, margin, attribute, rows, sums, start, closed, top)
+                top = _stay_near(terms, margin, -np.inf, attribute, rows, sums, closed, end, top)
+                lists[level, _END], lists[level, _TRAIL] = top, taken
     return count, frames
 
 
 @inline
 def _rebuild(
-    terms: Floats, needs: Floats, margin: float, chosen: Integers, free: Flags, rows: Integers,
-    sums: Floats, level: Integers,
-) -> None:  # fmt: skip
+    terms: Floats,
+    needs: Floats,
+    margin: float,
+    chosen: Integers,
+    free: Flags,
+    rows: Integers,
+    sums: Floats,
+) -> tuple[int, int]:
+    """List a frame's rows from place 0. Returns where the closed ones begin, and where they end."""
     top, near = 0, len(terms)  # the closed rows wait past the end of the list
     for row in range(len(terms)):
         excess, largest, rest = -needs[row], 0.0, 0.0
         for attribute in chosen:
             excess += terms[row, attribute]
             largest = max(largest, terms[row, attribute])
-        if excess < -margin:
+        if excess <= margin:
             for attribute in range(len(free)):
                 rest += terms[row, attribute] * free[attribute]
             _put(rows, sums, top, row, excess, largest, excess + rest)
@@ -103,11 +132,10 @@ def _rebuild(
         elif excess - largest <= margin:
             _put(rows, sums, near, row, excess, largest, 0.0)
             near += 1
-    level[_START], level[_CLOSED], level[_END], level[_TRAIL] = 0, top, top + near - len(terms), 0
     for at in range(len(terms), near):
-        _put(
-            rows, sums, top + at - len(terms), rows[at], sums[at, _EXCESS], sums[at, _LARGEST], 0.0
-        )
+        place = top + at - len(terms)
+        _put(rows, sums, place, rows[at], sums[at, _EXCESS], sums[at, _LARGEST], 0.0)
+    return top, top + near - len(terms)
 
 
 @inline
@@ -142,7 +170,8 @@ def _branch(
     for attribute in range(len(free)):
         if own[attribute] * free[attribute] > largest:
             best, largest = attribute, own[attribute]
-    return best if min(least, sums[tightest, _EXCESS] + room * largest) >= -margin else -1
+    can_close = room > 0 and min(least, sums[tightest, _EXCESS] + room * largest) >= -margin
+    return best if can_close else -1
 
 
 @inline
@@ -155,21 +184,56 @@ def _stay_open(
     start: int,
     end: int,
     top: int,
-) -> int:
-    """Copy to `top` the rows that stay open with the attribute. Those here lose its term."""
+) -> tuple[int, bool]:
+    """Copy to `top` the rows that may stay open with the attribute. Those here lose its term.
+
+    Returns the new top, and whether there was a close call. Each row is written before it is known
+    to stay, which spares a branch.
+    """
+    close = False
     for at in range(uintp(start), uintp(end)):
         term = terms[rows[at], uintp(attribute)]
         excess = sums[at, _EXCESS] + term
         _put(rows, sums, top, rows[at], excess, max(term, sums[at, _LARGEST]), sums[at, _SLACK])
         sums[at, _SLACK] -= term
-        top += excess < -margin
-    return top
+        top += excess <= margin
+        close |= abs(excess) <= margin
+    return top, close
+
+
+@kernel
+def _settle(
+    terms: Floats,
+    margin: float,
+    exact: ExactTerms,
+    chosen: Integers,
+    last: int,
+    rows: Integers,
+    sums: Floats,
+    start: int,
+    end: int,
+) -> int:
+    """Move the close calls that reach their needs to the end. Returns where those begin.
+
+    A row stays open if the `last` attribute to join, or -1 for none, has added nothing to it.
+    """
+    for at in range(end - 1, start - 1, -1):
+        row, excess, largest = rows[at], sums[at, _EXCESS], sums[at, _LARGEST]
+        if excess < -margin or (last >= 0 and terms[row, last] == 0):
+            continue
+        if reaches(terms, exact, row, chosen, -1):
+            end -= 1
+            other = sums[end]
+            _put(rows, sums, at, rows[end], other[_EXCESS], other[_LARGEST], other[_SLACK])
+            _put(rows, sums, end, row, excess, largest, 0.0)
+    return end
 
 
 @inline
 def _stay_near(
     terms: Floats,
     margin: float,
+    above: float,
     attribute: int,
     rows: Integers,
     sums: Floats,
@@ -177,49 +241,80 @@ def _stay_near(
     end: int,
     top: int,
 ) -> int:
-    """Copy to `top` the rows that are closed with the attribute, and could open without another."""
+    """Copy to `top` the rows whose new excess is `above` this, and that one term may undo."""
     for at in range(uintp(start), uintp(end)):
         term = terms[rows[at], uintp(attribute)]
         excess, largest = sums[at, _EXCESS] + term, max(term, sums[at, _LARGEST])
         _put(rows, sums, top, rows[at], excess, largest, 0.0)
-        top += (excess >= -margin) & (excess - largest <= margin)
+        top += (excess > above) & (excess - largest <= margin)
     return top
 
 
 @inline
-def _judge(
-    terms: Floats, margin: float, chosen: Integers, last: int, rows: Integers, sums: Floats,
-    start: int, end: int, unproved: Integers,
-) -> int:  # fmt: skip
-    """Whether each chosen attribute is needed, once the `last` has joined and closed all rows."""
-    left, near_tie, unsure = len(chosen), False, False
-    unproved[:left] = chosen
+def _is_minimal(
+    terms: Floats,
+    margin: float,
+    exact: ExactTerms,
+    chosen: Integers,
+    just_closed: bool,
+    rows: Integers,
+    sums: Floats,
+    start: int,
+    end: int,
+    unproved: Integers,
+) -> bool:
+    """Whether some row opens without each chosen attribute, given that all rows are closed.
+
+    If the last attribute has `just_closed` them, it is needed, and `sums` lacks its terms.
+    """
+    left, close = len(chosen) - just_closed, False
+    for place in range(left):
+        unproved[place] = chosen[place]
+    last = chosen[-1] if just_closed else -1
     for at in range(uintp(start), uintp(end)):
-        own = terms[rows[at]]
-        excess = sums[at, _EXCESS] + (own[last] if last >= 0 else 0.0)
-        near_tie |= excess <= margin
+        row = uintp(rows[at])
+        excess = sums[at, _EXCESS] + (terms[row, uintp(last)] if just_closed else 0.0)
         if excess - sums[at, _LARGEST] <= margin:
             for place in range(left - 1, -1, -1):
-                short = excess - own[uintp(unproved[place])]
-                if short <= margin:
-                    unsure |= short >= -margin
+                rest = excess - terms[row, uintp(unproved[place])]
+                if rest < -margin:
                     left -= 1
                     unproved[place] = unproved[left]
-    return _REDUNDANT if left else _DOUBTFUL if near_tie or unsure else _MINIMAL
+                close |= abs(rest) <= margin
+    if left and close:
+        return _all_needed(
+            terms, margin, exact, chosen, last, rows[start:end], sums[start:end], unproved[:left]
+        )
+    return not left
+
+
+@kernel
+def _all_needed(
+    terms: Floats,
+    margin: float,
+    exact: ExactTerms,
+    chosen: Integers,
+    last: int,
+    rows: Integers,
+    sums: Floats,
+    unproved: Integers,
+) -> bool:
+    """Whether each attribute that floats left `unproved` is needed for some close call."""
+    for attribute in unproved:
+        for at, row in enumerate(rows):
+            term = terms[row, attribute]
+            rest = sums[at, _EXCESS] + (terms[row, last] if last >= 0 else 0.0) - term
+            is_close = term > 0 and rest <= margin
+            if is_close and not reaches(terms, exact, row, chosen, attribute):
+                break
+        else:
+            return False
+    return True
 
 
 @inline
-def _record(
-    verdict: int, chosen: Integers, free: Flags, found: Flags, doubtful: Flags, count: int
-) -> int:
-    if verdict != _REDUNDANT:
-        _write(chosen, free, found[count])
-        doubtful[count] = verdict == _DOUBTFUL
-    return count + (verdict != _REDUNDANT)
-
-
-@inline
-def _write(chosen: Integers, free: Flags, frame: Flags) -> None:
-    frame[0], frame[1] = False, free
+def _write(chosen: Integers, flags: Flags) -> None:
+    for attribute in range(len(flags)):
+        flags[attribute] = False
     for attribute in chosen:
-        frame[0, attribute] = True
+        flags[attribute] = True

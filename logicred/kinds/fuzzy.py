@@ -85,17 +85,13 @@ class FuzzyRough(ScaledKind):
 
     def _study(self, table: DecisionTable) -> Study:
         memberships = self._memberships(table)
-        inside = np.array(list(map(bool, memberships)))
         if self.t_norm == "minimum":
+            inside = np.array(list(map(bool, memberships)))
             spans = [within(axis, memberships, strictly=True) for axis in self._axes(table)]
             relation = Spanning(table, spans, symmetric=False)
             return Study(memberships, rivals_apart(relation, table, inside))
-        distances = self._distances(table)
-        needs = np.where(inside, np.array(memberships, float), -np.inf)
-        return Study(
-            memberships,
-            Separation(distances, needs, memberships.__getitem__, False, distances.grid),
-        )
+        needs = [membership or None for membership in memberships]
+        return Study(memberships, Separation(self._distances(table), needs, strictly=False))
 
     def _memberships(self, table: DecisionTable) -> list[Fraction]:
         distances, attributes = self._distances(table), range(len(table.columns))
@@ -103,8 +99,8 @@ class FuzzyRough(ScaledKind):
         for x, _, distance in distances.settled(
             attributes, np.flatnonzero(nearest <= 1 + distances.margin), nearest
         ):
-            memberships[x] = Fraction(min(distance, _WHOLLY))
+            memberships[x] = min(distance, _WHOLLY)
         return memberships
 
     def _distances(self, table: DecisionTable) -> Distances:
-        return Distances(self._axes(table), table.require_decision(), _RULES[self.t_norm], 1)
+        return Distances(self._axes(table), table.require_decision(), _RULES[self.t_norm])

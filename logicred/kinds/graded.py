@@ -187,7 +187,7 @@ def checked_scale(scale: Scale) -> str | Fraction | dict[str, Fraction]:
 
     def positive(value: object) -> Fraction:
         with suppress(InputError):
-            if 1e-300 < (number := exact(value, "")) < 1e300:
+            if (number := exact(value, "")) > 0:
                 return number
         raise InputError(
             f'`scale` must be "range", "deviation", or numbers above 0, not {value!r}.'

@@ -25,6 +25,7 @@ from logicred.runtime import markup
 from logicred.sets.bitsets import Flags
 from logicred.tables.cells import Exact, exact
 from logicred.tables.distances import Distances
+from logicred.tables.gaps import axes_of
 from logicred.tables.spans import Spanning, within
 from logicred.tables.table import DecisionTable
 
@@ -70,8 +71,8 @@ class Neighbourhood(ScaledKind):
     _if_empty = "Try a smaller `radius`."
 
     def __init__(self, radius: Exact, norm: str = "euclidean", scale: Scale = "range") -> None:
-        if not 0 <= (reach := exact(radius, "`radius`")) < 10**9:
-            raise InputError(f"`radius` must be 0 or more, and below 1e9, not {radius}.")
+        if (reach := exact(radius, "`radius`")) < 0:
+            raise InputError(f"`radius` must be 0 or more, not {radius}.")
         if norm not in tuple(_RULES):
             raise unknown("norm", norm, _RULES)
         for name, value in (("radius", reach), ("norm", norm), ("scale", checked_scale(scale))):
@@ -81,16 +82,12 @@ class Neighbourhood(ScaledKind):
         part = table.select(attributes)
         distance = self._distances(part).exact(range(len(attributes)), *pair)
         if self.norm == "euclidean":
-            root = Fraction(*map(math.isqrt, Fraction(distance).as_integer_ratio()))
-            distance = root if root * root == distance else math.sqrt(distance)
+            distance = _square_root(distance)
         return (
             f"{both_rows(table, attributes, pair)} Their distance is "
-            f"{markup.approximately(distance)}, within the radius {self.radius}."
+            f"{markup.approximately(distance * self.radius)}, within the radius "
+            f"{markup.approximately(self.radius)}."
         )
-
-    @property
-    def _need(self) -> Fraction:
-        return self.radius**2 if self.norm == "euclidean" else self.radius
 
     @property
     def _is_pairwise(self) -> bool:
@@ -101,15 +98,14 @@ class Neighbourhood(ScaledKind):
         if self._is_pairwise:
             inside = _consistent(relation := self._relation(table), table)
             return Study(inside.tolist(), rivals_apart(relation, table, inside))
-        inside, need = self._far_from_rivals(distances := self._distances(table)), self._need
-        grid = distances.grid / need.denominator
-        needs = np.where(inside, float(need), -np.inf)
-        return Study(inside.tolist(), Separation(distances, needs, lambda _: need, True, grid))
+        inside = _far_from_rivals(distances := self._distances(table))
+        needs = [Fraction(1) if is_inside else None for is_inside in inside]
+        return Study(inside.tolist(), Separation(distances, needs, strictly=True))
 
     def _memberships(self, table: DecisionTable) -> Memberships:
         if self._is_pairwise:
             return _consistent(self._relation(table), table).tolist()
-        return self._far_from_rivals(self._distances(table)).tolist()
+        return _far_from_rivals(self._distances(table)).tolist()
 
     def _relation(self, table: DecisionTable) -> Spanning:
         return Spanning(
@@ -117,20 +113,27 @@ class Neighbourhood(ScaledKind):
         )
 
     def _distances(self, table: DecisionTable) -> Distances:
-        return Distances(
-            self._axes(table), table.require_decision(), _RULES[self.norm], float(self._need)
-        )
+        """Distances in units of the radius, so that floats serve for a radius of any size."""
+        scales = {name: each * self.radius for name, each in (self.scales or {}).items()}
+        return Distances(axes_of(table, scales), table.require_decision(), _RULES[self.norm])
 
-    def _far_from_rivals(self, distances: Distances) -> Flags:
-        attributes, need = range(len(distances.axes)), float(self._need)
-        nearest = distances.nearest(attributes)
-        far = nearest > need + distances.margin
-        # On a coarser grid than the margin, a close call is a tie.
-        if distances.grid / self._need.denominator <= 2 * distances.margin:
-            doubtful = np.flatnonzero(~far & (nearest >= need - distances.margin))
-            for x, _, distance in distances.settled(attributes, doubtful, nearest):
-                far[x] = distance > self._need
-        return far
+
+def _far_from_rivals(distances: Distances) -> Flags:
+    attributes = range(len(distances.axes))
+    nearest = distances.nearest(attributes)
+    far = nearest > 1 + distances.margin
+    # On a coarser grid than the margin, a close call is a tie.
+    if distances.grid <= 2 * distances.margin:
+        doubtful = np.flatnonzero(~far & (nearest >= 1 - distances.margin))
+        for x, _, distance in distances.settled(attributes, doubtful, nearest):
+            far[x] = distance > 1
+    return far
+
+
+def _square_root(square: Fraction) -> Fraction:
+    """The root itself if it is a fraction, and otherwise to at least 20 digits."""
+    above, below = square.as_integer_ratio()
+    return Fraction(math.isqrt(above * below * 10**40), below * 10**20)
 
 
 def _consistent(relation: Spanning, table: DecisionTable) -> Flags:

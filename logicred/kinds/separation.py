@@ -4,21 +4,23 @@ No single attribute need settle a pair, so a pair has no one clause. A set that 
 grown for as long as it still does, and what stays outside is a clause.
 """
 
-from collections.abc import Callable
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from logicred.kinds.criterion import Criterion, Evidence
-from logicred.runtime import deadline
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers
 from logicred.sets.clauses import Clauses
-from logicred.sets.thresholds import Thresholds
+from logicred.sets.thresholds import ExactTerms, Thresholds
 from logicred.tables.distances import Distances
-from logicred.tables.gaps import Floats
+from logicred.tables.gaps import FAR, BigIntegers, Floats, chunks
 
 _OBJECTS_PER_FAILURE = 64
 _MOST_TERMS = 1 << 24
@@ -28,15 +30,12 @@ _MOST_TERMS = 1 << 24
 class Separation(Criterion):
     """Each object's rivals must lie at a distance of its need or more or, if `strictly`, beyond it.
 
-    `needs` are floats, and -1 where an object has none. `exact_need` gives the fraction.
+    A need is above 0 and at most 1, or None for an object outside the positive region.
     """
 
     distances: Distances
-    needs: Floats
-    exact_need: Callable[[int], Fraction]
+    needs: Sequence[Fraction | None]
     strictly: bool
-    grid: Fraction
-    """Distances and needs are multiples of this, or it is 0."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "width", len(self.distances.axes))
@@ -61,7 +60,7 @@ class Separation(Criterion):
         if not len(missed := self.missed(attributes)):
             return np.zeros(self.width, np.int64)
         held, distances = list(bitsets.members(attributes)), self.distances
-        settled, objects = np.zeros(self.width, np.int64), np.flatnonzero(self.needs >= 0)
+        settled, objects = np.zeros(self.width, np.int64), np.flatnonzero(self._needs >= 0)
         for pairs in distances.close(held, objects, self._limits[objects]):
             terms = distances.terms(distances.gaps(pairs))
             totals = distances.total(terms + terms[:, held].sum(axis=1, keepdims=True))
@@ -71,53 +70,75 @@ class Separation(Criterion):
 
     @cached_property
     def thresholds(self) -> Thresholds | None:
-        distances, everything = self.distances, range(self.width)
+        distances = self.distances
         if distances.rule == "product" or distances.count * self.width > _MOST_TERMS:
             return None
-        objects = np.flatnonzero(self.needs >= 0)
+        objects = np.flatnonzero(self._needs >= 0)
         lists = distances.close([], objects, np.zeros(len(objects)))
-        x, y = np.concatenate([np.zeros((0, 2), np.intp), *lists]).T
-        firmer = (self.needs[x] > self.needs[y]) | ((self.needs[x] == self.needs[y]) & (x < y))
-        alike = self.strictly | self._ties_are_exact | (self.needs[x] == 1)
-        pairs = np.stack([x, y], axis=1)[
-            firmer | (~alike & (abs(self.needs[x] - self.needs[y]) <= 2 * self._margin))
-        ]
-        terms, needs = distances.terms(distances.gaps(pairs)), self.needs[pairs[:, 0]]
-        np.minimum(terms, needs[:, None] + 1, out=terms)
-        if self._ties_are_exact:
-            return Thresholds(terms, self._limits[pairs[:, 0]], 0)
-        # The pair that sets an object's need meets it only with every attribute on which it
-        # differs.
-        tight, forced = np.zeros(len(pairs), np.bool_), set()
-        for at in np.flatnonzero(terms.sum(axis=1) <= needs + self._margin).tolist():
-            deadline.check()
-            one, other = pairs[at].tolist()
-            if distances.exact(everything, one, other) == self.exact_need(one):
-                tight[at] = True
-                forced |= {each for each in everything if distances.axes[each].gap(one, other)}
-        units = np.arange(self.width) == np.array(sorted(forced), np.intp)[:, None]
-        terms = np.concatenate([units, terms[~tight]])
-        needs = np.append([0.5] * len(units), needs[~tight])
-        return Thresholds(terms, needs, self._margin)
+        pairs = np.concatenate([np.zeros((0, 2), np.intp), *lists])
+        # A pair is listed from both of its objects, and the greater need implies the lesser.
+        ranks = np.argsort(sorted(range(distances.size), key=lambda x: (self.needs[x] or 0, -x)))
+        pairs = pairs[ranks[pairs[:, 0]] > ranks[pairs[:, 1]]]
+        terms = np.empty((len(pairs), self.width))
+        for some in chunks(len(pairs)):
+            terms[some] = np.minimum(distances.terms(distances.gaps(pairs[some])), FAR**2)
+        if self._close_calls_are_ties:
+            return Thresholds(terms, self._limits[pairs[:, 0]], 0, self._exact_terms(pairs, 0))
+        # A search keeps running sums of a row's terms, and each step rounds them once more.
+        margin = self._margin + 2.3e-16 * self.width * float(terms.sum(axis=1).max(initial=0))
+        return Thresholds(terms, self._needs[pairs[:, 0]], margin, self._exact_terms(pairs, margin))
+
+    def _exact_terms(self, pairs: Integers, margin: float) -> ExactTerms:
+        axes, size = self.distances.axes, self.distances.size
+        cells = np.zeros((self.width, size), object)
+        for at, axis in enumerate(axes):
+            if axis.scale:
+                numerators = axis.numbers.numerators[axis.column.codes]
+                cells[at] = (numerators - axis.numbers.ordered[0]) * axis.step.numerator
+        denominators = [axis.step.denominator**self.distances.power for axis in axes]
+        needs = [(need or 0).as_integer_ratio() for need in self.needs]
+        common, most = 1, 1 / (4 * margin) if margin else math.inf
+        for denominator in sorted(denominators):
+            if (multiple := math.lcm(common, denominator)) < most:
+                common = multiple
+        return ExactTerms(
+            np.ascontiguousarray(pairs),
+            _digits(cells),
+            _digits(np.array(denominators, object)),
+            _digits(np.array(needs, object)),
+            np.array([common % each == 0 for each in denominators], np.bool_),
+            np.array([math.lcm(common, each) < most for _, each in needs], np.bool_),
+            self.distances.power,
+            self.strictly,
+        )
+
+    @cached_property
+    def _needs(self) -> Floats:
+        return np.array([-np.inf if need is None else float(need) for need in self.needs])
 
     @property
     def _margin(self) -> float:
         return 2 * self.distances.margin  # a need may itself be a float distance
 
     @property
-    def _ties_are_exact(self) -> bool:
-        """Whether distances are so coarse that a close call can only be a tie."""
-        return self.grid > 4 * self._margin
+    def _close_calls_are_ties(self) -> bool:
+        """Whether distances lie on a grid that is coarser than the margin. Needs lie on it too."""
+        return self.distances.grid > 4 * self._margin
 
     @cached_property
     def _limits(self) -> Floats:
         """A pair fails up to this distance, if close calls are ties."""
-        return self.needs + (2 * self._margin if self.strictly else -2 * self._margin)
+        return self._needs + (2 * self._margin if self.strictly else -2 * self._margin)
+
+    @cached_property
+    def _failing_below(self) -> Floats:
+        """A pair surely fails if its float distance is less than this."""
+        return self._limits if self._close_calls_are_ties else self._needs - self._margin
 
     def _failing(self, attributes: int, most: int) -> Integers:
         """Pairs that fail, of up to so many objects: none exactly if the set preserves."""
         held, distances = list(bitsets.members(attributes)), self.distances
-        sure = self._limits if self._ties_are_exact else self.needs - self._margin
+        sure = self._failing_below
         for nearest in distances.approaching(held):
             if len(objects := np.flatnonzero(nearest < sure)):
                 objects = objects[
@@ -125,13 +146,15 @@ class Separation(Criterion):
                 ]
                 pairs = next(distances.close(held, objects, nearest[objects]))
                 return pairs[np.sort(np.unique(pairs[:, 0], return_index=True)[1])]
-        doubtful = np.flatnonzero(
-            (nearest <= self.needs + self._margin) & (not self._ties_are_exact)
+        if self._close_calls_are_ties:
+            return np.zeros((0, 2), np.intp)
+        doubtful = np.flatnonzero(nearest <= self._needs + self._margin)
+        failing = (
+            (x, y)
+            for x, y, distance in distances.settled(held, doubtful, nearest)
+            if distance < (self.needs[x] or 0) or (self.strictly and distance == self.needs[x])
         )
-        for x, y, distance in distances.settled(held, doubtful, nearest):
-            if distance < self.exact_need(x) or (self.strictly and distance == self.exact_need(x)):
-                return np.array([[x, y]])
-        return np.zeros((0, 2), np.intp)
+        return np.array(list(islice(failing, most)), np.intp).reshape(-1, 2)
 
     def _clauses(self, attributes: int, pairs: Integers) -> Clauses:
         """Each pair still fails with the attributes that add least. The others are its clause."""
@@ -141,10 +164,16 @@ class Separation(Criterion):
         terms[:, held] = 0
         order = terms.argsort(axis=1)
         totals = distances.total(start + np.take_along_axis(terms, order, 1).cumsum(axis=1))
-        sure = self._limits if self._ties_are_exact else self.needs - self._margin
         outside = np.empty(terms.shape, np.bool_)
-        np.put_along_axis(outside, order, totals >= sure[pairs[:, :1]], 1)
-        outside[:, held] = False
-        for row, at in zip(*np.nonzero(outside & (terms == 0)), strict=True):
-            outside[row, at] = bool(distances.axes[at].gap(*pairs[row]))
-        return Clauses(bitsets.from_flags(outside), pairs)
+        np.put_along_axis(outside, order, totals >= self._failing_below[pairs[:, :1]], 1)
+        return Clauses(bitsets.from_flags(outside & (terms > 0)), pairs)
+
+
+def _digits(integers: BigIntegers) -> NDArray[np.uint16]:
+    """The digits of integers from 0 up in base 2¹⁶, along one more axis and lowest first."""
+    flat = integers.ravel()
+    length = flat.max(initial=0).bit_length() // 16 + 1
+    data = b"".join(
+        each.to_bytes(2 * length, "little") for some in chunks(len(flat)) for each in flat[some]
+    )
+    return np.frombuffer(data, "<u2").astype(np.uint16).reshape(*integers.shape, length)

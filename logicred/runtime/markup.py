@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Context
 from fractions import Fraction
 from importlib import import_module
 from types import NoneType
@@ -124,8 +125,12 @@ def approximately(number: Fraction | float) -> str:
     """A number as it is if that is short, and otherwise to six digits."""
     if number == math.inf:
         return "∞"
-    short = isinstance(number, Fraction | int) and number.denominator <= 10**6
-    return str(number) if short else f"about {float(number):.6g}"
+    above, below = number.as_integer_ratio()
+    if not isinstance(number, float) and below <= 10**6 and abs(above) < 10**20:
+        return str(number)
+    if above and not 1e-300 < Fraction(abs(above), below) < 1e300:  # a float may not hold it
+        return f"about {Context(prec=6).divide(above, below).normalize():g}"
+    return f"about {float(number):.6g}"
 
 
 def decimal(number: int | Fraction | None) -> str:

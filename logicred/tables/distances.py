@@ -1,4 +1,4 @@
-"""Distances between objects of different classes. Floats filter, and fractions settle close calls.
+"""Distances between objects of different classes. Floats filter, and integers settle close calls.
 
 A *rule* combines the gaps on some attributes: their "sum", the sum of their "squares", their
 "maximum", or one less the "product" of their similarities.
@@ -9,38 +9,42 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import pairwise
 
 import numpy as np
 
 from logicred.runtime import deadline, workers
-from logicred.sets.bitsets import Integers
+from logicred.sets.bitsets import Flags, Integers
 from logicred.tables.column import Column
-from logicred.tables.gaps import Axis, Floats, Gap
+from logicred.tables.gaps import Axis, BigIntegers, Floats
 from logicred.tables.partition import refine
 
 RULES = ("sum", "squares", "maximum", "product")
 
 _CELLS_PER_PIECE = 1 << 27
 _CELLS_PER_LIST = 1 << 21
+_LEAST_GAP = 1e-150  # its square is still above 0
 
 
 class Distances:
-    """A float distance of up to `reach` is within `margin` of the exact one.
+    """A float distance of up to 1 is within `margin` of the exact one. Larger ones decide alike.
 
-    Objects are sorted by class inside, so that the rivals of each come in one or two runs.
+    A *rival* of an object is one of another class. Objects are sorted by class inside, so that the
+    rivals of each come in one or two runs.
     """
 
-    def __init__(self, axes: Sequence[Axis], decision: Column, rule: str, reach: float) -> None:
+    def __init__(self, axes: Sequence[Axis], decision: Column, rule: str) -> None:
         self.axes, self.rule, self.size = axes, rule, len(decision.codes)
+        self.power = 2 if rule == "squares" else 1
         self._order = np.argsort(decision.codes, kind="stable")
-        self._place, self._classes = self._order.argsort(), decision.codes
+        self._position = self._order.argsort()
         self._labels = decision.codes[self._order]
         self._start = np.searchsorted(self._labels, self._labels, "right")
         self._places = np.array([axis.places[self._order] for axis in axes]).reshape(
             len(axes), self.size
         )
         errors = sum(1 + axis.magnitude for axis in axes)
-        self.margin = 4e-15 * (1 + errors) * (1 + reach) * (1 + 1e-15 * errors)
+        self.margin = 8e-15 * (1 + errors) * (1 + 1e-15 * errors)
 
     @property
     def count(self) -> int:
@@ -50,14 +54,14 @@ class Distances:
     @cached_property
     def grid(self) -> Fraction:
         """Every distance is a multiple of this, or it is 0 where that would be too fine to help."""
+        if self.rule == "product":
+            return Fraction(0)
         denominator = 1
-        for axis in self.axes if self.rule != "product" else ():
-            denominator = math.lcm(
-                denominator, axis.step.denominator ** (1 + (self.rule == "squares"))
-            )
-            if denominator * self.margin > 1:
+        for axis in self.axes:
+            denominator = math.lcm(denominator, axis.step.denominator**self.power)
+            if denominator > 1 / self.margin:
                 return Fraction(0)
-        return Fraction(self.rule != "product", denominator)
+        return Fraction(1, denominator)
 
     def approaching(self, attributes: Sequence[int]) -> Iterator[Floats]:
         """Each object's distance to the nearest rival seen so far. The last has seen them all."""
@@ -70,9 +74,9 @@ class Distances:
         queue = deque(workers.ranges(costs, _CELLS_PER_PIECE))
         pieces = len(queue)
         for done, found in enumerate(workers.spread(queue, prepare, ("nearest", 1))):
-            deadline.check(f"comparing rows, {done / pieces:.0%}" * (pieces > 1))
+            deadline.check(f"comparing rows, {done / pieces:.0%}" if pieces > 1 else "")
             nearest = np.minimum(nearest, found)
-            yield nearest[self._place]
+            yield nearest[self._position]
 
     def nearest(self, attributes: Sequence[int]) -> Floats:
         return deque(self.approaching(attributes), maxlen=1)[0]
@@ -81,10 +85,11 @@ class Distances:
         self, attributes: Sequence[int], objects: Integers, cutoffs: Floats
     ) -> Iterator[Integers]:
         """The pairs of each object with the rivals within its cutoff, in batches."""
-        places, rows, done = self._places[list(attributes)], self._place[objects], 0
+        places, rows, done = self._places[list(attributes)], self._position[objects], 0
         step = max(1, _CELLS_PER_PIECE // (self.size * (len(places) + 2)))
         room = self.size + min(_CELLS_PER_LIST // max(1, len(self.axes)), len(rows) * self.size)
         while done < len(rows):
+            deadline.check()
             some = slice(done, done + step)
             piece = partial(
                 _close_piece, places, self.rule, self._labels, rows[some], cutoffs[some], room
@@ -95,59 +100,95 @@ class Distances:
 
     def settled(
         self, attributes: Sequence[int], objects: Integers, nearest: Floats
-    ) -> Iterator[tuple[int, int, Gap]]:
+    ) -> Iterator[tuple[int, int, Fraction]]:
         """Each of these objects, its nearest rival, and their exact distance."""
-        columns = [self.axes[at].column.codes for at in attributes]
-        blocks = refine(np.zeros(self.size, np.int64), columns) if len(objects) else objects
+        if not len(objects):
+            return
+        blocks = refine(np.zeros(self.size, np.int64), self._ranks[list(attributes)] + 1)
         for pairs in self.close(attributes, objects, nearest[objects] + 2 * self.margin):
-            for own in np.split(pairs, np.flatnonzero(np.diff(pairs[:, 0])) + 1):
+            # Identical rivals are equally far, so one of each block will do.
+            keys = pairs[:, 0] * self.size + blocks[pairs[:, 1]]
+            pairs = pairs[np.unique(keys, return_index=True)[1]]
+            if self.rule == "product":
+                pairs = self._most_similar(attributes, pairs)
+            numerators, denominator = self._exact(attributes, pairs)
+            for first, end in pairwise([*_first_of_each(pairs).tolist(), len(pairs)]):
                 deadline.check()
-                x, rivals = int(own[0, 0]), own[:, 1]
-                if self.rule == "product" and not len(
-                    rivals := self._most_similar(attributes, own)
-                ):
-                    yield x, int(own[0, 1]), Fraction(1)
-                    continue
-                if len(rivals) > 1:
-                    rivals = rivals[np.unique(blocks[rivals], return_index=True)[1]]
-                distance, y = min((self.exact(attributes, x, y), y) for y in rivals.tolist())
-                yield x, y, distance
+                x, y = pairs[least := first + numerators[first:end].argmin()].tolist()
+                yield x, y, Fraction(numerators[least], denominator)
 
-    def _most_similar(self, attributes: Sequence[int], pairs: Integers) -> Integers:
-        """The rivals whose product may be the greatest, and above 0.
-
-        On many attributes most products are 0 or tiny, and as distances they all look like 1.
-        """
-        alike = 1 - self.gaps(pairs)[:, list(attributes)]
-        possible = alike.min(axis=1, initial=1) > -self.margin
-        with np.errstate(divide="ignore"):
-            least, most = (
-                np.log((alike[possible] + error).clip(0)).sum(axis=1)
-                for error in (-self.margin, self.margin)
-            )
-        return pairs[possible, 1][most + 1e-6 >= least.max(initial=-np.inf)]
+    def exact(self, attributes: Sequence[int], x: int, y: int) -> Fraction:
+        """The distance of two objects, where an infinite gap counts as `FAR`."""
+        numerators, denominator = self._exact(attributes, np.array([[x, y]]))
+        return Fraction(numerators[0], denominator)
 
     def gaps(self, pairs: Integers) -> Floats:
-        """The float gaps of each pair on every attribute."""
-        x, y = self._place[pairs.T]
-        return np.nan_to_num(abs(self._places[:, x] - self._places[:, y])).T
+        """The float gaps of each pair on every attribute. They are 0 where the exact ones are."""
+        x, y = self._position[pairs.T]
+        gaps = np.maximum(abs(self._places[:, x] - self._places[:, y]), _LEAST_GAP)
+        return np.where(self._differ(pairs), gaps, 0).T
 
     def terms(self, gaps: Floats) -> Floats:
         """What the gaps add to a distance, in a form that `total` can sum."""
         if self.rule == "product":
-            return -np.log(np.maximum(1 - gaps, 1e-300))
+            return -np.log1p(-np.minimum(gaps, np.nextafter(1, 0)))
         return gaps * gaps if self.rule == "squares" else gaps
 
     def total(self, sums: Floats) -> Floats:
         return -np.expm1(-sums) if self.rule == "product" else sums
 
-    def exact(self, attributes: Sequence[int], x: int, y: int) -> Gap:
-        gaps = [gap for at in attributes if (gap := self.axes[at].gap(x, y))]
-        if self.rule == "product":
-            return 1 - math.prod((max(0, 1 - gap) for gap in gaps), start=Fraction(1))
-        if self.rule == "maximum":
-            return max(gaps, default=Fraction(0))
-        return sum((gap * gap for gap in gaps) if self.rule == "squares" else gaps, Fraction(0))
+    @cached_property
+    def _ranks(self) -> Integers:
+        return np.array([axis.ranks for axis in self.axes], np.int32).reshape(-1, self.size)
+
+    def _differ(self, pairs: Integers) -> Flags:
+        """By attribute and pair, whether the gap is above 0."""
+        mine, theirs = self._ranks[:, pairs[:, 0]], self._ranks[:, pairs[:, 1]]
+        return (mine != theirs) & (mine >= 0) & (theirs >= 0)
+
+    def _exact(self, attributes: Sequence[int], pairs: Integers) -> tuple[BigIntegers, int]:
+        """The distances of the pairs, as numerators over one denominator."""
+        differ = self._differ(pairs)
+        matter = [at for at in attributes if differ[at].any()]
+        denominators = [self.axes[at].step.denominator ** self.power for at in matter]
+        common = math.prod(denominators) if self.rule == "product" else math.lcm(*denominators)
+        distances = np.zeros(len(pairs), object)
+        for at, denominator in zip(matter, denominators, strict=True):
+            deadline.check()
+            some = differ[at]
+            gaps, before = self.axes[at].exact_gaps(*pairs[some].T), distances[some]
+            if self.rule == "product":
+                # Each denominator is a factor of `common`, so the division leaves nothing over.
+                gaps[gaps > denominator] = denominator
+                distances[some] = before + (common - before) // denominator * gaps
+            else:
+                combine = np.maximum if self.rule == "maximum" else np.add
+                distances[some] = combine(before, gaps**self.power * (common // denominator))
+        return distances, common
+
+    def _most_similar(self, attributes: Sequence[int], pairs: Integers) -> Integers:
+        """The first pair of each object, and those whose product may be its greatest and above 0.
+
+        On many attributes most products are 0 or tiny, and as distances they all look like 1.
+        """
+        alike = 1 - self.gaps(pairs)[:, list(attributes)]
+        # Where the steps are coarse, a similarity within the margin of 0 is 0.
+        coarse = [self.axes[at].step.denominator < 0.5 / self.margin for at in attributes]
+        possible = (alike > np.where(coarse, self.margin, -self.margin)).all(axis=1)
+        with np.errstate(divide="ignore"):
+            least, most = (
+                np.log((alike + error).clip(0)).sum(axis=1) for error in (-self.margin, self.margin)
+            )
+        firsts = _first_of_each(pairs)
+        assured = np.maximum.reduceat(least, firsts).repeat(np.diff(firsts, append=len(pairs)))
+        kept = possible & (most + 1e-6 >= assured)
+        kept[firsts] = True
+        return pairs[kept]
+
+
+def _first_of_each(pairs: Integers) -> Integers:
+    """Where the pairs of each object begin."""
+    return np.flatnonzero(np.diff(pairs[:, 0], prepend=-1))
 
 
 def _nearest_piece(places: Floats, rule: str, start: Integers, first: int, end: int) -> Floats:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from logicred.runtime import deadline, workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.tables.column import Column
-from logicred.tables.gaps import Axis, wholes_of
+from logicred.tables.gaps import Axis, Numbers, chunks
 from logicred.tables.relations import Objects, Relation
 from logicred.tables.table import DecisionTable
 
@@ -64,9 +64,10 @@ class Spanning(Relation):
         top = max((len(column.values) for column in table.columns), default=0)
         ends = np.empty((4, len(spans), len(table)), np.int16 if top < 1 << 15 else np.int32)
         for at, (column, (rank, low, high)) in enumerate(zip(table.columns, spans, strict=True)):
+            deadline.check()
             ends[:, at] = low, high, rank, rank
-            wild = [[0], [top], [0], [top]]
-            ends[:, at, column.is_missing] = wild if table.missing == "any" else top
+            every_rank = [[0], [top], [0], [top]]
+            ends[:, at, column.is_missing] = every_rank if table.missing == "any" else top
         self._spans = Spans(ends[:2], ends[2:])
         self._place = {column.name: at for at, column in enumerate(table.columns)}
 
@@ -100,17 +101,22 @@ def within(axis: Axis, radii: Fraction | Sequence[Fraction], *, strictly: bool =
     codes = axis.column.codes
     if not axis.scale:
         return codes, codes, codes
-    steps = [each / axis.step for each in ([radii] if isinstance(radii, Fraction) else radii)]
-    reaches = [max(0, math.ceil(each) - 1) if strictly else math.floor(each) for each in steps]
-    wholes = axis.wholes[0]
-    exact: Any = np.int64 if max(map(abs, wholes)) + max(reaches) < 1 << 62 else object
-    own, reach = np.array(wholes, exact)[codes], np.array(reaches, exact)
-    ordered = np.unique(np.array(wholes, exact))
-    return (
-        ordered.searchsorted(own),
-        ordered.searchsorted(own - reach),
-        ordered.searchsorted(own + reach, "right") - 1,
-    )
+    ordered, ranks, step = axis.numbers.ordered, axis.numbers.ranks[codes], axis.step
+    lowest, highest = np.empty_like(ranks), np.empty_like(ranks)
+    fits = max(-ordered[0], ordered[-1]) < 1 << 61
+    ordered, widest = ordered.astype(np.int64) if fits else ordered, ordered[-1] - ordered[0]
+
+    def reach(radius: Fraction) -> int:
+        """The greatest difference of numerators that the radius accepts."""
+        above, below = radius.numerator * step.denominator, radius.denominator * step.numerator
+        return int(min(widest, max(0, above - 1 if strictly else above) // below))
+
+    for some in chunks(len(codes)):
+        own = [radii] if isinstance(radii, Fraction) else radii[some]
+        cells, reaches = ordered[ranks[some]], np.array(list(map(reach, own)), ordered.dtype)
+        lowest[some] = ordered.searchsorted(cells - reaches)
+        highest[some] = ordered.searchsorted(cells + reaches, "right") - 1
+    return ranks, lowest, highest
 
 
 def at_least_as_good(column: Column) -> Span:
@@ -123,18 +129,18 @@ def at_least_as_good(column: Column) -> Span:
 
 def merits(column: Column) -> Integers | None:
     """Each object's rank from the worst value up, or None if the column has no direction."""
+    deadline.check()
     role = column.role
     if role.direction is None or role.type == "nominal":
         return None
-    place = {value: at for at, value in enumerate(role.order)}
-    keys = (
-        wholes_of(column)[0]
-        if column.is_numeric
-        else [place.get(each, 0) for each in column.values]
-    )
-    sign = -1 if role.direction == "decreasing" else 1
-    ranks = {key: rank for rank, key in enumerate(sorted({sign * key for key in keys}))}
-    return np.array([ranks[sign * key] for key in keys], np.int32)[column.codes]
+    if column.is_numeric:
+        ranks = Numbers(column).ranks
+    else:
+        place = {value: at for at, value in enumerate(role.order)}
+        ranks = np.unique([place.get(each, 0) for each in column.values], return_inverse=True)[1]
+    if role.direction == "decreasing":
+        ranks = ranks.max(initial=0) - ranks
+    return ranks.astype(np.int32)[column.codes]
 
 
 def _extremes_piece(

@@ -5,6 +5,9 @@ from fractions import Fraction
 
 from tests.oracle import minimal, subsets
 
+INFINITE = 10**1000
+"""Beyond every radius. A float would overflow in a sum with the largest gaps."""
+
 
 def exact(cell):
     return Fraction(str(cell))
@@ -31,7 +34,7 @@ def gaps_of(rows, how, wild):
         if one == other or (wild and None in (one, other)):
             return 0
         if None in (one, other) or not scale:
-            return math.inf
+            return INFINITE
         return abs(exact(one) - exact(other)) / scale
 
     return [[list(map(gap, x, y, scales)) for y in rows] for x in rows]

@@ -12,12 +12,13 @@ from logicred.sklearn import ReductSelector
 from tests import oracle
 from tests.cli.running import answer, run
 from tests.kinds import graded_oracle
-from tests.samples import data_path, indices, numbered, real_table, table_of
+from tests.samples import EXTREME_POOLS, data_path, indices, numbered, real_table, table_of
 
 POOLS = [
     [0, 1, 2, 3, 4], [0.1, 0.2, 0.3, 0.4, 1.1], [7], ["x", "y"], [0, 0.15, 0.09, 0.12, 1],
     [0, 0.3, 0.4, 0.5000000000000001, 1], [10**15, 10**15 + 1, 10**15 + 3], [-2.5, 0, 1e-20, 2.5],
 ]  # fmt: skip
+POOLS += EXTREME_POOLS
 VARIANTS = [
     "euclidean", "manhattan", "maximum", "lukasiewicz", "minimum", "product", "quality", "upward",
     "downward", "both",
@@ -39,9 +40,9 @@ def random_case(rng, variant):
     decreasing = [at for at, pool in enumerate(pools) if pool[0] != "x" and rng.random() < 0.3]
     table = table_of(rows, classes, missing=missing, decreasing=decreasing)
     rows, classes, wild = table.rows, table.decisions, missing == "any"
-    scale = rng.choice(["range", "range", "deviation", 1, 2.5])
+    scale = rng.choice(["range", "range", "deviation", "deviation", 1, 2.5, 1e-323, 1e308])
     if variant in VARIANTS[:3]:
-        radius = rng.choice([0, 0.1, 0.15, 0.2, 0.25, 0.5, 1])
+        radius = rng.choice([0, 0.1, 0.15, 0.2, 0.25, 0.5, 1, 1, 1e-160, 1e300])
         kind = lr.Neighbourhood(radius, variant, scale)
         return table, kind, graded_oracle.neighbourhood(rows, classes, radius, variant, scale, wild)
     if variant in VARIANTS[3:6]:
@@ -58,6 +59,7 @@ def random_case(rng, variant):
 
 
 @pytest.mark.kernels
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_every_answer_follows_the_definitions(rng, variant, monkeypatch):
     for turn in range(70):
@@ -98,6 +100,76 @@ def test_every_answer_follows_the_definitions(rng, variant, monkeypatch):
             assert quantity(indices(lr.quick_reduct(table, kind).attributes)) == quantity(
                 range(width)
             )
+
+
+def coarse_and_fine(rng, size, steps, groups, categories):
+    """Columns of so many steps from 0 to 1, and one-hot groups. Many distances tie."""
+    rows = [[0] * len(steps), [1] * len(steps)]
+    rows += [[rng.randint(0, each) / each for each in steps] for _ in range(size - 2)]
+    for row in rows:
+        for hot in rng.choices(range(categories), k=groups):
+            row += [int(at == hot) for at in range(categories)]
+    return table_of(rows, rng.choices(range(2), k=size))
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize("variant", ["euclidean", "manhattan", "lukasiewicz", "product"])
+def test_ties_beside_fine_columns_follow_the_definitions(rng, variant):
+    for _ in range(12):
+        steps = rng.choices([2, 4, 5, 10, 10**15], k=4)
+        plain = coarse_and_fine(rng, 9, steps, 1, 2)
+        fine = rng.choice([[0, 1e-160, 1], [0, 0.2, 0.5, 0.1234567890123456, 1]])
+        rows, classes = [[*row, rng.choice(fine)] for row in plain.rows], plain.decisions
+        scale = rng.choice(["range", "deviation", 2])
+        if variant in VARIANTS[:3]:
+            radius = rng.choice([0.2, 0.25, 0.5, 1])
+            kind = lr.Neighbourhood(radius, variant, scale)
+            quantity = graded_oracle.neighbourhood(rows, classes, radius, variant, scale, False)
+        else:
+            kind = lr.FuzzyRough(variant, scale)
+            quantity = graded_oracle.fuzzy(rows, classes, variant, scale, False)
+        assert numbered(lr.reducts(table_of(rows, classes), kind)) == graded_oracle.reducts(
+            quantity, 7
+        )
+
+
+@pytest.mark.parametrize("groups", [4, 1])
+def test_ties_on_many_columns_are_counted(rng, groups):
+    """No distance lies between the two radii. Long lists of open rows also fill the buffers."""
+    table = coarse_and_fine(rng, 60, [10, 10, 10**7], groups, 24 // groups)
+    counts = [
+        lr.count_reducts(table, lr.Neighbourhood(radius)).by_size
+        for radius in ("0.1", "0.1" + "0" * 30 + "1")
+    ]
+    assert counts[0] == counts[1]
+
+
+def test_p_values_have_their_reducts():
+    table = table_of([[1e-160, 1], [0.5, 2], [0.9, 7]], list("aba"))
+    assert numbered(lr.reducts(table, lr.Neighbourhood(0.1))) == [(0,), (1,)]
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "words"),
+    [
+        ([0, 1e-200, 1], lr.Neighbourhood(0.1), "distance is about 1e-200"),
+        ([0, 5e-324, 1e308], lr.Neighbourhood(0.1), "distance is about 5e-632"),
+        ([-1.7e308, -1.7e308, 1.7e308], lr.Neighbourhood(0.1), "a1: about 3.4e+308"),
+        ([0, 5e-324, 1e308], lr.FuzzyRough(scale="range"), "similarity is about 5e-632"),
+    ],
+)
+def test_evidence_shows_numbers_that_no_float_holds(cells, kind, words):
+    table = lr.DecisionTable.from_arrays(list(zip(cells, "xyy", strict=True)), [0, 1, 1])
+    assert words in str(lr.verify(table, ["a1"], kind))
+
+
+def test_the_deviation_is_exact_whether_or_not_floats_settle_it(rng):
+    for _ in range(300):
+        pool = rng.choice([*POOLS[:3], *POOLS[4:], [rng.gauss(3, 1) for _ in range(20)]])
+        cells = rng.choices(pool, k=rng.randint(1, 12))
+        table = table_of([[cell] for cell in cells], [0] * len(cells))
+        (scale,) = lr.FuzzyRough().checked(table).scales.values()
+        assert scale == graded_oracle.scale_of(cells, "deviation")
 
 
 def test_a_tie_at_the_radius_is_settled_exactly():
