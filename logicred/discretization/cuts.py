@@ -260,7 +260,7 @@ def binned(column: Column, points: Sequence[float]) -> Column:
 
 def midpoint(low: float, high: float) -> float:
     """A short decimal above `low` and at most `high`, halfway if floats allow."""
-    if not math.isfinite(low + high):
+    if math.isinf(low) or math.isinf(high):
         return float(high)
     middle = float((Fraction(str(low)) + Fraction(str(high))) / 2)
     return middle if middle > low else float(high)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
 
@@ -11,6 +12,9 @@ from logicred.discretization.cuts import Cuts, Floats, cuttable_numbers, midpoin
 from logicred.errors import InputError, require_count, unknown
 from logicred.runtime import deadline
 from logicred.sets.bitsets import Integers
+from logicred.tables.column import Column
+from logicred.tables.gaps import Axis
+from logicred.tables.intervals import float_at_least
 from logicred.tables.names import Names
 from logicred.tables.table import DecisionTable
 
@@ -27,17 +31,19 @@ def fit_cuts(
     table : DecisionTable
         The decision table.
     method : str, default 'width'
-        Equal "width", equal "frequency", "fuzzy" c-means, or "mdl", which cuts where the classes
-        change.
+        "width" makes intervals of equal width, and "frequency" of equally many objects. "fuzzy"
+        cuts between the centres of fuzzy c-means. "mdl" is Fayyad and Irani's method, which cuts
+        where the classes change, and so needs a decision.
     bins : int, default 3
-        The most intervals of an attribute. "mdl" finds its own number.
+        How many intervals to make of each attribute, from 2 to 1,000. An attribute with few
+        distinct values may get fewer. "mdl" finds its own number.
     attributes : str, int or iterable of them, optional
         The attributes to cut. By default all that hold numbers.
 
     Returns
     -------
     Cuts
-        The cuts, to `apply` to any rows.
+        The cut points of each attribute. Their `apply` discretizes these rows or new ones.
 
     Examples
     --------
@@ -71,7 +77,12 @@ def _changes(values: Floats) -> Integers:
 
 def _equal_width(values: Floats, bins: int) -> list[float]:
     low, high = Fraction(str(values[0])), Fraction(str(values[-1]))
-    return [float(low + (high - low) * step / bins) for step in range(1, bins)]
+    return [_as_float(low + (high - low) * step / bins, values) for step in range(1, bins)]
+
+
+def _as_float(cut: Fraction, values: Floats) -> float:
+    """The nearest float that leaves each value on its side of the cut."""
+    return float_at_least(cut) if float(cut) in values else float(cut)
 
 
 def _equal_frequency(values: Floats, bins: int) -> list[float]:
@@ -82,12 +93,13 @@ def _equal_frequency(values: Floats, bins: int) -> list[float]:
     changes = _changes(values)
 
     def nearest(place: float, among: Integers) -> int:
+        deadline.check()
         return int(among[abs(among - place).argmin()])
 
     places = {nearest(len(values) * step / bins, changes) for step in range(1, bins)}
     while len(places) < min(bins - 1, len(changes)):
-        spans = pairwise(sorted({0, *places, len(values)}))
-        _, start, end = min((a - b, a, b) for a, b in spans if values[a] < values[b - 1])
+        intervals = pairwise(sorted({0, *places, len(values)}))
+        _, start, end = min((a - b, a, b) for a, b in intervals if values[a] < values[b - 1])
         places.add(nearest((start + end) / 2, changes[(start < changes) & (changes < end)]))
     return [midpoint(values[place - 1], values[place]) for place in places]
 
@@ -97,8 +109,10 @@ def _fuzzy_c_means(values: Floats, bins: int) -> list[float]:
     distinct, weights = np.unique(values, return_counts=True)
     if len(distinct) <= bins:
         return [midpoint(low, high) for low, high in pairwise(distinct)]
-    span = distinct[-1] - distinct[0]
-    scaled = (distinct - distinct[0]) / span
+    least = Fraction(str(distinct[0]))
+    width = Fraction(str(distinct[-1])) - least
+    places = Axis(Column.of("", distinct), width, missing_matches=False).places
+    scaled = places - places[0]
     centres = np.quantile(scaled, (np.arange(bins) + 0.5) / bins)
     for _ in range(500):
         deadline.check()
@@ -107,10 +121,9 @@ def _fuzzy_c_means(values: Floats, bins: int) -> list[float]:
         previous, centres = centres, np.sort(scaled @ pull / pull.sum(axis=0))
         if abs(centres - previous).max() < 1e-10:
             break
-    digits = 6 - math.floor(math.log10(span))
-    return [
-        round(float(cut), digits) for cut in distinct[0] + span * (centres[1:] + centres[:-1]) / 2
-    ]
+    digits = 6 - (Decimal(width.numerator) / width.denominator).adjusted()
+    shares = map(Fraction, (centres[1:] + centres[:-1]) / 2)
+    return [_as_float(round(least + width * share, digits), distinct) for share in shares]
 
 
 def _minimum_description(values: Floats, classes: Integers) -> list[float]:
@@ -119,21 +132,21 @@ def _minimum_description(values: Floats, classes: Integers) -> list[float]:
     A split of n objects must save more bits than it takes to describe: log(n − 1) for its place,
     and Δ for the classes on either side.
     """
-    cuts, spans = [], [(0, len(values))]
-    while spans:
+    cuts, parts = [], [(0, len(values))]
+    while parts:
         deadline.check()
-        start, end = spans.pop()
+        start, end = parts.pop()
         if not len(places := _changes(values[start:end])):
             continue
         own, size = classes[start:end], end - start
         below, above = _bits_of_prefixes(own), _bits_of_prefixes(own[::-1])[::-1]
         place = int(places[(below + above)[places].round(9).argmin()])
-        whole, low, high = (len(np.unique(part)) for part in (own, own[:place], own[place:]))
-        delta = math.log2(3**whole - 2) - whole * below[size] / size
+        in_all, low, high = (len(np.unique(part)) for part in (own, own[:place], own[place:]))
+        delta = math.log2(3**in_all - 2) - in_all * below[size] / size
         delta += low * below[place] / place + high * above[place] / (size - place)
         if below[size] - below[place] - above[place] > math.log2(size - 1) + delta + 1e-9:
             cuts.append(midpoint(values[start + place - 1], values[start + place]))
-            spans += [(start, start + place), (start + place, end)]
+            parts += [(start, start + place), (start + place, end)]
     return cuts
 
 

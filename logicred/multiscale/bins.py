@@ -1,10 +1,10 @@
-"""Levels of bins one deviation wide, and any level on new rows."""
+"""Levels of bins one standard deviation wide, and the values that a level gives to new rows."""
 
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from decimal import Decimal
-from numbers import Real
+from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,12 +12,16 @@ import numpy as np
 from logicred.discretization.cuts import numbers_of
 from logicred.errors import InputError
 from logicred.runtime import deadline
-from logicred.tables.cells import number
+from logicred.tables.cells import is_number, number
 from logicred.tables.column import Column
-from logicred.tables.intervals import Interval, between
+from logicred.tables.gaps import Numbers, chunks
+from logicred.tables.intervals import Interval, between, float_at_least
+
+_FINE = 10**1000  # far more decimals than the smallest float has
 
 
 def on_new_rows(new: Column, finest: Column, level: Column) -> Column:
+    """The new column coarsened in the way that took `finest` to `level`."""
     rule: Any = level.discretizer
     if rule is not None:
         pairs = zip(new.values, numbers_of(new), strict=True)
@@ -42,57 +46,68 @@ def on_new_rows(new: Column, finest: Column, level: Column) -> Column:
 
 
 def by_recipe(column: Column, ddof: int) -> list[Column]:
+    """The levels that `MultiScaleTable.from_numeric` describes, from the finest up."""
     deadline.check()
     if not column.is_numeric:
         return [column]
-    numbers = numbers_of(column)
-    known = np.isfinite(numbers)
-    present = numbers[column.codes[known[column.codes]]]
-    if len(np.unique(present)) < 2:
+    finite = np.isfinite(numbers_of(column))
+    numbers = Numbers(column.take(finite[column.codes]))
+    if len(numbers.column.known_values) < 2 or not numbers.range:
         return [column]
-    bins = np.floor((numbers - present.min()) / present.std(ddof=ddof))
-    occupied = np.unique(bins[known])
-    span, spread = (float(present.min()), float(present.max())), float(present.std(ddof=ddof))
-    scale = [column]
-    for lowest in occupied[: max(1, len(occupied) - 1)].tolist():
-        rule = _Bins(column.name, span, spread, int(lowest), int(occupied[-1]))
-        cells = zip(np.maximum(bins, lowest), known, column.values, strict=True)
-        level = column.recoded(int(each) if is_known else value for each, is_known, value in cells)
+    if ddof >= len(numbers.column.codes):
+        raise InputError(f"`ddof` must be less than the count of numbers in {column.name!r}.")
+    variance, least = numbers.variance(ddof), Fraction(numbers.ordered[0], numbers.denominator)
+    above, below = (variance * numbers.denominator**2).as_integer_ratio()
+    bins = np.empty(len(finite), np.int64)
+    for some in chunks(len(bins)):
+        squares = (numbers.numerators[some] - numbers.ordered[0]) ** 2
+        bins[some] = list(map(math.isqrt, squares * below // above))
+    occupied, scale = np.unique(bins).tolist(), [column]
+    for lowest in occupied[: max(1, len(occupied) - 1)]:
+        deadline.check()
+        rule = _Bins(column.name, least, least + numbers.range, variance, lowest, occupied[-1])
+        cells = zip(np.maximum(bins, lowest).tolist(), finite, column.values, strict=True)
+        level = column.recoded(each if is_finite else value for each, is_finite, value in cells)
         scale.append(replace(level, discretizer=rule))
     return scale
 
 
 @dataclass(frozen=True)
 class _Bins:
-    """The bin of a new number. Bins are numbers too, so one that could be either is refused."""
+    """The bin of a new number, given the `least` and `greatest` of those that were fitted.
+
+    The deviation is seldom a fraction, so squares are compared with the `variance`. Bins are named
+    by integers, so a cell that could be a bin or a measurement is refused.
+    """
 
     name: str
-    span: tuple[float, float]
-    spread: float
+    least: Fraction
+    greatest: Fraction
+    variance: Fraction
     lowest: int
     highest: int
     earlier = None
 
-    def of(self, raw: float) -> int:
+    def of(self, raw: Any) -> int:
         """A number beyond those that were fitted joins the nearest bin."""
-        return min(
-            self.highest, max(self.lowest, math.floor((float(raw) - self.span[0]) / self.spread))
-        )
+        above = max(Fraction(0), Fraction(str(raw)) - self.least)
+        return min(self.highest, max(self.lowest, math.isqrt(above**2 // self.variance)))
 
-    @property
+    @cached_property
     def bounds(self) -> dict[Hashable, Interval]:
         bins = range(self.lowest, self.highest + 1)
-        points = [float(f"{self.span[0] + each * self.spread:.12g}") for each in bins[1:]]
+        deviation = Fraction(math.isqrt(math.floor(self.variance * _FINE**2)), _FINE)
+        points = [float_at_least(self.least + each * deviation) for each in bins[1:]]
         return dict(zip(bins, between(points), strict=True))
 
     def __call__(self, cell: Hashable) -> Hashable:
-        value = number(cell) if isinstance(cell, str) else cell
-        if not isinstance(value, Real | Decimal) or not math.isfinite(raw := float(value)):
+        value: Any = number(cell) if isinstance(cell, str) else cell
+        if not is_number(value) or not math.isfinite(value):
             raise InputError(f"{self.name!r} was binned from numbers, so it cannot take {cell!r}.")
-        binned = self.of(raw)
+        binned = self.of(raw := Fraction(str(value)))
         if raw % 1 or not self.lowest <= raw <= self.highest or raw == binned:
             return binned
-        if not self.span[0] - self.spread <= raw <= self.span[1] + self.spread:
+        if max(Fraction(0), self.least - raw, raw - self.greatest) ** 2 > self.variance:
             return int(raw)
         raise InputError(
             f"{cell!r} could be a measurement of {self.name!r} or the number of a bin. Make the "

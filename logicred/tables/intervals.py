@@ -15,14 +15,14 @@ _NAME = re.compile(r"any|< (\S+)|≥ (\S+)|\[(\S+), (\S+)\)")
 
 @dataclass(frozen=True)
 class Interval:
-    """The numbers from `low` on and below `high`. Without either, any cell that is not missing.
+    """The numbers x with low ≤ x < high. With neither bound, any cell that is not missing.
 
     Attributes
     ----------
     low : number or None
-        The least number inside, if there is a bound.
+        The lower bound, which belongs to the interval, or None for no bound.
     high : number or None
-        The least number above, if there is a bound.
+        The upper bound, which does not belong to it, or None for no bound.
     """
 
     low: Any = None
@@ -36,7 +36,7 @@ class Interval:
 
 
 def interval_named(text: object) -> Interval | None:
-    """The interval that is written so, if any is.
+    """The interval whose `str` is this text, or None.
 
     >>> interval_named("[1, 2.5)"), interval_named("small")
     (Interval(low=1, high=2.5), None)
@@ -63,8 +63,14 @@ def exactly(value: Any) -> Fraction | float:
     return value if abs(value) == math.inf else Fraction(str(value))
 
 
+def float_at_least(bound: Fraction) -> float:
+    """The least float whose decimal text is at least the bound."""
+    nearest = float(bound)
+    return nearest if exactly(nearest) >= bound else math.nextafter(nearest, math.inf)
+
+
 def shortest_decimal(below: Any, above: Any) -> Any:
-    """The number with the fewest digits that is more than one and at most the other.
+    """The number x with the fewest digits such that below < x ≤ above.
 
     >>> shortest_decimal(2.03, 2.08), shortest_decimal(1.96, 2.5), shortest_decimal(-3, 40)
     (2.06, 2, 0)
