@@ -66,7 +66,8 @@ from logicred.referee.heuristics import HeuristicResult, greedy_reduct, quick_re
 from logicred.referee.verification import Verification, verify
 from logicred.rules.covering import fit_rules
 from logicred.rules.induction import decision_rules, minimal_rules
-from logicred.rules.results import Evaluation, Rule, Rules, Vote
+from logicred.rules.results import Evaluation, Rules, Vote
+from logicred.rules.rule import Rule
 from logicred.solving.enumerated import ReductCount, Reducts
 from logicred.solving.estimation import ReductEstimate, estimate_reducts
 from logicred.solving.minimum import MinimumReduct, minimum_program, minimum_reduct

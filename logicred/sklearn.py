@@ -3,13 +3,16 @@
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any, Self
 
 import numpy as np
 
 from logicred.discretization.recipes import fit_discretization
 from logicred.errors import InputError, OutOfTime, import_extra, unknown
+from logicred.kinds.approximate import Approximate
 from logicred.kinds.kind import Kind
+from logicred.kinds.labels import PositiveRegion
 from logicred.referee.contest import answer_of
 from logicred.referee.heuristics import HeuristicResult, greedy_reduct
 from logicred.referee.verification import Verification, verify
@@ -19,6 +22,7 @@ from logicred.runtime.deadline import Deadline
 from logicred.sets.bitsets import Flags
 from logicred.solving.minimum import MinimumReduct, minimum_reduct
 from logicred.solving.optimization import DEFAULT_SECONDS
+from logicred.tables.approximations import dependency_degree
 from logicred.tables.cells import Exact
 from logicred.tables.column import Column
 from logicred.tables.notes import is_id
@@ -33,17 +37,20 @@ from sklearn.utils._set_output import _get_output_config  # noqa: E402
 from sklearn.utils.multiclass import check_classification_targets  # noqa: E402
 from sklearn.utils.validation import check_is_fitted, validate_data  # noqa: E402
 
+_TOLERANCE = Fraction(1, 20)
+
 
 class ReductSelector(SelectorMixin, BaseEstimator):
     """Keep the features of a reduct.
 
-    After `fit`, ``reduct_`` names the features, ``result_`` says what was proved of them, and
-    ``discretization_`` holds the cuts.
+    After `fit`, ``reduct_`` names the features, ``result_`` says what was proved of them and under
+    which kind, and ``discretization_`` holds the cuts.
 
     Parameters
     ----------
     kind : Kind, optional
-        What to keep. By default the positive region or, without a decision, the blocks.
+        What to keep. By default the positive region if it holds at least 95% of the rows, and on
+        noisier data ``Approximate(0.05, "entropy")``. The default never chooses a column of ids.
     method : str or callable, default 'minimum'
         A "minimum" reduct, a "greedy" one, or your own heuristic, from a table to attributes.
     discretize : str or None, default 'auto'
@@ -85,23 +92,11 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         self.jobs = jobs
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Choose the features.
-
-        Parameters
-        ----------
-        X : object
-            The training rows: an array or a frame.
-        y : object
-            Their classes.
-
-        Returns
-        -------
-        ReductSelector
-            This selector.
-        """
+        """Choose the features, from the rows of an array or a frame and their classes."""
         if not callable(self.method) and self.method not in ("minimum", "greedy"):
             raise unknown("method", self.method, ("minimum", "greedy"))
-        table, end = _table(self, X, y, self.missing), Deadline(self.timeout)
+        end = Deadline(self.timeout)
+        table = _table(self, X, y, self.missing)
         self.discretization_ = None
         takes_raw = isinstance(self.kind, Kind) and not self.kind.cuts_first
         if self.discretize is not None and not (takes_raw and self.discretize == "auto"):
@@ -110,7 +105,11 @@ class ReductSelector(SelectorMixin, BaseEstimator):
                     table, self.discretize, end.seconds_left / 2
                 )
                 table = self.discretization_.apply(table)
-        self.result_ = result = self._solve(table, end.seconds_left)
+        candidates, kind = table, self.kind
+        if kind is None and not callable(self.method):
+            with end:
+                candidates, kind = _default_question(table)
+        self.result_ = result = self._solve(candidates, kind, table.attributes, end)
         found = result.attributes
         if found is None:
             raise OutOfTime("Time ran out before any reduct was found. Raise `timeout`.")
@@ -127,37 +126,32 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> Any:
-        """Keep the chosen features, as they came.
-
-        Parameters
-        ----------
-        X : object
-            Rows with the features that were fitted.
-
-        Returns
-        -------
-        object
-            The chosen columns.
-        """
+        """Keep the chosen features, as they came."""
         if _is_mixed_frame(X) and _get_output_config("transform", self)["dense"] == "default":
             validate_data(self, X, skip_check_array=True, reset=False)
             return X.loc[:, self.get_support()].to_numpy()
+        if isinstance(X, list) and np.asarray(X).dtype.kind == "U":
+            X = np.array(X, object)  # or the numbers among texts would become texts
         return super().transform(X)
 
     def _solve(
-        self, table: DecisionTable, timeout: float
+        self, table: DecisionTable, kind: Kind | None, features: tuple[str, ...], end: Deadline
     ) -> MinimumReduct | HeuristicResult | Verification:
         if self.method == "minimum":
+            left_out = set(features) - set(table.attributes)
+            costs = self.costs
+            if costs and left_out:
+                costs = {name: cost for name, cost in costs.items() if name not in left_out}
             return minimum_reduct(
-                table, self.kind, costs=self.costs, timeout=timeout, jobs=self.jobs
+                table, kind, costs=costs, timeout=end.seconds_left, jobs=self.jobs
             )
         if self.costs:
             raise InputError('`costs` apply only to `method="minimum"`.')
         if callable(self.method):
-            return verify(
-                table, answer_of(self.method, table), self.kind, minimum=False, jobs=self.jobs
-            )
-        return greedy_reduct(table, self.kind, timeout=timeout)
+            with end:
+                answer = answer_of(self.method, table)
+                return verify(table, answer, kind, minimum=False, jobs=self.jobs)
+        return greedy_reduct(table, kind, timeout=end.seconds_left)
 
     def _get_support_mask(self) -> Flags:
         check_is_fitted(self)
@@ -191,20 +185,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         self.min_confidence, self.min_support = min_confidence, min_support
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Find the rules.
-
-        Parameters
-        ----------
-        X : object
-            The training rows: an array or a frame.
-        y : object
-            Their classes.
-
-        Returns
-        -------
-        RuleClassifier
-            This classifier.
-        """
+        """Find the rules, from the rows of an array or a frame and their classes."""
         table = _table(self, X, y, "value")
         check_classification_targets(classes := np.asarray(y).ravel())
         self.classes_ = np.unique(classes)
@@ -215,18 +196,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def predict(self, X: Any) -> Any:
-        """The class of each row.
-
-        Parameters
-        ----------
-        X : object
-            The rows: an array or a frame.
-
-        Returns
-        -------
-        ndarray
-            The classes.
-        """
+        """The class of each row, whose cells mean what they would have meant in training."""
         check_is_fitted(self)
         checked = X.astype(object) if _is_mixed_frame(X) else X
         rows = validate_data(self, checked, dtype=None, ensure_all_finite=False, reset=False)
@@ -238,6 +208,28 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
+
+
+def _default_question(table: DecisionTable) -> tuple[DecisionTable, Kind]:
+    """The features worth choosing from, and a kind that suits the noise in them.
+
+    One wrong class takes its whole block out of the positive region, so noise soon empties that.
+    """
+    ids = [each.name for each in table.columns if not each.is_numeric and is_id(each)]
+    if 0 < len(ids) < len(table.columns):
+        table = table.select([name for name in table.attributes if name not in ids])
+    certain = dependency_degree(table)
+    if certain >= 1 - _TOLERANCE:
+        return table, PositiveRegion()
+    if table.relation.partitions:  # under missing="any", no cell is missing then
+        table = replace(table, missing="value") if table.missing == "any" else table
+        return table, Approximate(_TOLERANCE, "entropy")
+    if not certain:
+        raise InputError(
+            'Under `missing="any"` every row matches one of another class, so no feature would be '
+            'kept. Use `missing="value"` or `missing="drop"`, which cope with noise.'
+        )
+    return table, PositiveRegion()
 
 
 def _table(estimator: Any, X: Any, y: Any, missing: Missing) -> DecisionTable:

@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 import logicred as lr
-from logicred.sklearn import ReductSelector
+from logicred.sklearn import ReductSelector, RuleClassifier
 from tests.samples import real_table
 
 
@@ -36,7 +36,7 @@ def test_it_keeps_a_reduct_by_name_through_clone_and_pickle(kind):
         pickle.dumps(clone(ReductSelector(kind, discretize="frequency:4")).fit(X, y))
     )
     table = selector.discretization_.apply(lr.DecisionTable.from_arrays(X, y))
-    judged = lr.verify(table, list(selector.get_feature_names_out()), kind)
+    judged = lr.verify(table, list(selector.get_feature_names_out()), kind or selector.result_.kind)
     assert (judged.verdict, judged.gap) == ("reduct", 0)
     assert selector.set_output(transform="pandas").transform(X).equals(X[list(selector.reduct_)])
 
@@ -67,6 +67,45 @@ def test_a_column_of_noise_is_not_the_choice():
     assert ReductSelector(discretize=None).fit(noisy, y).reduct_ == ("x4",)
 
 
+def noisy_bits(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(0, 2, (3000, 5))
+    return X, X[:, 2] ^ (rng.random(3000) < 0.1)
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "greedy"}, {"missing": "any"}], ids=str)
+def test_the_default_finds_the_bit_behind_noisy_classes(options):
+    for seed in range(20):
+        assert ReductSelector(**options).fit(*noisy_bits(seed)).reduct_ == ("x2",)
+
+
+def test_a_named_kind_is_kept_on_noisy_classes():
+    assert ReductSelector(lr.PositiveRegion()).fit(*noisy_bits(0)).reduct_ == ()
+
+
+def test_noise_under_wildcards_is_refused_with_a_way_out():
+    X, y = noisy_bits(0)
+    X = X.astype(float)
+    X[::300, 0] = np.nan
+    with pytest.raises(lr.InputError, match="no feature would be kept"):
+        ReductSelector(missing="any").fit(X, y)
+    for missing in ("value", "drop"):
+        assert ReductSelector(missing=missing).fit(X, y).reduct_ == ("x2",)
+
+
+@pytest.mark.parametrize("unit", [5e-324, 1e-160, 8.5e306])
+def test_the_estimators_take_every_magnitude(unit):
+    X = np.array([[unit * step, step % 2] for step in range(-20, 21)])
+    y = np.arange(-20, 21) > 7
+    assert ReductSelector().fit(X, y).reduct_ == ("x0",)
+    assert RuleClassifier().fit(X, y).predict(X).tolist() == y.tolist()
+
+
+def test_a_list_keeps_its_types_through_transform():
+    rows = [[0, "a"], [1, "a"]]
+    assert ReductSelector().fit(rows, [0, 1]).transform(rows).tolist() == [[0], [1]]
+
+
 def test_a_numeric_xor_is_found():
     X = np.random.default_rng(0).uniform(-1, 1, (400, 2))
     y = (X[:, 0] > 0) ^ (X[:, 1] > 0)
@@ -95,8 +134,12 @@ def test_a_frame_may_mix_types():
     assert selector.transform(X).tolist() == X[["colour", "flag"]].to_numpy().tolist()
     assert selector.set_output(transform="pandas").transform(X).equals(X[["colour", "flag"]])
     X["day"] = pd.date_range("2020-01-01", periods=8)
+    assert selector.set_params(costs={"day": 0}).fit(X, [0, 1, 1, 0] * 2).reduct_ == (
+        "colour",
+        "flag",
+    )
     with pytest.warns(UserWarning, match="{day}, as with an id"):
-        selector.fit(X, [0, 1, 1, 0] * 2)
+        ReductSelector(lr.PositiveRegion()).fit(X, [0, 1, 1, 0] * 2)
 
 
 @pytest.mark.parametrize("wrap", [pd.Series, lambda each: each])

@@ -64,4 +64,15 @@ def short_rules():
     report("one condition on adult", f"{len(found):,} rules", spent, most=0.1, unit=" s")
 
 
-BENCHMARKS = [covering, short_rules]
+def noisy_rules():
+    """Covering where noise calls for over a thousand rules, on numbers that all differ."""
+    rng = np.random.default_rng(0)
+    X = rng.random((20_000, 20))
+    table = lr.DecisionTable.from_arrays(X, (X[:, 0] + X[:, 1] > 1) ^ (rng.random(len(X)) < 0.2))
+    found, spent = timed(lambda: lr.fit_rules(table), runs=1)
+    report(
+        "20,000 × 20 floats, a fifth flipped", f"{len(found):,} rules", spent, most=10, unit=" s"
+    )
+
+
+BENCHMARKS = [covering, short_rules, noisy_rules]

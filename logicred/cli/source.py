@@ -80,8 +80,8 @@ class Source:
     def together_with(self, path: str) -> tuple[DecisionTable, DecisionTable]:
         """This table and another file's rows, read and cut as if they stood in one file."""
         more = read_like(self.as_read, path, self.reading)
-        with files.naming(f"{path}, counted on from the {len(self.as_read):,} rows of {self.file}"):
-            both = stacked(self.as_read, more, self.reading["spellings"])
+        with files.naming(path):
+            both = stacked(self.as_read, more)
         both = self.cuts.apply(both) if self.cuts else both
         own = np.arange(len(both)) < len(self.as_read)
         return both.take(own), replace(both.take(~own), notes=more.notes)

@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, TypeAlias, TypeVar
 
@@ -14,13 +14,14 @@ from numpy.typing import NDArray
 from logicred.errors import InputError
 from logicred.runtime import deadline, layout, markup
 from logicred.runtime.layout import Tabular
-from logicred.tables.cells import number, value_of
+from logicred.tables.cells import MISSING_MARKS, number, value_of
 from logicred.tables.column import Column
 from logicred.tables.frames import column_of_series, series_of, with_cells
 from logicred.tables.intervals import Interval, between, plain
 from logicred.tables.names import Names, positions_of
 from logicred.tables.roles import Role
 from logicred.tables.table import DecisionTable, require_table
+from logicred.tables.vocabulary import as_numbers
 
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -44,21 +45,14 @@ class Cuts:
     """
 
     points: Mapping[str, Sequence[float]]
+    _marks: frozenset[str] = field(default=frozenset(MISSING_MARKS), compare=False, repr=False)
 
     def apply(self, table: Rows) -> Rows:
-        """Discretize a table or a frame, which may hold other rows than those fitted.
+        """A table or a frame with intervals in place of its numbers. It may hold other rows."""
+        return _mapped(table, list(self.points), self._binned, self._marks)
 
-        Parameters
-        ----------
-        table : DecisionTable or data frame
-            The rows.
-
-        Returns
-        -------
-        DecisionTable or data frame
-            The same, with the new values.
-        """
-        return _mapped(table, list(self.points), lambda each: binned(each, self.points[each.name]))
+    def _binned(self, column: Column) -> Column:
+        return binned(column, self.points[column.name])
 
     def __str__(self) -> str:
         return "\n".join(
@@ -84,28 +78,18 @@ class Rounding:
     Attributes
     ----------
     attributes : tuple[str, ...]
-        The attributes to round.
+        The names of the columns that are rounded. Others stay as they are.
     digits : int
-        The number of decimals, which may be negative.
+        How many decimals stay. At -1, numbers are rounded to tens.
     """
 
     attributes: tuple[str, ...]
     digits: int = 0
+    _marks: frozenset[str] = field(default=frozenset(MISSING_MARKS), compare=False, repr=False)
 
     def apply(self, table: Rows) -> Rows:
-        """Discretize a table or a frame, which may hold other rows than those fitted.
-
-        Parameters
-        ----------
-        table : DecisionTable or data frame
-            The rows.
-
-        Returns
-        -------
-        DecisionTable or data frame
-            The same, with the new values.
-        """
-        return _mapped(table, self.attributes, self._rounded)
+        """A table or a frame with its numbers rounded. It may hold other rows."""
+        return _mapped(table, self.attributes, self._rounded, self._marks)
 
     def _rounded(self, column: Column) -> Column:
         rule = _Rounded(column.name, column.discretizer, self.digits)
@@ -186,7 +170,7 @@ def fit_rounding(
     table : DecisionTable
         The decision table.
     digits : int, default 0
-        The number of decimals, which may be negative.
+        How many decimals stay. At -1, numbers are rounded to tens.
     attributes : str, int or iterable of them, optional
         The attributes to round. By default all that hold numbers.
 
@@ -203,7 +187,13 @@ def fit_rounding(
     """
     if not (isinstance(digits, int) and abs(digits) <= 50):
         raise InputError(f"The digits to round to must be a whole number up to 50, not {digits!r}.")
-    return Rounding(tuple(column.name for column in numeric_columns(table, attributes)), digits)
+    names = tuple(column.name for column in numeric_columns(table, attributes))
+    return Rounding(names, digits, marks_of(table))
+
+
+def marks_of(table: DecisionTable) -> frozenset[str]:
+    """The table's marks for missing cells, which later rows may have too."""
+    return frozenset(MISSING_MARKS).union(*(column.marks for column in table.columns))
 
 
 def numeric_columns(table: DecisionTable, attributes: Names | None) -> list[Column]:
@@ -266,18 +256,22 @@ def midpoint(low: float, high: float) -> float:
     return middle if middle > low else float(high)
 
 
-def _mapped(table: Any, names: Sequence[str], change: Callable[[Column], Column]) -> Any:
+def _mapped(
+    table: Any, names: Sequence[str], change: Callable[[Column], Column], marks: frozenset[str]
+) -> Any:
+    def changed(column: Column) -> Column:
+        deadline.check()
+        return replace(change(as_numbers(column, marks)), conventions=column.conventions)
+
     series = None if isinstance(table, DecisionTable) else series_of(table)
     if series is not None:
         own = [series[at] for at in positions_of(names, [str(each.name) for each in series])]
-        return with_cells(
-            table, {each.name: change(column_of_series(each)).cells() for each in own}
-        )
+        cells = {each.name: changed(column_of_series(each)).cells() for each in own}
+        return with_cells(table, cells)
     require_table(table)
     columns = list(table.columns)
     for at in positions_of(names, table.attributes):
-        deadline.check()
-        columns[at] = change(columns[at])
+        columns[at] = changed(columns[at])
     return replace(table, columns=tuple(columns))
 
 

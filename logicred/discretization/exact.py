@@ -17,6 +17,7 @@ from logicred.discernibility.known import KnownClauses
 from logicred.discretization.cuts import (
     Cuts,
     cuttable_numbers,
+    marks_of,
     midpoint,
     numeric_columns,
     tabular_of,
@@ -157,7 +158,10 @@ def minimum_cuts(
     for chosen in optimizer.best:
         count = chosen.bit_count()
         shares = zip(axes, _by_axis(axes, chosen, width), strict=True)
-        cuts = Cuts({axis.name: tuple(np.array(axis.points)[on].tolist()) for axis, on in shares})
+        cuts = Cuts(
+            {axis.name: tuple(np.array(axis.points)[on].tolist()) for axis, on in shares},
+            marks_of(table),
+        )
     result = MinimumCuts(
         cuts=cuts,
         count=count,

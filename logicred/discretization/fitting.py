@@ -8,7 +8,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from logicred.discretization.cuts import Cuts, Floats, cuttable_numbers, midpoint, numeric_columns
+from logicred.discretization.cuts import (
+    Cuts,
+    Floats,
+    cuttable_numbers,
+    marks_of,
+    midpoint,
+    numeric_columns,
+)
 from logicred.errors import InputError, require_count, unknown
 from logicred.runtime import deadline
 from logicred.sets.bitsets import Integers
@@ -67,7 +74,7 @@ def fit_cuts(
         else:
             cuts = _UNSUPERVISED[method](values, bins) if len(_changes(values)) else []
         points[column.name] = tuple(sorted(set(cuts)))
-    return Cuts(points)
+    return Cuts(points, marks_of(table))
 
 
 def _changes(values: Floats) -> Integers:

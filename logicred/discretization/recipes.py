@@ -1,6 +1,6 @@
 """Discretizations by a short name, as the command line and the selector take them."""
 
-from logicred.discretization.cuts import Cuts, Rounding, fit_rounding
+from logicred.discretization.cuts import Cuts, Rounding, fit_rounding, marks_of
 from logicred.discretization.exact import MinimumCuts, minimum_cuts
 from logicred.discretization.fitting import CUT_METHODS, fit_cuts
 from logicred.errors import InputError, unknown
@@ -35,5 +35,7 @@ def _automatic_cuts(table: DecisionTable) -> Cuts:
     )
     uncut = [name for name, points in cuts.points.items() if not points]
     if uncut and 2 * dependency_degree(cuts.apply(table)) < dependency_degree(table):
-        return Cuts({**cuts.points, **fit_cuts(table, "frequency", 4, uncut).points})
+        return Cuts(
+            {**cuts.points, **fit_cuts(table, "frequency", 4, uncut).points}, marks_of(table)
+        )
     return cuts

@@ -1,84 +1,106 @@
 """New rows in the terms of an existing table."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
 from logicred.errors import InputError
-from logicred.runtime import markup
+from logicred.runtime import deadline, markup
 from logicred.tables.column import Column
 from logicred.tables.frames import columns_of, decision_of
 from logicred.tables.table import DecisionTable
+from logicred.tables.vocabulary import Vocabulary, as_numbers
 
 SPARE_CODES = 64
 
 
+@dataclass(frozen=True)
 class Codebook:
-    """The code of each value of a table, and of new rows. It only grows, so it needs no undoing.
+    """The vocabulary of each column. Those only grow, so a failed update needs no undoing.
 
-    New cells are read as the `originals`, the first table's columns, would read them.
+    `first_classes` is the number of classes that the first table knew.
     """
 
-    def __init__(self, table: DecisionTable, originals: Sequence[Column]) -> None:
-        self._originals = originals
-        self._codes = [
-            {value: code for code, value in enumerate(each.values)} for each in table.all_columns
-        ]
+    vocabularies: list[Vocabulary]
+    first_classes: int
 
-    def trimmed(self, table: DecisionTable) -> tuple["Codebook", DecisionTable]:
+    @classmethod
+    def of(cls, table: DecisionTable) -> Self:
+        vocabularies = []
+        for column in table.all_columns:
+            deadline.check()
+            vocabularies.append(Vocabulary.of(column))
+        return cls(vocabularies, len(table.decision_column.values) if table.decision_column else 0)
+
+    def trimmed(self, table: DecisionTable) -> tuple[Self, DecisionTable]:
         """Both without the values that have left the table, once those outnumber its rows.
 
         The first table's classes stay, since a kind may name them.
         """
-        classes = self._originals[-1].values if table.decision_column else ()
-        if max(map(len, self._codes), default=0) <= 2 * len(table) + len(classes) + SPARE_CODES:
+        most = max((len(each.values) for each in self.vocabularies), default=0)
+        if most <= 2 * len(table) + self.first_classes + SPARE_CODES:
             return self, table
         decision = table.decision_column
         table = replace(
             table,
             columns=tuple(column.compacted() for column in table.columns),
-            decision_column=decision and decision.compacted(keep=len(classes)),
+            decision_column=decision and decision.compacted(keep=self.first_classes),
         )
-        return Codebook(table, self._originals), table
-
-    def extended(self, table: DecisionTable, added: DecisionTable) -> DecisionTable:
-        """The table with more rows, which have its columns in its order."""
-        columns = [
-            self._extended(at, mine, theirs)
-            for at, (mine, theirs) in enumerate(
-                zip(table.all_columns, added.all_columns, strict=True)
-            )
+        vocabularies = [
+            Vocabulary(column.values, old.conventions, old.written)
+            for column, old in zip(table.all_columns, self.vocabularies, strict=True)
         ]
+        return replace(self, vocabularies=vocabularies), table
+
+    def appended(self, table: DecisionTable, added: DecisionTable) -> DecisionTable:
+        """The table with more rows, which have its columns in its order."""
+        # All is read before anything is learned, so that refused rows leave no trace.
+        read = list(map(_read, self.vocabularies, table.all_columns, added.all_columns))
+        if table.decision_column and table.missing != "drop" and read[-1].is_missing.any():
+            raise InputError("A new row has a missing decision. Fill it in, or leave the row out.")
+        columns = list(map(_appended, self.vocabularies, table.all_columns, read))
         decision = columns.pop() if table.decision_column else None
         rows = np.arange(len(table) + len(added))
         grown = replace(table, columns=tuple(columns), decision_column=decision, source_rows=rows)
-        if table.missing == "drop":
-            return grown.take(grown.complete_rows())
-        if decision and decision.is_missing.any():
-            raise InputError("A new row has a missing decision. Fill it in, or leave the row out.")
-        return grown
+        return grown.take(grown.complete_rows()) if table.missing == "drop" else grown
 
-    def _extended(self, at: int, column: Column, added: Column) -> Column:
-        codes, values = self._codes[at], column.values
-        fresh = added.codes
-        if added.values is not values:
-            added = added.compacted() if len(added.values) > len(added.codes) else added
-            interpret = self._originals[at].interpret
-            # A raw number can look like the number of a bin, so the discretizer sees it first.
-            is_raw = column.discretizer not in (None, added.discretizer)
-            mapping = [
-                codes[value]
-                if value in codes and not is_raw
-                else codes.setdefault(interpret(value), len(codes))
-                for value in added.values
-            ]
-            fresh = np.array(mapping, np.int32)[added.codes]
-        values = values if len(values) == len(codes) else tuple(codes)
-        joined = np.concatenate([column.codes, fresh])
-        return Column(column.name, joined, values, None, column.declared, column.discretizer)
+
+def _read(vocabulary: Vocabulary, column: Column, added: Column) -> Column:
+    """The added cells as values of the column."""
+    deadline.check()
+    if added.values is column.values:
+        return added
+    if len(added.values) > len(added.codes):
+        added = added.compacted()
+    if (discretizer := column.discretizer) is None:
+        added = vocabulary.read(added, joining=True)
+    elif added.discretizer != discretizer:
+        raw = as_numbers(added, column.marks)
+        added = raw.recoded(None if value is None else discretizer(value) for value in raw.values)
+    for value in added.known_values if column.declared.order else ():
+        if value not in column.declared.order:
+            raise InputError(
+                f"A new row has {value!r} for {column.name!r}, whose order lacks it. List it in "
+                "the first table's `orders`."
+            )
+    return added
+
+
+def _appended(vocabulary: Vocabulary, column: Column, added: Column) -> Column:
+    codes = added.codes
+    if added.values is not column.values:
+        codes = np.array(list(map(vocabulary.learn, added.values)), np.int32)[codes]
+    grew = len(column.values) < len(vocabulary.values)
+    return Column(
+        column.name,
+        np.concatenate([column.codes, codes]),
+        tuple(vocabulary.values) if grew else column.values,
+        declared=column.declared,
+        discretizer=column.discretizer,
+        conventions=column.conventions,
+    )
 
 
 def as_rows_of(table: DecisionTable, X: Any, y: Any) -> DecisionTable:
@@ -90,7 +112,9 @@ def as_rows_of(table: DecisionTable, X: Any, y: Any) -> DecisionTable:
     elif hasattr(X, "columns"):
         columns = columns_of(X, None)
     elif hasattr(X, "keys") and any(isinstance(key, str) for key in X.keys()):  # noqa: SIM118
-        columns = [Column.of(str(name), [value]) for name, value in X.items()]  # one row, by name
+        # One row, by name. A pandas series would widen its float32 cells in `items`.
+        cells = zip(X.keys(), X.array if hasattr(X, "array") else X.values(), strict=True)
+        columns = [Column.of(str(name), [value]) for name, value in cells]
         y = y if y is None or _is_list(y) else [y]
     elif isinstance(X, str | dict) or not hasattr(X, "__len__"):
         raise InputError(f"New rows must be a row or a list of rows, not {X!r}.")
@@ -98,7 +122,7 @@ def as_rows_of(table: DecisionTable, X: Any, y: Any) -> DecisionTable:
         return table.take([])
     else:
         if not _is_list(next(iter(X))):
-            X, y = [X], y if y is None or _is_list(y) else [y]
+            X, y = [list(getattr(X, "array", X))], y if y is None or _is_list(y) else [y]
         columns = columns_of(X, table.attributes)
     if y is not None:
         if table.decision is None or not _is_list(y):

@@ -143,7 +143,8 @@ def _relabelled(state: State, touched: DecisionTable, kind: LabelKind) -> tuple[
             shared.add(new)
         else:
             new = unused if old == _UNLABELLED or old in shared else old
-        unused += new == unused
+        if new == unused:
+            unused += 1
         labels[members] = new
         if new != old:
             changed.append(int(members[0]))
@@ -158,12 +159,12 @@ def _hold(clauses: Clauses, labels: Integers) -> Flags:
 def _unabsorbed(state: State, index: int, known: Packed) -> Clauses:
     """The clauses of one object that contain no known clause. Short ones absorb nearly all."""
     others = np.flatnonzero(state.labels != state.labels[index])
-    gaps, done = ~state.table.relation.differences(index, slice(None)).take(others, axis=0), 0
+    agreements, done = ~state.table.relation.differences(index, slice(None)).take(others, axis=0), 0
     while done < len(known) and len(others):
         deadline.check()
         step = max(1, 20_000 // len(others))
-        survives = bitsets.non_empty(gaps & known[done : done + step, None]).all(axis=0)
-        others, gaps = others.compress(survives), gaps.compress(survives, axis=0)
+        survives = bitsets.non_empty(agreements & known[done : done + step, None]).all(axis=0)
+        others, agreements = others.compress(survives), agreements.compress(survives, axis=0)
         done += step
     pairs = np.stack([np.full(len(others), index), others], axis=1)
-    return Clauses(~gaps, pairs)
+    return Clauses(~agreements, pairs)

@@ -8,9 +8,15 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from logicred.discernibility.function import DiscernibilityFunction
-from logicred.dynamic import maintenance
 from logicred.dynamic.growth import Codebook, as_rows_of
-from logicred.dynamic.maintenance import State
+from logicred.dynamic.maintenance import (
+    FEW_ROWS,
+    State,
+    after_adding,
+    after_removing,
+    compiled,
+    twins,
+)
 from logicred.dynamic.report import Touched, Update
 from logicred.errors import InputError
 from logicred.kinds.kind import Kind
@@ -52,7 +58,7 @@ class DynamicReducer:
     Parameters
     ----------
     table : DecisionTable
-        The first rows.
+        The first rows. They settle the columns, and how later cells are read.
     kind : Kind, optional
         What to keep: a kind that labels blocks. By default the positive region.
     timeout : float, optional
@@ -82,7 +88,7 @@ class DynamicReducer:
         timeout: float | None = None,
         jobs: int | None = None,
     ) -> None:
-        kind = kind_for(table, kind)
+        end, kind = Deadline(timeout), kind_for(table, kind)
         if not isinstance(kind, LabelKind):
             raise InputError(
                 f"Updates follow the labels of blocks, and the kind {kind.name} has none. Use a "
@@ -94,19 +100,15 @@ class DynamicReducer:
                 '`missing="value"` or `missing="drop"`.'
             )
         self.kind, self._jobs = kind, jobs
-        codebook = Codebook(table, table.all_columns)
-        plain = [replace(column, as_written=None) for column in table.all_columns]
-        decision = plain.pop() if table.decision_column else None
-        table = DecisionTable(
-            tuple(plain),
-            decision,
-            table.missing,
-            np.arange(len(table)),
-            table.notes,
-            table.weighted,
-        )
-        with Deadline(timeout), Workers(self._jobs):
-            state = maintenance.compiled(table, kind, Clauses.none(len(table.columns)))
+        with end, Workers(jobs):
+            codebook = Codebook.of(table)
+            columns = [replace(column, as_written=None) for column in table.all_columns]
+            decision = columns.pop() if table.decision_column else None
+            rows = np.arange(len(table))
+            table = replace(
+                table, columns=tuple(columns), decision_column=decision, source_rows=rows
+            )
+            state = compiled(table, kind, Clauses.none(len(table.columns)))
         self._now = _Version(state, np.arange(len(table)), len(table), codebook)
 
     def __len__(self) -> int:
@@ -126,12 +128,12 @@ class DynamicReducer:
         return tuple(self._now.ids.tolist())
 
     def add(self, X: Any, y: Any = None, *, timeout: float | None = None) -> Update:
-        """Add objects. If the table was discretized, raw numbers are cut in the same way.
+        """Add objects. Their cells mean what they would have meant in the first table.
 
         Parameters
         ----------
         X : object
-            One row, a list of rows, a frame or a table.
+            One row, a list of rows, a frame or a table. Raw numbers are cut as the table was.
         y : object, optional
             The class of each, unless `X` holds it.
         timeout : float, optional
@@ -140,7 +142,7 @@ class DynamicReducer:
         Returns
         -------
         Update
-            What changed.
+            The new ids, and the clauses and blocks that changed.
 
         Raises
         ------
@@ -148,55 +150,31 @@ class DynamicReducer:
             If the time limit passes.
         """
         now = self._now
-        codebook, before = now.codebook.trimmed(now.state.table)
         with Deadline(timeout), Workers(self._jobs):
-            grown = codebook.extended(before, as_rows_of(before, X, y))
+            codebook, before = now.codebook.trimmed(now.state.table)
+            grown = codebook.appended(before, as_rows_of(before, X, y))
             fresh = now.next_id + np.arange(len(grown) - len(before))
-            state = maintenance.after_adding(now.state, grown, self.kind)
+            state = after_adding(now.state, grown, self.kind)
             update = self._report("add", fresh, state, grown, np.arange(len(grown)) >= len(before))
         ids, answers = np.concatenate([now.ids, fresh]), {} if update.changed else now.answers
         self._now = _Version(state, ids, now.next_id + len(fresh), codebook, answers)
         return update
 
     def remove(self, ids: int | Iterable[int], *, timeout: float | None = None) -> Update:
-        """Remove objects.
-
-        Parameters
-        ----------
-        ids : int or Iterable[int]
-            The id of one, or of each.
-        timeout : float, optional
-            The time limit in seconds. None means that there is none.
-
-        Returns
-        -------
-        Update
-            What changed.
-
-        Raises
-        ------
-        OutOfTime
-            If the time limit passes.
-        """
+        """Remove the objects with these ids. Past `timeout` seconds, `OutOfTime` is raised."""
         now = self._now
         with Deadline(timeout), Workers(self._jobs):
             gone = self._positions(ids)
             in_batch = np.zeros(len(now.ids), np.bool_)
             in_batch[gone] = True
-            state = maintenance.after_removing(now.state, gone, self.kind)
+            state = after_removing(now.state, gone, self.kind)
             update = self._report("remove", now.ids[gone], state, now.state.table, in_batch)
         answers = {} if update.changed else now.answers
         self._now = _Version(state, now.ids[~in_batch], now.next_id, now.codebook, answers)
         return update
 
     def discernibility_function(self) -> DiscernibilityFunction:
-        """The current absorbed CNF. Its witnesses are ids.
-
-        Returns
-        -------
-        DiscernibilityFunction
-            The function.
-        """
+        """The current absorbed CNF. Its witnesses are ids."""
         table, clauses = self._now.state.table, self._now.state.clauses
         witnesses = self._now.ids[clauses.pairs]
         return DiscernibilityFunction(
@@ -204,13 +182,7 @@ class DynamicReducer:
         )
 
     def core(self) -> tuple[str, ...]:
-        """The attributes that every current reduct holds.
-
-        Returns
-        -------
-        tuple[str, ...]
-            The attributes, in column order.
-        """
+        """The attributes that every current reduct holds, in column order."""
         return self.discernibility_function().core
 
     def reducts(
@@ -223,28 +195,7 @@ class DynamicReducer:
         limit: int | None = None,
         timeout: float | None = None,
     ) -> Reducts:
-        """As `logicred.reducts`. The last answer is kept for as long as the clauses stay.
-
-        Parameters
-        ----------
-        engine : str, default 'auto'
-            "sympy", "sat", "search" or "subsets". All give the same sets, and "auto" chooses.
-        max_size : int, optional
-            Only reducts of at most so many attributes.
-        include : str, int or iterable of them, optional
-            Only reducts that hold all these attributes.
-        exclude : str, int or iterable of them, optional
-            Only reducts that hold none of these attributes.
-        limit : int, optional
-            Stop after any so many.
-        timeout : float, optional
-            The time limit in seconds. None means that there is none.
-
-        Returns
-        -------
-        Reducts
-            The current reducts.
-        """
+        """As `logicred.reducts`. The last answer is kept for as long as the clauses stay."""
         asked = {"engine": engine, "max_size": max_size, "limit": limit}
         return self._answer(reducts, asked, include, exclude, timeout)
 
@@ -257,26 +208,7 @@ class DynamicReducer:
         engine: str = "auto",
         timeout: float | None = DEFAULT_SECONDS,
     ) -> MinimumReduct:
-        """As `logicred.minimum_reduct`. The last answer is kept for as long as the clauses stay.
-
-        Parameters
-        ----------
-        costs : Mapping[str, number or str], optional
-            The cost of each attribute by name: exact, and 0 or more. Any other costs 1.
-        include : str, int or iterable of them, optional
-            Only reducts that hold all these attributes.
-        exclude : str, int or iterable of them, optional
-            Only reducts that hold none of these attributes.
-        engine : str, default 'auto'
-            As for `logicred.minimum_reduct`.
-        timeout : float or None, default 60
-            The time limit in seconds. None means that there is none.
-
-        Returns
-        -------
-        MinimumReduct
-            The current minimum.
-        """
+        """As `logicred.minimum_reduct`. The last answer is kept for as long as the clauses stay."""
         asked = {"engine": engine, "costs": dict(costs or {})}
         return self._answer(minimum_reduct, asked, include, exclude, timeout)
 
@@ -330,9 +262,9 @@ class DynamicReducer:
         old, new = self._now.state.clauses.sets, state.clauses.sets
         same = np.array_equal(old, new)
         others = _classes_among(larger, len(self)) if action == "add" else frozenset()
-        if len(ids) <= maintenance.FEW_ROWS:  # a report that is kept should not keep the table
+        if len(ids) <= FEW_ROWS:  # a report that is kept should not keep the table
             batch = np.flatnonzero(in_batch)
-            blocks = [maintenance.twins(larger, larger, index) for index in batch.tolist()]
+            blocks = [twins(larger, larger, index) for index in batch.tolist()]
             near = np.unique(np.concatenate([batch, *blocks]))
             larger, in_batch = larger.take(near), in_batch[near]
         beta = getattr(self.kind, "beta", getattr(self.kind, "theta", Fraction(1)))
@@ -352,6 +284,6 @@ def _classes_among(table: DecisionTable, count: int) -> frozenset[Hashable]:
     if (decision := table.decision_column) is None:
         return frozenset([None])
     earlier, later = decision.codes[:count], np.unique(decision.codes[count:])
-    few = len(later) <= maintenance.FEW_ROWS
+    few = len(later) <= FEW_ROWS
     shared = [code for code in later if code in earlier] if few else np.intersect1d(earlier, later)
     return frozenset(decision.values[code] for code in shared)

@@ -33,7 +33,9 @@ class BlockChange:
         """In the positive region: 1 before and after, 2 only before, 3 only after, 4 never."""
         if self.before is None or self.after is None:
             return None
-        return 1 + (not self.after) + 2 * (not self.before)
+        if self.before:
+            return 1 if self.after else 2
+        return 3 if self.after else 4
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ class Update(Result):
     Attributes
     ----------
     action : {'add', 'remove'}
-        "add" or "remove".
+        Which method of the reducer made the update.
     ids : tuple[int, ...]
         The objects that were added or removed.
     gained : tuple[tuple[str, ...], ...]
@@ -106,10 +108,10 @@ class Update(Result):
             if not in_batch[members].any():
                 continue
             others = class_counts_of(table, members[~in_batch[members]])
-            states = [self._majority(others), self._majority(class_counts_of(table, members))]
-            block = BlockChange(
-                table.row(members[0]), *states[:: 1 if self.action == "add" else -1]
-            )
+            before, after = self._majority(others), self._majority(class_counts_of(table, members))
+            if self.action == "remove":
+                before, after = after, before
+            block = BlockChange(table.row(members[0]), before, after)
             for index in members[in_batch[members]].tolist():
                 found[index] = self._scenario(classes[index], others), block
         batch = np.flatnonzero(in_batch).tolist()

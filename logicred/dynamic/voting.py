@@ -31,7 +31,7 @@ def voted_table(table: DecisionTable, beta: Exact) -> DecisionTable:
     Returns
     -------
     DecisionTable
-        The table with the voted decisions.
+        The same objects. Those of a block without a winner keep their own classes.
 
     References
     ----------
@@ -74,7 +74,7 @@ def class_shares(table: DecisionTable, attributes: Names | None = None) -> list[
     Returns
     -------
     list[list[Fraction]]
-        The rows of the matrix.
+        For each object, exact shares that add up to 1.
 
     References
     ----------
@@ -110,7 +110,7 @@ def cut_matrix(
     Returns
     -------
     list[list[int]]
-        The rows of the matrix.
+        A row for each object, and a column for each of `table.classes`.
 
     Examples
     --------
@@ -135,7 +135,7 @@ def positive_region_matrix(table: DecisionTable) -> DiscernibilityMatrix:
     Returns
     -------
     DiscernibilityMatrix
-        The matrix.
+        For each such block and object, the attributes on which they differ.
 
     References
     ----------
@@ -153,6 +153,11 @@ def positive_region_matrix(table: DecisionTable) -> DiscernibilityMatrix:
     rows = np.intersect1d(first_objects(table.relation.identical), inside)
     classes = table.require_decision().codes
     return DiscernibilityMatrix(
-        table.attributes, tuple(rows.tolist()), tuple(range(len(table))), kind, table.missing,
-        table.relation, classes[rows, None] != classes,
-    )  # fmt: skip
+        table.attributes,
+        tuple(rows.tolist()),
+        tuple(range(len(table))),
+        kind,
+        table.missing,
+        table.relation,
+        classes[rows, None] != classes,
+    )

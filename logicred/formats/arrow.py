@@ -12,9 +12,8 @@ import numpy as np
 import pyarrow
 import pyarrow.compute
 
-from logicred.formats.equality import NO_NUMBER
 from logicred.sets.bitsets import Flags
-from logicred.tables.cells import number
+from logicred.tables.cells import NO_NUMBER, number
 from logicred.tables.column import Column
 
 _PLAIN_NUMBER = r"^-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,2})?$"

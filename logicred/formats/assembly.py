@@ -13,8 +13,9 @@ from logicred.formats.equality import as_written, interpreted, shows_decimal_com
 from logicred.formats.grid import Declaration, Grid, Layout
 from logicred.formats.odd_rows import Texts, header_is_data, odd_rows, starts_with_names
 from logicred.runtime.markup import counted
-from logicred.tables.cells import tidy, value_of
-from logicred.tables.column import Column, joint
+from logicred.tables.building import joint
+from logicred.tables.cells import Conventions, tidy, value_of
+from logicred.tables.column import Column
 from logicred.tables.names import LAST, Names, listed, position_of, split_columns
 from logicred.tables.roles import UNDECLARED, Orders, Role
 from logicred.tables.table import DecisionTable, Missing
@@ -95,14 +96,15 @@ def table_of(grid: Grid, layout: Layout, choices: Choices) -> DecisionTable:
         column, compared = columns[at], declared[at].compared
         if at in nominal and compared in ("look", "text"):
             compared = "written"
+        meant_to_differ = compared == "listed" or (at in orders and choices.spellings == "stop")
+        spellings = "keep" if meant_to_differ else choices.spellings
         if compared == "values":
             if absent := set(map(value_of, layout.marks)):
                 column = column.recoded(None if each in absent else each for each in column.values)
         elif column.as_written is None or commas or compared != "look":
-            spellings = (
-                "keep" if at in orders and choices.spellings == "stop" else choices.spellings
-            )
             column = _compared(cells(at).without(list(odd)), compared, spellings, commas)
+        conventions = Conventions(frozenset(marks), spellings, compared == "written", commas)
+        column = replace(column, conventions=conventions)
         return _in_role(column.take(rows) if odd else column, declared[at].role)
 
     own = kept + decided[: len(decided) == 1]
@@ -139,7 +141,7 @@ def split_names(keys: Names, names: Sequence[str]) -> list[str | int]:
 
 def _compared(cells: Texts, how: str, spellings: str, commas: bool) -> Column:
     if how in ("written", "listed"):
-        return as_written(cells.column, cells.texts, "keep" if how == "listed" else spellings)
+        return as_written(cells.column, cells.texts, spellings)
     return interpreted(
         cells.column, cells.texts, spellings, decimal_comma=commas, textual=how == "text"
     )

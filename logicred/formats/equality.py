@@ -1,4 +1,4 @@
-"""Which cells of a column are equal. This is decided here alone, on the column's distinct texts."""
+"""Which cells of a file's column are equal, decided on the column's distinct texts."""
 
 import re
 from collections.abc import Collection, Hashable, Sequence
@@ -6,23 +6,26 @@ from dataclasses import replace
 
 from logicred.errors import InputError, LimitError
 from logicred.formats.grid import MAX_CELL_LENGTH, Declaration
-from logicred.tables.cells import NUMBER, number, tidy
+from logicred.tables.cells import (
+    DECIMAL_COMMA,
+    INFINITY,
+    NO_NUMBER,
+    NUMBER,
+    WITHOUT_DECIMAL_COMMA,
+    number,
+    or_infinity,
+    spelling_key,
+    tidy,
+)
 from logicred.tables.column import Column
 
 SPELLINGS = ("stop", "merge", "keep")
 
-NO_NUMBER = re.compile(r"(?i:na|n/a|nan|null|#n/a|#(div/0|value|ref|num|null)!|#name\?)")
-"""Missing in a column of numbers, and ordinary values in any other."""
-
-_INFINITY = re.compile(r"(?i:[+-]?inf(inity)?)")
-_DECIMAL_COMMA = re.compile(
-    r"[+-]?([0-9]+|[1-9][0-9]{0,2}([. ][0-9]{3})+)(,[0-9]+)?([eE][+-]?[0-9]+)?"
-)
 _THOUSANDS_COMMA = re.compile(r"[+-]?([0-9]+|[1-9][0-9]{0,2}([, ][0-9]{3})+)(\.[0-9]+)?")
-_FORMS = (NUMBER, NO_NUMBER, _INFINITY, _DECIMAL_COMMA, _THOUSANDS_COMMA)
+_FORMS = (NUMBER, NO_NUMBER, INFINITY, DECIMAL_COMMA, _THOUSANDS_COMMA)
 _NUMERIC = re.compile("|".join(form.pattern for form in _FORMS))
-_CONVENTIONS = (
-    (_DECIMAL_COMMA, str.maketrans(",", ".", ". ")),
+_NOTATIONS = (
+    (DECIMAL_COMMA, WITHOUT_DECIMAL_COMMA),
     (_THOUSANDS_COMMA, str.maketrans("", "", ", ")),
 )
 
@@ -50,7 +53,7 @@ def shows_decimal_commas(texts: Sequence[str | None]) -> bool:
     if "," not in "".join(filter(None, texts)):
         return False
     present = _present(texts)
-    return _fit(_DECIMAL_COMMA, present) and not _fit(_THOUSANDS_COMMA, present)
+    return _fit(DECIMAL_COMMA, present) and not _fit(_THOUSANDS_COMMA, present)
 
 
 def as_listed(
@@ -104,8 +107,8 @@ def interpreted(
         if spellings == "keep":
             return as_written(column, texts)
         _merged(column, texts, list(texts), numbers, spellings)
-    if decimal_comma and _fit(_DECIMAL_COMMA, _present(texts)):
-        texts = [text and text.translate(_CONVENTIONS[0][1]) for text in texts]
+    if decimal_comma and _fit(DECIMAL_COMMA, _present(texts)):
+        texts = [text and text.translate(WITHOUT_DECIMAL_COMMA) for text in texts]
     if _are_plain_integers(texts):  # the common case, and many times quicker
         return replace(column.recoded(text and int(text) for text in texts), as_written=column)
     values: list[Hashable] = list(map(_number_or_text, texts))
@@ -115,12 +118,12 @@ def interpreted(
     if words and has_number and all(map(is_numeric_text, others)):
         texts = [None if text is None or NO_NUMBER.fullmatch(text) else text for text in texts]
         values = [
-            None if text is None else _infinite(value)
+            None if text is None else or_infinity(value)
             for text, value in zip(texts, values, strict=True)
         ]
         values = _local_numbers(column, texts, values, spellings)
     elif words and spellings != "keep":
-        keys = [_spelling(value) if isinstance(value, str) else value for value in values]
+        keys = [spelling_key(value) if isinstance(value, str) else value for value in values]
         values = _merged(column, texts, values, keys, spellings)
     return replace(column.recoded(values), as_written=column)
 
@@ -134,14 +137,6 @@ def _are_plain_integers(texts: Sequence[str | None]) -> bool:
 def _number_or_text(text: str | None) -> Hashable:
     value = None if text is None else number(text)
     return text if value is None else value
-
-
-def _infinite(value: Hashable) -> Hashable:
-    return float(value) if isinstance(value, str) and _INFINITY.fullmatch(value) else value
-
-
-def _spelling(text: str) -> str:
-    return " ".join(text.casefold().removesuffix(".").split()) or text
 
 
 def _merged(
@@ -176,7 +171,7 @@ def _local_numbers(
         return values
     readings = [
         [_number_or_text(text and text.translate(marks)) for text in texts]
-        for pattern, marks in _CONVENTIONS
+        for pattern, marks in _NOTATIONS
         if _fit(pattern, texts)
     ]
     if readings and readings[0] == readings[-1] and len(set(readings[0])) == len(set(values)):

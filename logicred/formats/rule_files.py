@@ -1,6 +1,7 @@
 """Rules as JSON, in the form that ``logicred rules`` prints.
 
 A condition on an interval holds the interval's name, and the member "intervals" gives its bounds.
+The member "columns" has the values of the rules' table and how its file was read, for later rows.
 Version 1 has no "format_version", and its bounds follow from its "discretization".
 """
 
@@ -8,6 +9,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Hashable
+from dataclasses import asdict
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -17,10 +19,12 @@ from logicred.errors import InputError
 from logicred.formats import files
 from logicred.formats.files import FilePath
 from logicred.formats.settings import recorded_cuts
-from logicred.rules.results import Rule, Rules
+from logicred.rules.results import Rules
+from logicred.rules.rule import Rule, values_by_attribute
 from logicred.runtime import progress
-from logicred.tables.cells import sort_key
+from logicred.tables.cells import Conventions, sort_key
 from logicred.tables.intervals import Interval, between
+from logicred.tables.vocabulary import Vocabulary
 
 FORMAT_VERSION = 2
 
@@ -80,9 +84,12 @@ def read_rules(path: FilePath) -> Rules:
 
 def members_of(rules: Rules) -> dict[str, Any]:
     intervals: dict[str, dict[str, list[Any]]] = {}
-    for name, value in dict.fromkeys(condition for rule in rules for condition in rule.conditions):
-        if isinstance(value, Interval):
-            intervals.setdefault(name, {})[str(value)] = [_stored(value.low), _stored(value.high)]
+    used = values_by_attribute(rules)
+    for name, values in used.items():
+        for value in values:
+            if isinstance(value, Interval):
+                ends = [_stored(value.low), _stored(value.high)]
+                intervals.setdefault(name, {})[str(value)] = ends
     return {
         "format_version": FORMAT_VERSION,
         "count": len(rules),
@@ -94,6 +101,11 @@ def members_of(rules: Rules) -> dict[str, Any]:
         "classes": list(map(_stored, rules.classes)),
         "rounding": rules.rounding,
         "intervals": intervals,
+        "columns": {
+            name: _column_fields(vocabulary)
+            for name, vocabulary in rules._vocabularies.items()
+            if name in used or name == rules.decision
+        },
         "rules": map(_fields, rules),
     }
 
@@ -102,6 +114,23 @@ def _fields(rule: Rule) -> dict[str, Any]:
     figures = {"support": rule.support, "matches": rule.matches, "confidence": rule.confidence}
     conditions = {name: _stored(value) for name, value in rule.conditions}
     return {"conditions": conditions, "decision": _stored(rule.decision), **figures}
+
+
+def _column_fields(vocabulary: Vocabulary) -> dict[str, Any]:
+    file = vocabulary.conventions
+    return {
+        "values": list(map(_stored, vocabulary.values)),
+        "written": {text: _stored(value) for text, value in vocabulary.written.items()},
+        "file": file and asdict(file) | {"marks": sorted(file.marks)},
+    }
+
+
+def _vocabulary_of(saved: dict[str, Any]) -> Vocabulary:
+    file = saved["file"] and Conventions(
+        **saved["file"] | {"marks": frozenset(saved["file"]["marks"])}
+    )
+    written = {text: _loaded(value) for text, value in saved["written"].items()}
+    return Vocabulary(map(_loaded, saved["values"]), file, written)
 
 
 def _stored(value: Hashable) -> Any:
@@ -142,10 +171,19 @@ def _rules_of(members: dict[str, Any]) -> Rules:
     if not all(each.decision in classes and 0 < each.matches >= each.support for each in rules):
         raise ValueError
     return Rules(
-        rules=rules, theta=Fraction(str(members["theta"])), decision=members["decision"],
-        classes=classes, rounding=dict(members["rounding"]), is_cover=members["is_cover"],
-        kind=None, missing=members["missing"], stopped=members["stopped"],
-    )  # fmt: skip
+        rules=rules,
+        theta=Fraction(str(members["theta"])),
+        decision=members["decision"],
+        classes=classes,
+        rounding=dict(members["rounding"]),
+        is_cover=members["is_cover"],
+        kind=None,
+        missing=members["missing"],
+        stopped=members["stopped"],
+        _vocabularies={
+            name: _vocabulary_of(each) for name, each in members.get("columns", {}).items()
+        },
+    )
 
 
 def _upgraded(members: dict[str, Any]) -> dict[str, Any]:

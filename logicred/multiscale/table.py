@@ -16,6 +16,7 @@ from logicred.tables.column import Column
 from logicred.tables.frames import decision_of
 from logicred.tables.names import position_of
 from logicred.tables.table import DecisionTable, Missing, require_table
+from logicred.tables.vocabulary import in_terms_of
 
 if TYPE_CHECKING:
     from logicred.multiscale.results import Scale
@@ -264,6 +265,9 @@ class MultiScaleTable:
         """
         require_table(table)
         own = {column.name: column for column in table.select(self.attributes).columns}
+        own = {scale[0].name: in_terms_of(scale[0], own[scale[0].name]) for scale in self.scales}
+        if table.decision_column and (first := self.finest.decision_column):
+            table = replace(table, decision_column=in_terms_of(first, table.decision_column))
         scales = [
             [on_new_rows(own[scale[0].name], scale[0], level) for level in scale]
             for scale in self.scales

@@ -17,8 +17,9 @@ from logicred.discernibility.known import KnownClauses
 from logicred.errors import TooMany, advising, require_count
 from logicred.kinds.local import Classes, ObjectLocal, class_list
 from logicred.rules.levels import as_bits, by_levels
-from logicred.rules.ranking import Placed, ranked
-from logicred.rules.results import Rule, Rules
+from logicred.rules.ranking import ranked
+from logicred.rules.results import Rules
+from logicred.rules.rule import FoundRule, Rule
 from logicred.runtime import deadline
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
@@ -108,13 +109,13 @@ def minimal_rules(
     theta : number or str, default 1
         The least confidence θ, in (0, 1]. A float is read through its decimal text.
     min_support : int, default 1
-        Only rules that hold for at least so many objects.
+        Only rules that hold for at least this many objects.
     classes : class or iterable of classes, optional
         Only rules for these classes.
     max_size : int, optional
-        Only rules of at most so many conditions.
+        Only rules of at most this many conditions.
     limit : int, optional
-        Stop after any so many.
+        Return at most this many rules.
     timeout : float, optional
         The time limit in seconds. None means that there is none.
     jobs : int, optional
@@ -163,7 +164,7 @@ def minimal_rules(
         return ranked(part, _not_too_many(found), least, limit, timeout)
 
 
-def _not_too_many(found: Iterator[Placed]) -> Iterator[Placed]:
+def _not_too_many(found: Iterator[FoundRule]) -> Iterator[FoundRule]:
     yield from islice(found, MAX_RULES)
     if next(found, None):
         raise TooMany(f"There are more than {MAX_RULES:,} minimal rules, which is the limit.")
@@ -175,7 +176,7 @@ def _wanted(table: DecisionTable, classes: Classes | None) -> set[Hashable]:
 
 def _block_rules(
     table: DecisionTable, theta: Fraction, classes: Classes | None
-) -> Iterator[Placed]:
+) -> Iterator[FoundRule]:
     for index, counts, name in _conclusions(table, theta, classes):
         cells = list(zip(table.attributes, table.row(index), strict=True))
         used = [
@@ -186,7 +187,7 @@ def _block_rules(
 
 def _minimal_rules(
     table: DecisionTable, classes: Classes | None, max_size: int | None
-) -> Iterator[Placed]:
+) -> Iterator[FoundRule]:
     @lru_cache(_KEPT_CONDITIONS)
     def matching(attribute: int, first: int) -> int:
         return as_bits(~table.relation.tells_apart(table.columns[attribute], first, slice(None)))

@@ -14,8 +14,7 @@ from typing import Any
 import numpy as np
 
 from logicred.errors import TooMany
-from logicred.rules.ranking import Placed
-from logicred.rules.results import Rule
+from logicred.rules.rule import FoundRule, Rule
 from logicred.runtime import deadline
 from logicred.sets.bitsets import Flags, Integers
 from logicred.tables.partition import refine
@@ -26,11 +25,11 @@ _MOST_BYTES = 512 << 20
 
 def by_levels(
     table: DecisionTable, theta: Fraction, min_support: int, classes: set[Hashable], longest: int
-) -> Iterator[Placed]:
+) -> Iterator[FoundRule]:
     decision, size = table.require_decision(), len(table)
     wanted = np.array([each in classes for each in decision.values])[decision.codes]
     level: dict[tuple[int, ...], int] = {(): as_bits(wanted)}
-    whole = np.int64 if theta.denominator < 1 << 30 else object
+    integer_type = np.int64 if theta.denominator < 1 << 30 else object
     while level:
         still_open: dict[tuple[int, ...], int] = {}
         for used, objects in level.items():
@@ -39,8 +38,8 @@ def by_levels(
             cells = refine(blocks, [decision.codes])
             support, matches = np.bincount(cells)[cells], np.bincount(blocks)[blocks]
             alive = _as_flags(objects, size) & (support >= min_support)
-            needed = matches.astype(whole) * theta.numerator
-            reached = alive & (support.astype(whole) * theta.denominator >= needed)
+            needed = matches.astype(integer_type) * theta.numerator
+            reached = alive & (support.astype(integer_type) * theta.denominator >= needed)
             firsts = np.flatnonzero(reached)
             firsts = np.sort(firsts[np.unique(cells[firsts], return_index=True)[1]])
             figures = (

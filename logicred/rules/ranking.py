@@ -1,36 +1,46 @@
-"""From rules as they are found to a result, in an order that does not show how."""
+"""From rules as they are found to a result, whose order is the same for every engine."""
 
 from collections.abc import Hashable, Iterator, Mapping
 from fractions import Fraction
 from operator import itemgetter
-from typing import TypeAlias
 
 import numpy as np
 
-from logicred.rules.results import Rule, Rules
+from logicred.rules.results import Rules
+from logicred.rules.rule import FoundRule, Rule
 from logicred.runtime import deadline
 from logicred.runtime.deadline import attempt
 from logicred.tables.cells import sort_key
+from logicred.tables.column import Column
 from logicred.tables.intervals import Interval
 from logicred.tables.notes import telling_columns
 from logicred.tables.table import DecisionTable
-
-Placed: TypeAlias = tuple[list[int], Rule]
-"""A rule, after the positions of its attributes."""
+from logicred.tables.vocabulary import Vocabulary, is_plain_number
 
 _RANKED_AT_ONCE = 50_000
+_SAMPLE_NUMBERS = 3  # more than 0 and 1, which could stand for false and true
 
 
 def ranked(
-    table: DecisionTable, found: Iterator[Placed], theta: Fraction, limit: int | None,
-    timeout: float | None, *, is_cover: bool = False,
-) -> Rules:  # fmt: skip
-    """The rules by support, size and column order, so that the engine's order does not show."""
+    table: DecisionTable,
+    found: Iterator[FoundRule],
+    theta: Fraction,
+    limit: int | None,
+    timeout: float | None,
+    *,
+    is_cover: bool = False,
+) -> Rules:
+    """Draw rules until the limit or the time-out, and sort them by support, size and columns."""
     table.require_decision()
-    notes = (*table.notes, *telling_columns(table, measurements=not is_cover))
-    bounds = {column.name: own for column in table.columns if (own := column.bounds)}
+    notes = table.notes
+    vocabularies: dict[str, Vocabulary] = {}
     keyed: list[tuple[tuple[int, ...], Rule]] = []
     with attempt(timeout) as ending:
+        notes += tuple(telling_columns(table, measurements=not is_cover))
+        bounds = {column.name: own for column in table.columns if (own := column.bounds)}
+        for column in table.all_columns:
+            deadline.check()
+            vocabularies[column.name] = _vocabulary_of(column)
         for used, rule in found:
             if len(keyed) == limit:
                 ending.stopped = "limit"
@@ -41,7 +51,7 @@ def ranked(
             if len(keyed) % _RANKED_AT_ONCE == 0:  # so that little is left to do at the deadline
                 deadline.check()
                 keyed.sort(key=itemgetter(0))
-    if weak := sum(rule.confidence < theta for _, rule in keyed) if is_cover else 0:
+    if is_cover and (weak := sum(rule.confidence < theta for _, rule in keyed)):
         notes += (
             f"{weak:,} of the rules have a confidence below {theta}. They cover identical rows of "
             "several classes, which count for their commonest.",
@@ -58,6 +68,7 @@ def ranked(
         missing=table.missing,
         stopped=ending.stopped,
         notes=notes,
+        _vocabularies=vocabularies,
     )
     return ending.deliver(rules)
 
@@ -66,6 +77,14 @@ def tie_order(table: DecisionTable) -> tuple[Hashable, ...]:
     decision = table.require_decision()
     counts = dict(zip(decision.values, np.bincount(decision.codes).tolist(), strict=False))
     return tuple(sorted(decision.known_values, key=lambda name: (-counts[name], sort_key(name))))
+
+
+def _vocabulary_of(column: Column) -> Vocabulary:
+    """A plain number has one form, so a few are enough to show that the column held numbers."""
+    verbatim = column.conventions and column.conventions.verbatim
+    if not verbatim and all(map(is_plain_number, column.known_values)):
+        return Vocabulary(column.known_values[:_SAMPLE_NUMBERS], column.conventions, {})
+    return Vocabulary.of(column)
 
 
 def _bounded(rule: Rule, bounds: Mapping[str, Mapping[Hashable, Interval]]) -> Rule:

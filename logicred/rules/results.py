@@ -1,63 +1,25 @@
 """Rules, and what they make of new rows."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import chain
 from typing import Any
 
 from logicred.errors import InputError, unknown
-from logicred.rules import voting
-from logicred.rules.matching import in_terms_of
+from logicred.rules.matching import Matcher
+from logicred.rules.rule import Rule, values_by_attribute
+from logicred.rules.voting import Ballot
 from logicred.runtime import layout, markup
 from logicred.runtime.layout import Block, Tabular
 from logicred.solving.results import Listing, Result
-from logicred.tables.cells import sort_key
-from logicred.tables.intervals import Interval, condition_text
-
-
-@dataclass(frozen=True, slots=True)
-class Rule:
-    """A decision rule.
-
-    Attributes
-    ----------
-    conditions : tuple[tuple[str, Hashable], ...]
-        Each attribute of the premise, with its value, an `Interval`, or None for a missing cell.
-    decision : Hashable
-        The class that it concludes.
-    support : int
-        How many objects meet the conditions and have the class.
-    matches : int
-        How many objects meet the conditions.
-    """
-
-    conditions: tuple[tuple[str, Hashable], ...]
-    decision: Hashable
-    support: int
-    matches: int
-
-    @property
-    def confidence(self) -> Fraction:
-        """The share of the matching objects that have the class."""
-        return Fraction(self.support, self.matches)
-
-    @property
-    def premise(self) -> str:
-        """The conditions in words."""
-        parts = (_text(markup.printable(name), value) for name, value in self.conditions)
-        return " and ".join(parts) or "always"
-
-    def __str__(self) -> str:
-        figures = f"support {self.support}, confidence {self.confidence}"
-        return f"{self.premise} → {markup.printable(self.decision)} ({figures})"
-
-
-def _text(name: str, value: Hashable) -> str:
-    if isinstance(value, Interval):
-        return condition_text(name, value)
-    return f"{name} is missing" if value is None else f"{name} = {markup.printable(value)}"
+from logicred.tables.cells import Conventions, sort_key
+from logicred.tables.column import Column
+from logicred.tables.frames import series_of
+from logicred.tables.names import position_of
+from logicred.tables.table import DecisionTable
+from logicred.tables.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -132,7 +94,7 @@ class Rules(Listing[Rule]):
     Attributes
     ----------
     rules : tuple[Rule, ...]
-        The rules.
+        The items of the sequence.
     theta : Fraction
         The confidence that was asked of each.
     decision : str or None
@@ -151,6 +113,7 @@ class Rules(Listing[Rule]):
     classes: tuple[Hashable, ...]
     rounding: dict[str, int] = field(default_factory=dict)
     is_cover: bool = False
+    _vocabularies: Mapping[str, Vocabulary] = field(default_factory=dict, compare=False)
 
     def predict(self, rows: Any) -> list[Hashable]:
         """The class of each row.
@@ -162,29 +125,19 @@ class Rules(Listing[Rule]):
         Parameters
         ----------
         rows : DecisionTable or data frame
-            The rows, with columns of the same names. Numbers may be raw, or cut in the same way.
+            Columns of the same names, whose cells mean what they would have meant in the rules'
+            table. Numbers may be raw, or cut in the same way.
 
         Returns
         -------
         list
-            The classes.
+            One of `classes` for each row.
         """
-        return voting.Ballot(self, rows).decisions
+        return self._ballot(_table_of(rows)).decisions
 
     def decide(self, rows: Any) -> list[Vote]:
-        """As `predict`, with the rules that decided each row.
-
-        Parameters
-        ----------
-        rows : DecisionTable or data frame
-            The rows.
-
-        Returns
-        -------
-        list[Vote]
-            One for each row.
-        """
-        ballot = voting.Ballot(self, rows)
+        """As `predict`, with the rules that decided each row."""
+        ballot = self._ballot(_table_of(rows))
         voters: list[list[Rule]] = [[] for _ in ballot.decisions]
         for rule, share in ballot.shares():
             for row in (share == ballot.best).nonzero()[0].tolist():
@@ -192,39 +145,48 @@ class Rules(Listing[Rule]):
         return list(map(Vote, ballot.decisions, map(tuple, voters), (ballot.best == 1).tolist()))
 
     def evaluate(self, rows: Any) -> Evaluation:
-        """Compare the predictions with the true classes.
-
-        Parameters
-        ----------
-        rows : DecisionTable or data frame
-            The rows, with their decision under its name.
-
-        Returns
-        -------
-        Evaluation
-            The accuracy, the coverage and the confusion.
-        """
-        ballot = voting.Ballot(self, rows)
-        table, size = ballot.table, len(ballot.table)
+        """Compare the predictions with the true classes, which the rows hold under their name."""
+        table = _table_of(rows)
+        ballot, size = self._ballot(table), len(table)
         names = [each.name for each in table.all_columns]
         # A decision may go by another name, but an attribute that stands last is not one.
         used = {name for rule in self for name, _ in rule.conditions}
         if table.decision_column and self.decision not in names and table.decision not in used:
             truth = table.decision_column
         else:
-            truth = ballot.column(str(self.decision))
+            truth = _column(table, str(self.decision))
+        truth = self._vocabulary(str(self.decision), self.classes).read(truth)
         if truth.is_missing.any():
             raise InputError(f"Some rows have no {truth.name!r}. Leave them out, or use predict.")
-        truth = in_terms_of(truth, set(self.classes))
         if truth.name != self.decision and set(self.classes).isdisjoint(truth.known_values):
             raise unknown("column", self.decision, names)
         confusion = Counter(zip(truth.cells(), ballot.decisions, strict=True))
         right = sum(count for (true, taken), count in confusion.items() if true == taken)
         return Evaluation(
-            accuracy=Fraction(right, size), coverage=Fraction(int((ballot.best == 1).sum()), size),
-            confusion=dict(confusion.most_common()), kind=None, missing=self.missing,
+            accuracy=Fraction(right, size),
+            coverage=Fraction(int((ballot.best == 1).sum()), size),
+            confusion=dict(confusion.most_common()),
+            kind=None,
+            missing=self.missing,
             notes=table.notes,
-        )  # fmt: skip
+        )
+
+    def _ballot(self, table: DecisionTable) -> Ballot:
+        matchers = {
+            name: Matcher(
+                _column(table, name),
+                self._vocabulary(name, wanted),
+                wanted,
+                self.rounding.get(name),
+                self.missing == "any",
+            )
+            for name, wanted in values_by_attribute(self.rules).items()
+        }
+        return Ballot(self.rules, self.classes, matchers, len(table))
+
+    def _vocabulary(self, name: str, values: Iterable[Hashable]) -> Vocabulary:
+        """Of rules that do not record their table's values, only those that they name are known."""
+        return self._vocabularies.get(name) or Vocabulary(values, Conventions(), {})
 
     @property
     def _items(self) -> Sequence[Rule]:
@@ -254,3 +216,19 @@ class Rules(Listing[Rule]):
             "matches": [rule.matches for rule in self],
             "confidence": [float(rule.confidence) for rule in self],
         }
+
+
+def _table_of(rows: Any) -> DecisionTable:
+    if isinstance(rows, DecisionTable):
+        return rows
+    if series_of(rows) is None:
+        raise InputError(
+            "Rules need rows with named columns: a frame, or a table such as "
+            "DecisionTable.from_arrays(rows, names=[...])."
+        )
+    return DecisionTable.from_frame(rows, decision=None)
+
+
+def _column(table: DecisionTable, name: str) -> Column:
+    columns = table.all_columns
+    return columns[position_of(name, [each.name for each in columns], "column")]

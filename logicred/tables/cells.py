@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Hashable
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -16,12 +18,58 @@ Exact: TypeAlias = int | float | Fraction | Decimal | str
 MISSING_MARKS = ("", "?")
 
 NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,4})?")
+NO_NUMBER = re.compile(r"(?i:na|n/a|nan|null|#n/a|#(div/0|value|ref|num|null)!|#name\?)")
+"""Missing in a column of numbers, and ordinary values in any other."""
+
+INFINITY = re.compile(r"(?i:[+-]?inf(inity)?)")
+DECIMAL_COMMA = re.compile(
+    r"[+-]?([0-9]+|[1-9][0-9]{0,2}([. ][0-9]{3})+)(,[0-9]+)?([eE][+-]?[0-9]+)?"
+)
+WITHOUT_DECIMAL_COMMA = str.maketrans(",", ".", ". ")
+
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
 # Width and spacing are typography. Full compatibility folding would also make 2² equal to 22.
 _PLAIN = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {
     ord(form): ord(plain)
     for form, plain in zip("\u00a0\u202f\u2009\u3000\u2212", "    -", strict=True)
 }
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """How a file's column was read, so that later rows can be read alike.
+
+    `marks` stand for missing cells, and `spellings` is as for `read_table`. A `verbatim` column is
+    compared as written, so that 01 is not 1.
+    """
+
+    marks: frozenset[str] = frozenset(MISSING_MARKS)
+    spellings: str = "keep"
+    verbatim: bool = False
+    decimal_comma: bool = False
+
+    @cached_property
+    def _marked_numbers(self) -> set[Number | None]:
+        return set(map(number, self.marks)) - {None}
+
+    @property
+    def reads_numbers_plainly(self) -> bool:
+        return not (self.verbatim or self.decimal_comma or self._marked_numbers)
+
+    def marks_as_missing(self, cell: Hashable) -> bool:
+        if not isinstance(cell, str):
+            return is_number(cell) and cell in self._marked_numbers
+        return tidy(cell) in self.marks or number(tidy(cell)) in self._marked_numbers
+
+    def number_or_text(self, text: str, *, among_numbers: bool) -> Hashable:
+        """What a tidy text means. `among_numbers`, NA is missing and inf is a number."""
+        if among_numbers and self.decimal_comma and DECIMAL_COMMA.fullmatch(text):
+            text = text.translate(WITHOUT_DECIMAL_COMMA)
+        if (value := number(text)) is not None:
+            return value
+        if not among_numbers:
+            return text
+        return None if NO_NUMBER.fullmatch(text) else or_infinity(text)
 
 
 def tidy(text: str) -> str:
@@ -55,6 +103,15 @@ def value_of(text: str) -> Hashable:
         return None
     value = number(text)
     return text if value is None else value
+
+
+def or_infinity(value: Hashable) -> Hashable:
+    return float(value) if isinstance(value, str) and INFINITY.fullmatch(value) else value
+
+
+def spelling_key(text: str) -> str:
+    """What spellings share that differ only in letter case, spacing or a closing full stop."""
+    return " ".join(text.casefold().removesuffix(".").split()) or text
 
 
 def is_number(value: object) -> bool:

@@ -15,12 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logicred.errors import InputError
-from logicred.sets.bitsets import Flags, Integers, members
-from logicred.tables.cells import is_number, number, value_of
+from logicred.sets.bitsets import Flags, Integers
+from logicred.tables.cells import MISSING_MARKS, Conventions, is_number, number, value_of
 from logicred.tables.intervals import Interval
-from logicred.tables.names import Names, attribute_set, positions_of
-from logicred.tables.partition import first_objects, refine
-from logicred.tables.roles import NOMINAL, UNDECLARED, Orders, Role
+from logicred.tables.roles import NOMINAL, UNDECLARED, Role
 
 _MOST_CODES = 10
 _NUMERAL = re.compile(r"-?[0-9]+(,[0-9]{3})*(\.[0-9]+)?")
@@ -30,9 +28,9 @@ _NUMERAL = re.compile(r"-?[0-9]+(,[0-9]{3})*(\.[0-9]+)?")
 class Column:
     """Objects have equal values exactly when they have equal codes. None is the missing value.
 
-    A column that was read from a file keeps the text of its cells in `as_written`. Its role is
-    `declared`, or else follows from its cells. A column that was cut or rounded keeps its
-    `discretizer`, which turns a raw cell into one of its values.
+    A column that was read from a file keeps the text of its cells in `as_written`, and the
+    `conventions` by which it was read. Its role is `declared`, or else follows from its cells. A
+    column that was cut or rounded keeps its `discretizer`, which turns a raw cell into a value.
     """
 
     name: str
@@ -41,6 +39,7 @@ class Column:
     as_written: "Column | None" = None
     declared: Role = UNDECLARED
     discretizer: Callable[[Hashable], Hashable] | None = None
+    conventions: Conventions | None = None
 
     @classmethod
     def of(cls, name: str, cells: Iterable[Any]) -> "Column":
@@ -73,7 +72,15 @@ class Column:
     def take(self, objects: Integers | Flags) -> "Column":
         written = self.as_written and self.as_written.take(objects)
         codes = self.codes[objects]
-        return Column(self.name, codes, self.values, written, self.declared, self.discretizer)
+        return Column(
+            self.name,
+            codes,
+            self.values,
+            written,
+            self.declared,
+            self.discretizer,
+            self.conventions,
+        )
 
     def compacted(self, keep: int = 0) -> "Column":
         """The same cells, without the values that no object has, except the first few to `keep`."""
@@ -90,20 +97,25 @@ class Column:
         return tuple(self.values[code] for code in dict.fromkeys(self.codes.tolist()))
 
     def interpret(self, value: Hashable) -> Hashable:
-        """A value from Python in this column's terms: in a file's column, "4" means 4."""
+        """A value that an option names, such as a class: in a file's column, "4" means 4."""
         if self.discretizer and value is not None:
             return self.discretizer(value)
-        if self.as_written is None or value in self._index:
+        if not (self.as_written or self.conventions) or value in self._value_set:
             return value
         if isinstance(value, str):
             return value_of(value)
-        return str(value) if str(value) in self._index else value
+        return str(value) if str(value) in self._value_set else value
 
     @property
     def role(self) -> Role:
         if self.declared.type:
             return self.declared
         return replace(self.declared, type="numeric") if self.is_numeric else NOMINAL
+
+    @property
+    def marks(self) -> frozenset[str]:
+        """The texts that stand for a missing number."""
+        return self.conventions.marks if self.conventions else frozenset(MISSING_MARKS)
 
     @property
     def bounds(self) -> Mapping[Hashable, Interval]:
@@ -133,7 +145,7 @@ class Column:
         return replace(self, declared=replace(self.declared, direction="decreasing"))
 
     @cached_property
-    def _index(self) -> frozenset[Hashable]:
+    def _value_set(self) -> frozenset[Hashable]:
         return frozenset(self.values)
 
     @cached_property
@@ -196,38 +208,6 @@ class Column:
         return self.is_numeric and any(
             abs(value) != math.inf and value != int(value) for value in self.known_values
         )
-
-
-def with_roles(
-    columns: list[Column], nominal: Names, orders: Orders, decreasing: Names
-) -> list[Column]:
-    """The columns with the roles that a caller gave them."""
-    if not isinstance(orders, Mapping):
-        raise InputError('`orders` must map names to values, as in {"size": ["small", "big"]}.')
-    names = [column.name for column in columns]
-    unordered = attribute_set(nominal, names)
-    for at in members(unordered):
-        columns[at] = replace(columns[at], declared=NOMINAL)
-    for at, order in zip(positions_of(orders, names, "column"), orders.values(), strict=True):
-        if unordered >> at & 1:
-            raise InputError(f"{names[at]!r} cannot be in both `nominal` and `orders`.")
-        columns[at] = columns[at].in_order(order)
-    for at in members(attribute_set(decreasing, names)):
-        columns[at] = columns[at].decreasing()
-    return columns
-
-
-def joint(columns: Sequence[Column]) -> Column:
-    """One column for the combinations of several. It is missing wherever one of them is."""
-    if len(columns) == 1:
-        return columns[0]
-    codes = refine(np.zeros(len(columns[0].codes), np.int64), (each.codes for each in columns))
-    rows = [[each.values[each.codes[at]] for each in columns] for at in first_objects(codes)]
-    spell = str if len({" & ".join(map(str, row)) for row in rows}) == len(rows) else repr
-    values = (None if None in row else " & ".join(map(spell, row)) for row in rows)
-    return Column(",".join(each.name for each in columns), codes.astype(np.int32), ()).recoded(
-        values
-    )
 
 
 def _plain(value: Any) -> Hashable:

@@ -5,15 +5,12 @@ A partition is an array that gives each object the number of its block, from 0 w
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from logicred.runtime import deadline
 from logicred.sets.bitsets import Integers
-
-if TYPE_CHECKING:
-    from logicred.tables.column import Column
+from logicred.tables.column import Column
 
 
 def refine(blocks: Integers, keys: Iterable[Integers]) -> Integers:
@@ -95,7 +92,7 @@ class Conflicts:
     def __bool__(self) -> bool:
         return bool(len(self.objects))
 
-    def split_by(self, columns: Iterable["Column"]) -> "Conflicts":
+    def split_by(self, columns: Iterable[Column]) -> "Conflicts":
         if not self:
             return self
         blocks = refine(self.blocks, (column.codes[self.objects] for column in columns))

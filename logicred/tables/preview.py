@@ -1,19 +1,20 @@
 """The first rows and columns of a table, to look at."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+
+import numpy as np
 
 from logicred.runtime.layout import Tabular
 from logicred.runtime.markup import SHOWN
-
-if TYPE_CHECKING:
-    from logicred.tables.table import DecisionTable
+from logicred.tables.column import Column
 
 
-def preview_of(table: "DecisionTable") -> Tabular:
-    objects = range(min(len(table), SHOWN))
-    head = table.take(objects).all_columns
-    columns: list[list[object]] = [[each.name, *each.cells()] for each in head]
-    if len(columns) > SHOWN:
-        columns[SHOWN - 2 : -1] = [["..."] * len(columns[0])]
-    header, *rows = zip(["", *objects], *columns, strict=True)
-    return Tabular(header, [*rows, *[["..."] * len(header)] * (len(table) > SHOWN)])
+def preview_of(columns: Sequence[Column], size: int) -> Tabular:
+    objects = np.arange(min(size, SHOWN))
+    shown: list[list[object]] = [[each.name, *each.take(objects).cells()] for each in columns]
+    if len(shown) > SHOWN:
+        shown[SHOWN - 2 : -1] = [["..."] * len(shown[0])]
+    header, *rows = zip(["", *objects.tolist()], *shown, strict=True)
+    if size > SHOWN:
+        rows.append(("...",) * len(header))
+    return Tabular(header, rows)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
@@ -14,12 +14,18 @@ from logicred.tables.column import Column
 from logicred.tables.partition import refine
 from logicred.tables.planes import Planes
 
-if TYPE_CHECKING:
-    from logicred.tables.table import DecisionTable
-
 Objects: TypeAlias = int | Integers | slice
 
 _WORDS_PER_STEP = 1 << 17  # what fits a cache
+
+
+class _Table(Protocol):
+    """What a relation needs of a `DecisionTable`, which itself holds a relation."""
+
+    @property
+    def columns(self) -> tuple[Column, ...]: ...
+
+    def __len__(self) -> int: ...
 
 
 class Relation(ABC):
@@ -31,7 +37,7 @@ class Relation(ABC):
     Parameters
     ----------
     table : DecisionTable
-        The decision table.
+        The table whose rows are compared. Its decision is not looked at.
 
     Examples
     --------
@@ -47,27 +53,12 @@ class Relation(ABC):
     symmetric = True
     partitions = False
 
-    def __init__(self, table: "DecisionTable") -> None:
+    def __init__(self, table: _Table) -> None:
         self.columns, self.size = table.columns, len(table)
 
     @abstractmethod
     def tells_apart(self, column: Column, x: Objects, y: Objects) -> Flags:
-        """Whether this attribute tells x from y.
-
-        Parameters
-        ----------
-        column : Column
-            The attribute.
-        x : int, slice or ndarray of int
-            Objects, as a NumPy index.
-        y : int, slice or ndarray of int
-            Objects, as a NumPy index that broadcasts against `x`.
-
-        Returns
-        -------
-        ndarray of bool
-            A flag for each pair.
-        """
+        """Whether this attribute tells x from y, which are NumPy indices that broadcast."""
 
     @cached_property
     def identical(self) -> Integers:
@@ -75,57 +66,21 @@ class Relation(ABC):
         return refine(np.zeros(self.size, np.int64), (column.codes for column in self.columns))
 
     def differences(self, x: Objects, y: Objects) -> Packed:
-        """The attributes that tell x from y, for each pair.
-
-        Parameters
-        ----------
-        x : int, slice or ndarray of int
-            Objects, as a NumPy index.
-        y : int, slice or ndarray of int
-            Objects, as a NumPy index that broadcasts against `x`.
-
-        Returns
-        -------
-        ndarray of uint64
-            One packed set for each pair.
-        """
+        """For each pair of x and y, the packed set of the attributes that tell them apart."""
         flags = [np.ravel(self.tells_apart(column, x, y)) for column in self.columns]
         every = np.broadcast_to(0, self.size)
         return bitsets.from_columns(flags, flags[0].size if flags else (every[x] + every[y]).size)
 
     def planes(self, objects: Integers) -> Any:
-        """These rows for the compiled scan, if the relation has that form.
-
-        Parameters
-        ----------
-        objects : ndarray of int
-            The objects.
-
-        Returns
-        -------
-        object
-            Their bit planes or their spans, or None.
-        """
+        """These objects in a form that the compiled scan takes, or None if there is none."""
         return None
 
     def compare(
         self, left: Integers, right: Integers, start: Integers | None = None
     ) -> Iterator[tuple[slice, slice, Packed]]:
-        """The differences of all `left` with all `right`, a few rows at a time.
+        """The differences of all `left` with all `right`, as slices of both and their packed sets.
 
-        Parameters
-        ----------
-        left : ndarray of int
-            The objects of the rows.
-        right : ndarray of int
-            The objects of the columns.
-        start : ndarray of int, optional
-            For each row, the first column that matters. It must not fall from row to row.
-
-        Returns
-        -------
-        Iterator[tuple[slice, slice, ndarray of uint64]]
-            Some rows, their columns, and the packed set of each pair.
+        `start` gives each of `left` the first of `right` that matters, and must not decrease.
         """
         mine, theirs = self.planes(left), self.planes(right)
         words = bitsets.words_for(len(self.columns))
@@ -141,18 +96,7 @@ class Relation(ABC):
                 yield rows, partners, self.differences(x, y).reshape(*x.shape, words)
 
     def blocks(self, objects: Integers) -> Iterator[Flags]:
-        """For each of these objects in turn, which objects it is not told apart from.
-
-        Parameters
-        ----------
-        objects : ndarray of int
-            The objects.
-
-        Returns
-        -------
-        Iterator[ndarray of bool]
-            For each, a flag for every object of the table.
-        """
+        """For each of these objects in turn, a mask of those that it is not told apart from."""
         for _, _, differences in self.compare(objects, np.arange(self.size)):
             yield from ~bitsets.non_empty(differences)
 

@@ -10,7 +10,8 @@ import numpy as np
 from logicred.errors import InputError, unknown
 from logicred.runtime import layout, markup
 from logicred.sets.bitsets import Flags, Integers, members
-from logicred.tables.column import Column, joint, with_roles
+from logicred.tables.building import common_length, joint, labelled_rows, with_roles
+from logicred.tables.column import Column
 from logicred.tables.frames import (
     column_of_series,
     columns_of,
@@ -25,7 +26,6 @@ from logicred.tables.names import (
     attribute_set,
     listed,
     positions_of,
-    require_distinct,
     split_columns,
 )
 from logicred.tables.preview import preview_of
@@ -47,7 +47,7 @@ class DecisionTable:
     Attributes
     ----------
     columns : tuple[Column, ...]
-        The attributes.
+        The condition attributes, in the order of the input.
     decision_column : Column or None
         The decision, if there is one.
     missing : str
@@ -91,9 +91,9 @@ class DecisionTable:
         Parameters
         ----------
         columns : Sequence[Column]
-            The attributes.
+            The condition attributes, each with one cell for every object.
         decision : Column or None
-            The decision, or None.
+            The class of each object, or None for a table without a decision.
         missing : str, default 'value'
             Whether a missing cell is one more "value", matches "any", or makes its row "drop".
         unlabelled : str, default 'stop'
@@ -106,30 +106,20 @@ class DecisionTable:
             Numeric or ordered columns in which lower is better.
         source_rows : ndarray of int, optional
             Each object's row in the input. By default they count from 0.
-
-        Returns
-        -------
-        DecisionTable
-            The table.
         """
         if unlabelled not in UNLABELLED:
             raise unknown("choice for unlabelled rows", unlabelled, UNLABELLED)
         if missing not in READINGS_OF_MISSING:
             raise unknown("reading of missing cells", missing, READINGS_OF_MISSING)
         everything = [*columns, decision] if decision else list(columns)
-        require_distinct([column.name for column in everything])
-        lengths = {len(column.codes) for column in everything}
-        if len(lengths) > 1:
-            sizes = " and ".join(map(str, sorted(lengths)))
-            raise InputError(f"Every column needs one value per row, but they have {sizes}.")
-        if not any(lengths):
-            raise InputError("The table has no rows. It needs at least one.")
-        rows = np.arange(lengths.pop()) if source_rows is None else source_rows
+        size = common_length(everything)
+        rows = np.arange(size) if source_rows is None else source_rows
         everything = with_roles(everything, nominal, orders or {}, decreasing)
         decision = everything.pop() if decision else None
         table = cls(tuple(everything), decision, missing, rows)
         if decision and decision.is_missing.any() and missing != "drop":
-            table = _labelled_part(table, decision, unlabelled)
+            labelled, note = labelled_rows(decision, unlabelled, rows)
+            table = table.take(labelled).with_notes(note)
         if missing == "drop":
             table = table.take(complete := table.complete_rows())
             if dropped := int((~complete).sum()):
@@ -181,11 +171,6 @@ class DecisionTable:
             For each ordered column by name, its values from the lowest to the highest.
         decreasing : str, int or iterable of them, optional
             Numeric or ordered columns in which lower is better.
-
-        Returns
-        -------
-        DecisionTable
-            The table.
         """
         columns = columns_of(X, names)
         name = str(getattr(y, "name", None) or "d")
@@ -193,9 +178,14 @@ class DecisionTable:
             name += "'"
         decision = None if y is None else decision_of(name, y)
         return cls.from_columns(
-            columns, decision, missing=missing, unlabelled=unlabelled, nominal=nominal,
-            orders=orders, decreasing=decreasing,
-        )  # fmt: skip
+            columns,
+            decision,
+            missing=missing,
+            unlabelled=unlabelled,
+            nominal=nominal,
+            orders=orders,
+            decreasing=decreasing,
+        )
 
     @classmethod
     def from_frame(
@@ -231,11 +221,6 @@ class DecisionTable:
             For each ordered column by name, its values from the lowest to the highest.
         decreasing : str, int or iterable of them, optional
             Numeric or ordered columns in which lower is better.
-
-        Returns
-        -------
-        DecisionTable
-            The table.
         """
         series = series_of(frame)
         if series is None:
@@ -248,14 +233,18 @@ class DecisionTable:
 
         def used(keys: Names) -> list[str]:
             chosen = set(positions_of(listed(keys), names, "column"))
-            return [names[at] for at in kept + decided[: len(decided) == 1] if at in chosen]
+            own = kept + decided if len(decided) == 1 else kept  # a joint decision takes no role
+            return [names[at] for at in own if at in chosen]
 
         return cls.from_columns(
             [column_of_series(series[at]) for at in kept],
             joint([column_of_series(series[at]) for at in decided]) if decided else None,
-            missing=missing, unlabelled=unlabelled, nominal=used(nominal), orders=orders,
+            missing=missing,
+            unlabelled=unlabelled,
+            nominal=used(nominal),
+            orders=orders,
             decreasing=used(decreasing),
-        )  # fmt: skip
+        )
 
     def __len__(self) -> int:
         return len(self.source_rows)
@@ -298,83 +287,35 @@ class DecisionTable:
     @cached_property
     def relation(self) -> Equality:
         """How the rows compare: by equality, with wildcards if some cell matches anything."""
-        wild = self.missing == "any" and any(column.is_missing.any() for column in self.columns)
-        return Wildcards(self) if wild else Equality(self)
+        has_wildcards = self.missing == "any" and any(
+            column.is_missing.any() for column in self.columns
+        )
+        return Wildcards(self) if has_wildcards else Equality(self)
 
     def row(self, index: int) -> tuple[Hashable, ...]:
-        """One object's attribute values.
-
-        Parameters
-        ----------
-        index : int
-            The object, from 0.
-
-        Returns
-        -------
-        tuple[Hashable, ...]
-            The values, with None for a missing one.
-        """
+        """The attribute values of the object with this index from 0. None is a missing one."""
         return tuple(column.values[column.codes[index]] for column in self.columns)
 
     def with_notes(self, *notes: str) -> "DecisionTable":
-        """The same table with more notes.
-
-        Parameters
-        ----------
-        *notes : str
-            The sentences to add.
-
-        Returns
-        -------
-        DecisionTable
-            The new table.
-        """
+        """The same table with more notes."""
         return replace(self, notes=(*self.notes, *notes))
 
     def complete_rows(self) -> Flags:
-        """Which objects have no missing cell.
-
-        Returns
-        -------
-        ndarray of bool
-            A flag for each object.
-        """
+        """Which objects have no missing cell."""
         complete = np.ones(len(self), np.bool_)
         for column in self.all_columns:
             complete &= ~column.is_missing
         return complete
 
     def select(self, attributes: Names | None) -> "DecisionTable":
-        """The same objects and decision with only these attributes, in the table's order.
-
-        Parameters
-        ----------
-        attributes : str, int or iterable of them or None
-            The attributes, by name or position or as a mask. None keeps all.
-
-        Returns
-        -------
-        DecisionTable
-            The narrower table.
-        """
+        """The table with only these attributes (names, positions or a mask), in its own order."""
         if attributes is None:
             return self
         kept = tuple(self.columns[at] for at in members(attribute_set(attributes, self.attributes)))
         return replace(self, columns=kept)
 
     def take(self, objects: Iterable[int] | Integers | Flags) -> "DecisionTable":
-        """The table of these objects, renumbered from 0.
-
-        Parameters
-        ----------
-        objects : Iterable[int] or ndarray of int or ndarray of bool
-            Objects from 0, or a flag for each.
-
-        Returns
-        -------
-        DecisionTable
-            The table of those objects.
-        """
+        """The table of these objects (indices from 0 or a mask), renumbered from 0."""
         ready = isinstance(objects, np.ndarray) and (
             objects.dtype != bool or len(objects) == len(self)
         )
@@ -387,18 +328,7 @@ class DecisionTable:
         )
 
     def objects(self, indices: Iterable[int]) -> Integers:
-        """The indices as an array, each checked to be an object of this table.
-
-        Parameters
-        ----------
-        indices : Iterable[int]
-            Objects from 0, or a flag for each.
-
-        Returns
-        -------
-        ndarray of int
-            The same objects.
-        """
+        """Indices from 0 or a mask as an array of indices, each checked to be an object here."""
         chosen = list(indices)
         if any(isinstance(each, bool | np.bool_) for each in chosen):
             if len(chosen) != len(self) or not set(map(type, chosen)) <= {bool, np.bool_}:
@@ -412,25 +342,13 @@ class DecisionTable:
         return np.array(chosen, np.intp)
 
     def require_decision(self) -> Column:
-        """The decision, or an error if there is none.
-
-        Returns
-        -------
-        Column
-            Its column.
-        """
+        """The decision, or an error if there is none."""
         if self.decision_column is None:
             raise InputError("This needs a decision, and the table has none. Name a `decision`.")
         return self.decision_column
 
     def require_partition(self, purpose: str) -> None:
-        """Refuse the reading of missing cells under which blocks overlap.
-
-        Parameters
-        ----------
-        purpose : str
-            What needs disjoint blocks, as the subject of a sentence.
-        """
+        """Refuse overlapping blocks. `purpose` is what needs disjoint ones, to open the message."""
         if not self.relation.partitions:
             raise InputError(
                 f'{purpose} needs disjoint blocks, and under `missing="any"` they overlap. Use '
@@ -438,13 +356,7 @@ class DecisionTable:
             )
 
     def require_unweighted(self, purpose: str) -> None:
-        """Refuse rows that have weights, which no share takes into account.
-
-        Parameters
-        ----------
-        purpose : str
-            What reads shares, as the subject of a sentence.
-        """
+        """Refuse weighted rows. `purpose` is what would ignore the weights, to open the message."""
         if self.weighted:
             raise InputError(
                 f"{purpose} reads class shares, which would ignore the weights of the file's rows. "
@@ -452,18 +364,7 @@ class DecisionTable:
             )
 
     def class_named(self, name: Hashable) -> Hashable:
-        """A class as the table holds it. In a table from a file, "4" names the class 4.
-
-        Parameters
-        ----------
-        name : Hashable
-            The class, or its text.
-
-        Returns
-        -------
-        Hashable
-            The class.
-        """
+        """A class as the table holds it. In a table from a file, "4" names the class 4."""
         decision = self.require_decision()
         value = decision.interpret(name)
         if value not in decision.values:
@@ -473,28 +374,11 @@ class DecisionTable:
         return decision.values[decision.values.index(value)]
 
     def to_frame(self, backend: str = "pandas") -> Any:
-        """The attributes and the decision as a data frame.
-
-        Parameters
-        ----------
-        backend : str, default 'pandas'
-            "pandas", "polars" or "pyarrow".
-
-        Returns
-        -------
-        object
-            The frame.
-        """
+        """The attributes and the decision as a frame of "pandas", "polars" or "pyarrow"."""
         return frame_of(self.all_columns, backend)
 
     def summary(self) -> str:
-        """The table's shape in words.
-
-        Returns
-        -------
-        str
-            One line.
-        """
+        """The table's shape in words."""
         shape = f"{markup.counted(len(self), 'object')}, "
         shape += markup.counted(len(self.columns), "attribute")
         if self.decision is None:
@@ -506,24 +390,12 @@ class DecisionTable:
         return f"<DecisionTable: {self.summary()}>"
 
     def __str__(self) -> str:
-        return "\n".join(preview_of(self).text())
+        return "\n".join(preview_of(self.all_columns, len(self)).text())
 
     def _repr_html_(self) -> str:
-        return layout.as_html(layout.Heading(self.summary()), preview_of(self))
-
-
-def _labelled_part(table: DecisionTable, decision: Column, unlabelled: str) -> DecisionTable:
-    absent = decision.is_missing
-    if absent.all():
-        raise InputError(f"The decision {decision.name!r} is empty. Name another `decision`.")
-    if unlabelled == "stop":
-        raise InputError(
-            f"The decision {decision.name!r} is missing in data row "
-            f"{table.source_rows[absent.argmax()] + 1}. Fill it in, or leave out the rows that "
-            'have none with `unlabelled="drop"`.'
+        return layout.as_html(
+            layout.Heading(self.summary()), preview_of(self.all_columns, len(self))
         )
-    dropped = markup.counted(int(absent.sum()), "row")
-    return table.take(~absent).with_notes(f"Dropped {dropped} without a decision.")
 
 
 def require_table(table: object) -> None:

@@ -87,7 +87,10 @@ class Search(Result):
 
     def _blocks(self) -> Iterable[Block]:
         table = self.table.flat() if hasattr(self.table, "flat") else self.table
-        return [*([] if table is None else [preview_of(table)]), Line(f"Covered: {self.covered}")]
+        return [
+            *([] if table is None else [preview_of(table.all_columns, len(table))]),
+            Line(f"Covered: {self.covered}"),
+        ]
 
 
 def find_counterexample(

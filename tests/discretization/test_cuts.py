@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import logicred as lr
+from logicred.discretization.cuts import midpoint
 from tests import oracle
 from tests.samples import EXAMPLES, table_of
 
@@ -127,3 +128,18 @@ def test_integers_that_floats_cannot_tell_apart_are_not_cut():
         lr.minimum_cuts(table_of([[2**60], [2**60 + 1]], [0, 1]))
     table = column([2**60, 2**60 + 1])
     assert lr.fit_rounding(table).apply(table).rows == table.rows
+
+
+def test_cuts_and_roundings_take_every_magnitude(rng):
+    sizes = [0, 5e-324, 1e-323, 1e-160, 0.5, 1e23, 1.7e308, 1.7976931348623157e308]
+    numbers = sorted({sign * size for size in sizes for sign in (1, -1)})
+    table = lr.DecisionTable.from_arrays([[each] for each in numbers])
+    for _ in range(40):
+        low, high = sorted(rng.sample(numbers, 2))
+        cut = midpoint(low, high)
+        assert low < cut <= high
+        binned = lr.Cuts({"a1": [cut]}).apply(table).rows
+        assert [name.startswith("≥") for (name,) in binned] == [each >= cut for each in numbers]
+    assert midpoint(1.6e308, 1.7e308) == 1.65e308
+    rounded = [float(cell) for (cell,) in lr.fit_rounding(table, 2).apply(table).rows]
+    assert rounded == [each if abs(each) > 0.1 else 0 for each in numbers]

@@ -11,6 +11,7 @@ import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
 import logicred as lr
+from logicred.rules import conditions
 from logicred.sklearn import RuleClassifier
 from tests import oracle
 from tests.cli.running import answer, run
@@ -23,6 +24,7 @@ POOLS = [
     [0.1, 0.25, 0.3, 7, -2, None],
     [0, 1],
     [Decimal("1e-30"), 0, 10**20],
+    [-1.7e308, -5e-324, 0, 5e-324, 1e-323, 1e-160, 1e23, 1.7e308, 1.7976931348623157e308],
 ]
 
 
@@ -86,6 +88,15 @@ def test_a_cover_is_right_on_its_rows_and_votes_as_stated(rng, tmp_path):
             == lr.read_rules(tmp_path / "r.json").decide(table_of(new, None))
             == expected
         )
+
+
+def test_skipping_hopeless_bounds_changes_no_rule(rng, monkeypatch):
+    rows = [[rng.random(), rng.choice([None, *range(40)]), rng.choice("xyz")] for _ in range(300)]
+    table = table_of(rows, [(row[0] > 0.5) ^ (rng.random() < 0.2) for row in rows])
+    expected = lr.fit_rules(table)
+    monkeypatch.setattr(conditions, "_MANY_CANDIDATES", 0)
+    monkeypatch.setattr(conditions, "_STRIDE", 3)
+    assert lr.fit_rules(table) == expected
 
 
 def test_minimal_rules_reach_theta_while_no_subset_does(rng):

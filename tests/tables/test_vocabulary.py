@@ -1,0 +1,164 @@
+"""Later rows mean what they would have meant in the first table, at every door, or are refused."""
+
+import io
+from datetime import date
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import logicred as lr
+from tests.cli.running import answer
+from tests.samples import real_table
+
+COLUMNS = {
+    "truth": (["true", "false"], {}),
+    "shout": (["TRUE", "FALSE"], {}),
+    "code": (["01", "02", "10"], {"nominal": "code"}),
+    "doors": (["2", "4", "5more"], {}),
+    "count": (["1", "2.0", "?", "", "NA"], {}),
+    "marked": (["1", "2", "-999", "none"], {"na": ["-999", "none"]}),
+    "job": ([" clerk", "cook ", "?"], {}),
+    "mood": (["Good", "good", "bad"], {"spellings": "merge"}),
+    "day": (["2020-01-31", "2020-02-01"], {}),
+    "size": (["5e-324", "1e-160", "1e23", "-1.7e308"], {}),
+}
+
+
+def csv_of(name, rows):
+    return f"{name},other,y\n" + "".join(f"{cell},x,{label}\n" for cell, label in rows)
+
+
+def file_of(folder, text, name="t.csv", **options):
+    (path := folder / name).write_text(text)
+    return lr.read_table(path, header=True, odd_rows="keep", **options)
+
+
+def frame_of(text, **options):
+    dates = ["day"] if text.startswith("day") else None
+    return pd.read_csv(io.StringIO(text), parse_dates=dates, **options)
+
+
+def partition(table):
+    return [[cells.index(cell) for cell in cells] for cells in (table.rows, table.decisions)]
+
+
+@pytest.mark.parametrize("name", COLUMNS)
+def test_a_frame_after_a_file_is_read_as_the_whole_file(tmp_path, rng, name):
+    cells, options = COLUMNS[name]
+    for _ in range(8):
+        rows = [(rng.choice(cells), rng.choice(["true", "false"])) for _ in range(8)]
+        rows[0], split = (cells[0], "true"), rng.randint(1, 7)
+        whole = file_of(tmp_path, csv_of(name, rows), **options)
+        first = file_of(tmp_path, csv_of(name, rows[:split]), **options)
+        live = lr.DynamicReducer(first)
+        for row in rows[split:]:  # alone, a row gets the narrowest types
+            live.add(frame_of(csv_of(name, [row])).iloc[:, ::-1])
+        assert partition(live.table) == partition(whole)
+        lr.write_rules(rules := lr.decision_rules(whole, theta=0.5), tmp_path / "r.json")
+        frame = frame_of(csv_of(name, rows))
+        for each in (rules, lr.read_rules(tmp_path / "r.json")):
+            assert each.decide(frame) == rules.decide(whole)
+            assert each.evaluate(frame).confusion == rules.evaluate(whole).confusion
+
+
+@pytest.mark.parametrize("name", ["truth", "shout", "code", "doors", "job", "day", "size"])
+def test_a_file_after_a_frame_is_read_as_the_whole_frame(tmp_path, rng, name):
+    for _ in range(8):
+        rows = [(rng.choice(COLUMNS[name][0]), rng.choice(["true", "false"])) for _ in range(8)]
+        whole, split = frame_of(csv_of(name, rows)), rng.randint(1, 7)
+        live = lr.DynamicReducer(lr.DecisionTable.from_frame(whole[:split]))
+        live.add(file_of(tmp_path, csv_of(name, rows[split:])))
+        table = lr.DecisionTable.from_frame(whole)
+        assert partition(live.table) == partition(table)
+        rules = lr.decision_rules(table, theta=0.5)
+        assert rules.decide(file_of(tmp_path, csv_of(name, rows))) == rules.decide(table)
+
+
+def test_zoo_from_a_file_and_then_a_frame():
+    zoo = real_table("zoo.csv")
+    live = lr.DynamicReducer(zoo.take(range(50)))
+    live.add(pd.read_csv(io.StringIO(zoo.to_frame().to_csv(index=False)))[50:])
+    assert (live.table.rows, len(live.reducts())) == (zoo.rows, 33)
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "later", "advice"),
+    [
+        (["01", "1"], {"nominal": "a"}, 1, "one of those"),
+        (["true", "True"], {"spellings": "keep"}, True, "one of those"),
+        (["true", "false"], {}, 1, "as the first rows do"),
+        (["0", "1"], {}, True, "as the first rows do"),
+        (["yes", "no"], {}, "Yes", "spellings"),
+        (["NA", "EU"], {}, np.nan, "keep_default_na"),
+        (["31/01/2020", "01/02/2020"], {}, date(2020, 1, 31), "dates"),
+        (["2020-01-31", "2020-02-01"], {}, "31/01/2020", "dates"),
+        (["1.5", "2"], {}, "1,5", "plain"),
+    ],
+)
+def test_a_cell_that_could_mean_two_things_is_refused(tmp_path, cells, options, later, advice):
+    table = file_of(tmp_path, csv_of("a", zip(cells, "ny", strict=True)), **options)
+    live, frame = lr.DynamicReducer(table), pd.DataFrame({"a": [later], "other": "x", "y": "n"})
+    for door in (live.add, lr.decision_rules(table).predict):
+        with pytest.raises(lr.InputError, match=advice):
+            door(frame)
+    assert live.table.rows == table.rows
+
+
+def test_a_code_is_not_its_number(tmp_path):
+    live = lr.DynamicReducer(file_of(tmp_path, csv_of("a", [(1, "n"), (2, "y")]), nominal="a"))
+    live.add([["01", "x"], ["1", "x"], [1.0, "x"]], list("nnn"))
+    assert [row[0] for row in live.table.rows[2:]] == ["01", 1, 1]
+
+
+def test_values_from_python_keep_their_types():
+    live = lr.DynamicReducer(lr.DecisionTable.from_arrays([[1], [0.1]], ["n", "y"]))
+    live.add([[True], [Decimal("0.1")], ["?"]], list("nyn"))
+    live.add(pd.Series({"a1": 0.1}, dtype="float32"), "y")
+    assert live.table.rows[2:] == [(1,), (0.1,), ("?",), (0.1,)]
+    with pytest.raises(lr.InputError, match="one type"):
+        live.add(["1"], "n")
+
+
+def test_refused_rows_leave_no_spelling_behind(tmp_path):
+    live = lr.DynamicReducer(file_of(tmp_path, csv_of("a", [("p", "n")])))
+    with pytest.raises(lr.InputError, match="spellings"):
+        live.add([["New", "x"], ["new", "x"]], ["n", "n"])
+    with pytest.raises(lr.InputError, match="missing decision"):
+        live.add(["New", "x"], "?")
+    assert live.add(["new", "x"], "n").ids == (1,)
+
+
+def test_a_value_outside_the_order_is_refused():
+    table = lr.DecisionTable.from_arrays([["low"]], ["n"], orders={"a1": ["low", "high"]})
+    (live := lr.DynamicReducer(table)).add(["high"], "y")
+    with pytest.raises(lr.InputError, match="order lacks it"):
+        live.add(["mid"], "y")
+
+
+@pytest.mark.parametrize("fit", [lr.fit_cuts, lr.fit_rounding, lr.minimum_cuts])
+def test_marks_for_missing_numbers_hold_for_cuts_and_their_rules(tmp_path, fit):
+    text = csv_of("a", zip([1, 2, -999, 9, "?"], "nnpyp", strict=True))
+    table, frame = file_of(tmp_path, text, na=-999), frame_of(text)
+    cut = (cuts := fit(table)).apply(table)
+    assert lr.DecisionTable.from_frame(cuts.apply(frame)).rows == cut.rows
+    (live := lr.DynamicReducer(cut)).add(frame)
+    assert live.table.rows == cut.rows * 2
+    for rules in (lr.fit_rules(table), lr.fit_rules(cut)):
+        assert rules.predict(frame) == table.decisions
+
+
+def test_scales_read_a_frame_as_their_file(tmp_path):
+    text = "a@1,a@2,y\ntrue,p,true\nfalse,q,false\n"
+    scaled = lr.multiscale.MultiScaleTable.from_table(file_of(tmp_path, text))
+    later = lr.DecisionTable.from_arrays([[True], [False]], [True, False], names=["a"])
+    flat = scaled.apply(later).flat()
+    assert (flat.rows, flat.decisions) == (scaled.flat().rows, ["true", "false"])
+
+
+def test_the_commands_read_a_second_file_as_the_first(tmp_path):
+    (first := tmp_path / "a.csv").write_text("a;b;y\ntrue;1,5;n\nfalse;1.000;y\n")
+    (later := tmp_path / "b.csv").write_text("y;b;a\nn;1,50;TRUE\ny;1000;FALSE\n")
+    assert answer("update", first, "--add", later)["count"] == 2
+    assert answer("rules", first, "--test", later)["test"]["coverage"] == 1
