@@ -109,4 +109,22 @@ def radius():
     report("reducts of wdbc, by the clock", f"{count.total:,}", spent, most=60, unit=" s")
 
 
-BENCHMARKS = [relations, radius]
+def ties():
+    """Counts on coarse, fine and one-hot columns, where many distances tie with the radius."""
+    for groups, total in ((1, 54), (4, 42_597)):
+        rng, categories = np.random.default_rng(0), 24 // groups
+        coarse = rng.integers(0, 11, (60, 2))
+        coarse[0], coarse[1] = 0, 10
+        fine = rng.random((60, 1)).round(7)
+        hot = [np.eye(categories)[rng.integers(0, categories, 60)] for _ in range(groups)]
+        table = lr.DecisionTable.from_arrays(
+            np.hstack([coarse, fine, *hot]), rng.integers(0, 2, 60)
+        )
+        count, spent = timed(lambda: lr.count_reducts(fresh(table), lr.Neighbourhood(0.1), jobs=1))
+        require_equal(count.total, total)
+        report(
+            f"24 one-hot columns in groups of {categories}", f"{total:,}", spent, most=1, unit=" s"
+        )
+
+
+BENCHMARKS = [relations, radius, ties]

@@ -101,7 +101,7 @@ def _scan_piece(
     tile: Tile, planes: Sides, rows: Rows, sieve: Packed
 ) -> tuple[Clauses, Packed, Rows, int]:
     from logicred.discernibility.scan_kernel import (
-        BLOCK,
+        BATCH,
         Sets,
         sift_pairs,
         sift_spans,
@@ -116,7 +116,7 @@ def _scan_piece(
     room = Sets.starting_with(sieve, _SIEVE)
     found = Sets.blank(_SURVIVORS_PER_PIECE // room.blocks + len(tile.right), words)
     pairs = np.empty((len(found), 2), np.intp)
-    job, block = (tile.start, *rows, room, len(sieve)), Sets.blank(BLOCK, words)
+    job, block = (tile.start, *rows, room, len(sieve)), Sets.blank(BATCH, words)
     if isinstance(left, Spans):
         done = sift_spans(left.accepts, right.stands, *job, block, block.rows, found, pairs)
     else:

@@ -14,9 +14,9 @@ from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Integers
 from logicred.sets.bitvector import Set, Sets, blocks, nothing, only_if, part
 from logicred.sets.whole_kernel import assign, meet, members, within
-from logicred.tables.spans_kernel import BLOCK, mark_apart
+from logicred.tables.spans_kernel import BATCH, mark_apart
 
-__all__ = ["BLOCK", "Sets", "sift_pairs", "sift_spans", "sift_wide_pairs"]
+__all__ = ["BATCH", "Sets", "sift_pairs", "sift_spans", "sift_wide_pairs"]
 
 _FRONT = 64
 
@@ -33,11 +33,11 @@ def sift_pairs(
     rows = len(start)
     planes = len(left) // rows
     partners = len(right) // planes
-    partner = np.empty(BLOCK, np.intp)
+    partner = np.empty(BATCH, np.intp)
     count = 0
     while row < end and count + partners <= len(found):
-        for first in range(start[row], partners, BLOCK):
-            length = min(BLOCK, partners - first)
+        for first in range(start[row], partners, BATCH):
+            length = min(BATCH, partners - first)
             for at in range(length):
                 block[at] = ~(left[row] ^ right[first + at])
             for plane in range(1, planes):
@@ -89,11 +89,11 @@ def sift_spans(
 ) -> tuple[int, int, int]:  # fmt: skip
     """As `sift_pairs`, for rows that compare by their spans. `words` is the block's own memory."""
     width, partners = stands.shape[1:]
-    partner, apart = np.arange(BLOCK), np.empty(BLOCK, np.uint16)
+    partner, apart = np.arange(BATCH), np.empty(BATCH, np.uint16)
     count = 0
     while row < end and count + partners <= len(found):
-        for first in range(start[row], partners, BLOCK):
-            length = min(BLOCK, partners - first)
+        for first in range(start[row], partners, BATCH):
+            length = min(BATCH, partners - first)
             for at in range(length):
                 for each in range(blocks(block)):
                     part(block, each)[at] = ~nothing(block)

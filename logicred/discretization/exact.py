@@ -48,18 +48,18 @@ _PAIRS_PER_FAILURE = 64
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class MinimumCuts(Result):
-    """The fewest cuts found.
+    """The smallest set of cuts that `minimum_cuts` found, and how far it was proved.
 
     Attributes
     ----------
     cuts : Cuts or None
-        The cuts, or None if time ran out before any were found.
+        The cut points of each attribute, or None if time ran out before any were found.
     count : int or None
-        Their number.
+        The number of cuts on all attributes together.
     lower_bound : int
-        No fewer will do.
+        It was proved that at least this many cuts are needed.
     optimal : bool
-        Whether they were proved fewest.
+        Whether `count` was proved to be the minimum.
     """
 
     cuts: Cuts | None
@@ -68,18 +68,7 @@ class MinimumCuts(Result):
     optimal: bool
 
     def apply(self, table: DecisionTable) -> DecisionTable:
-        """Discretize a table, which may hold other rows than those fitted.
-
-        Parameters
-        ----------
-        table : DecisionTable
-            The decision table.
-
-        Returns
-        -------
-        DecisionTable
-            The table with intervals for its numbers.
-        """
+        """Replace the numbers of a table, of these rows or new ones, by their intervals."""
         if self.cuts is None:
             raise OutOfTime("Time ran out before any cuts were found. Raise `timeout`.")
         return self.cuts.apply(table)
@@ -148,7 +137,7 @@ def minimum_cuts(
             f"There are {width:,} candidate cuts, and the limit is {MAX_CANDIDATES:,}. "
             "Round the values first, or use another discretization."
         )
-    axes = [_Axis.of(column) for column in columns]
+    axes = [_Candidates.of(column) for column in columns]
     optimizer = Optimizer([Fraction(1)] * width, Problem.of(width))
     with attempt(timeout) as ending:
         finest = Cuts({axis.name: axis.points for axis in axes}).apply(table)
@@ -157,7 +146,7 @@ def minimum_cuts(
     cuts = count = None
     for chosen in optimizer.best:
         count = chosen.bit_count()
-        shares = zip(axes, _by_axis(axes, chosen, width), strict=True)
+        shares = zip(axes, _by_attribute(axes, chosen, width), strict=True)
         cuts = Cuts(
             {axis.name: tuple(np.array(axis.points)[on].tolist()) for axis, on in shares},
             marks_of(table),
@@ -176,7 +165,7 @@ def minimum_cuts(
 
 
 @dataclass(frozen=True, eq=False)
-class _Axis:
+class _Candidates:
     """An attribute's candidate cuts, and for each object how many lie below it; -1 if missing."""
 
     name: str
@@ -184,7 +173,7 @@ class _Axis:
     ranks: Integers
 
     @classmethod
-    def of(cls, column: Column) -> "_Axis":
+    def of(cls, column: Column) -> "_Candidates":
         values = cuttable_numbers(column)
         distinct = np.unique(values[~np.isnan(values)])
         points = [midpoint(low, high) for low, high in pairwise(distinct)]
@@ -197,7 +186,7 @@ class _Cutting(Criterion):
     """Which sets of candidate cuts tell apart all the pairs that a table's criterion requires."""
 
     def __init__(
-        self, whole: Criterion, table: DecisionTable, axes: list[_Axis], width: int
+        self, whole: Criterion, table: DecisionTable, axes: list[_Candidates], width: int
     ) -> None:
         whole.require_monotone()
         if not (pairs := whole.pairs) or not pairs.by_partitions:
@@ -215,7 +204,7 @@ class _Cutting(Criterion):
     def missed(self, attributes: int) -> Clauses:
         columns = []
         for axis, chosen in zip(
-            self._axes, _by_axis(self._axes, attributes, self.width), strict=True
+            self._axes, _by_attribute(self._axes, attributes, self.width), strict=True
         ):
             interval = np.concatenate([[1], 1 + np.cumsum(chosen), [0]]).astype(np.int32)
             columns.append(Column(axis.name, interval[axis.ranks], ()))
@@ -229,6 +218,6 @@ class _Cutting(Criterion):
         return Clauses(bitsets.from_flags(np.hstack(between)), pairs)
 
 
-def _by_axis(axes: list[_Axis], chosen: int, width: int) -> list[bitsets.Flags]:
+def _by_attribute(axes: list[_Candidates], chosen: int, width: int) -> list[bitsets.Flags]:
     flags = bitsets.to_flags(bitsets.pack([chosen], width), width)[0]
     return np.split(flags, np.cumsum([len(axis.points) for axis in axes], dtype=np.intp))[:-1]

@@ -20,16 +20,21 @@ from logicred.errors import InputError, require_count, unknown
 from logicred.runtime import deadline
 from logicred.sets.bitsets import Integers
 from logicred.tables.column import Column
-from logicred.tables.gaps import Axis
+from logicred.tables.gaps import Axis, chunks
 from logicred.tables.intervals import float_at_least
 from logicred.tables.names import Names
 from logicred.tables.table import DecisionTable
 
 MAX_BINS = 1000
 
+_CELLS_PER_STEP = 1 << 18
+
 
 def fit_cuts(
-    table: DecisionTable, method: str = "width", bins: int = 3, attributes: Names | None = None
+    table: DecisionTable,
+    method: str = "width",
+    bins: int | None = None,
+    attributes: Names | None = None,
 ) -> Cuts:
     """Cut each numeric attribute into intervals.
 
@@ -41,9 +46,9 @@ def fit_cuts(
         "width" makes intervals of equal width, and "frequency" of equally many objects. "fuzzy"
         cuts between the centres of fuzzy c-means. "mdl" is Fayyad and Irani's method, which cuts
         where the classes change, and so needs a decision.
-    bins : int, default 3
-        How many intervals to make of each attribute, from 2 to 1,000. An attribute with few
-        distinct values may get fewer. "mdl" finds its own number.
+    bins : int, optional
+        How many intervals to make of each attribute, from 2 to 1,000, and by default 3. An
+        attribute with few distinct values may get fewer. Not for "mdl", which finds its own number.
     attributes : str, int or iterable of them, optional
         The attributes to cut. By default all that hold numbers.
 
@@ -59,6 +64,9 @@ def fit_cuts(
     """
     if method not in CUT_METHODS:
         raise unknown("discretization", method, CUT_METHODS)
+    if method == "mdl" and bins is not None:
+        raise InputError('"mdl" finds its own number of intervals. Leave `bins` out.')
+    bins = 3 if bins is None else bins
     require_count("bins", bins, least=2)
     if bins > MAX_BINS:
         raise InputError(f"`bins` is limited to {MAX_BINS:,}. Round the values instead.")
@@ -95,7 +103,7 @@ def _as_float(cut: Fraction, values: Floats) -> float:
 def _equal_frequency(values: Floats, bins: int) -> list[float]:
     """Equal values stay together, so each cut goes to the nearest place where the value changes.
 
-    Where several cuts go to one place, the spare ones halve the fullest intervals that they can.
+    If cuts coincide, each spare one halves the fullest interval that holds two distinct values.
     """
     changes = _changes(values)
 
@@ -122,10 +130,13 @@ def _fuzzy_c_means(values: Floats, bins: int) -> list[float]:
     scaled = places - places[0]
     centres = np.quantile(scaled, (np.arange(bins) + 0.5) / bins)
     for _ in range(500):
-        deadline.check()
-        closeness = 1 / np.maximum((scaled[:, None] - centres) ** 2, 1e-30)
-        pull = weights[:, None] * (closeness / closeness.sum(axis=1, keepdims=True)) ** 2
-        previous, centres = centres, np.sort(scaled @ pull / pull.sum(axis=0))
+        moments, masses = np.zeros(bins), np.zeros(bins)
+        for some in chunks(len(scaled), _CELLS_PER_STEP // bins):
+            closeness = 1 / np.maximum((scaled[some, None] - centres) ** 2, 1e-30)
+            pull = weights[some, None] * (closeness / closeness.sum(axis=1, keepdims=True)) ** 2
+            moments += scaled[some] @ pull
+            masses += pull.sum(axis=0)
+        previous, centres = centres, np.sort(moments / masses)
         if abs(centres - previous).max() < 1e-10:
             break
     digits = 6 - (Decimal(width.numerator) / width.denominator).adjusted()

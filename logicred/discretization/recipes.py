@@ -25,11 +25,15 @@ def fit_discretization(
         return minimum_cuts(table, timeout=timeout)
     if method == "round":
         return fit_rounding(table, int(amount or 0))
-    return fit_cuts(table, method, int(amount or 3))
+    return fit_cuts(table, method, int(amount) if amount else None)
 
 
 def _automatic_cuts(table: DecisionTable) -> Cuts:
-    """MDL cuts on the measurements, and quartiles where those miss what attributes do together."""
+    """MDL cuts on the measurements.
+
+    MDL looks at one attribute at a time, so it leaves uncut those that matter only together. If
+    that loses over half of the dependency degree, the uncut attributes are cut at their quartiles.
+    """
     cuts = fit_cuts(
         table, "mdl", attributes=[each.name for each in table.columns if each.is_measured]
     )

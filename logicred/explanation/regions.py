@@ -75,7 +75,7 @@ class Regions:
             yield Line(f"The objects that agree on all attributes: {blocks}")
             return
         held = "the objects from which no attribute tells it"
-        held = self.kind.block_meaning if isinstance(self.kind, GradedKind) else held
+        held = self.kind.related_meaning if isinstance(self.kind, GradedKind) else held
         yield Line(f"Each object has a block of its own: {held}.")
         for label, row in zip(self.labels, self._within, strict=True):
             yield Line(f"{label}: {self._set(np.flatnonzero(row))}")

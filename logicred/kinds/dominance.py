@@ -8,7 +8,7 @@ import numpy as np
 
 from logicred.errors import InputError, unknown
 from logicred.kinds.criterion import Pair
-from logicred.kinds.graded import GradedKind, Memberships, Study, both_rows
+from logicred.kinds.graded import Baseline, GradedKind, Memberships, both_rows
 from logicred.kinds.kind import Option, option
 from logicred.kinds.pairs import required_pairs
 from logicred.runtime import markup
@@ -30,9 +30,10 @@ class Dominance(GradedKind):
 
     Parameters
     ----------
-    keep : str
-        "quality", or the lower approximations of the "upward" unions, the "downward" ones, or
-        "both".
+    keep : str, default 'quality'
+        "quality" keeps the objects that no dominance contradicts. "upward" keeps the lower
+        approximation of each "at least this class", "downward" that of each "at most this class",
+        and "both" keeps both.
 
     Examples
     --------
@@ -48,7 +49,7 @@ class Dominance(GradedKind):
 
     _if_empty = "Check which attributes are `decreasing`."
 
-    block_meaning = "the objects that dominate it"
+    related_meaning = "the objects that dominate it"
     pairs_meaning = (
         "An object must be told from one of a worse class if being dominated by it would change "
         "what is kept. An attribute tells x from y if y is not at least as good on it."
@@ -77,8 +78,8 @@ class Dominance(GradedKind):
 
     def notes(self, table: DecisionTable, chosen: Collection[str] = ()) -> tuple[str, ...]:
         falling = [name for name, role in table.roles.items() if role.direction == "decreasing"]
-        note = f"Lower is better in {markup.braces(falling)}."
-        return (*super().notes(table, chosen), *[note] * bool(falling))
+        notes = super().notes(table, chosen)
+        return (*notes, f"Lower is better in {markup.braces(falling)}.") if falling else notes
 
     def describe(self, table: DecisionTable, attributes: Sequence[str], pair: Pair) -> str:
         return (
@@ -86,7 +87,7 @@ class Dominance(GradedKind):
             "worse class."
         )
 
-    def _study(self, table: DecisionTable) -> Study:
+    def _baseline(self, table: DecisionTable) -> Baseline:
         relation, own = _relation(table), _ranks(table)
         least, greatest = relation.extremes(own)
         consistent = least == greatest
@@ -101,7 +102,7 @@ class Dominance(GradedKind):
             upward, downward = least[x] > own[y], own[x] > greatest[y]
             return (upward & (self.keep != "downward")) | (downward & (self.keep != "upward"))
 
-        return Study(consistent.tolist(), required_pairs(relation, groups, apart=apart))
+        return Baseline(consistent.tolist(), required_pairs(relation, groups, apart=apart))
 
     def _memberships(self, table: DecisionTable) -> Memberships:
         least, greatest = _relation(table).extremes(_ranks(table))

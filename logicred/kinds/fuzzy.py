@@ -1,4 +1,4 @@
-"""Fuzzy-rough sets: an object is in the positive region as far as its rivals are unlike it."""
+"""Fuzzy-rough sets: the less an object resembles other classes, the higher its membership."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,9 +10,9 @@ from logicred.errors import unknown
 from logicred.kinds.criterion import Pair
 from logicred.kinds.graded import (
     SCALE,
-    Scale,
+    Baseline,
     ScaledKind,
-    Study,
+    Scaling,
     both_rows,
     checked_scale,
     rivals_apart,
@@ -25,7 +25,7 @@ from logicred.tables.spans import Spanning, within
 from logicred.tables.table import DecisionTable
 
 _RULES = {"lukasiewicz": "sum", "minimum": "maximum", "product": "product"}
-_WHOLLY = Fraction(1)
+_FULL_MEMBERSHIP = Fraction(1)
 
 
 @dataclass(frozen=True, init=False)
@@ -39,9 +39,10 @@ class FuzzyRough(ScaledKind):
     Parameters
     ----------
     t_norm : str, default 'lukasiewicz'
-        "lukasiewicz", "minimum" or "product".
-    scale : Scale, default 'deviation'
-        As for `Neighbourhood`.
+        How two similarities p and q combine: "lukasiewicz" is max(0, p + q − 1), "minimum" is
+        min(p, q), and "product" is p · q.
+    scale : str, number or mapping, default 'deviation'
+        The difference at which two numbers have similarity 0. It is given as for `Neighbourhood`.
 
     Examples
     --------
@@ -56,13 +57,13 @@ class FuzzyRough(ScaledKind):
     scale: str | Fraction | dict[str, Fraction] = option(SCALE, hash=False)
 
     is_fuzzy = True
-    block_meaning = "the objects whose gap to it is below its membership on every attribute"
+    related_meaning = "the objects whose gap to it is below its membership on every attribute"
     pairs_meaning = (
         "An object must keep, on some attribute, a gap of at least its membership to each object "
         "of another class."
     )
 
-    def __init__(self, t_norm: str = "lukasiewicz", scale: Scale = "deviation") -> None:
+    def __init__(self, t_norm: str = "lukasiewicz", scale: Scaling = "deviation") -> None:
         if t_norm not in tuple(_RULES):
             raise unknown("t-norm", t_norm, _RULES)
         object.__setattr__(self, "t_norm", t_norm)
@@ -83,23 +84,23 @@ class FuzzyRough(ScaledKind):
         )
         return round(float(np.minimum(nearest, 1).mean()), 12)
 
-    def _study(self, table: DecisionTable) -> Study:
+    def _baseline(self, table: DecisionTable) -> Baseline:
         memberships = self._memberships(table)
         if self.t_norm == "minimum":
             inside = np.array(list(map(bool, memberships)))
             spans = [within(axis, memberships, strictly=True) for axis in self._axes(table)]
             relation = Spanning(table, spans, symmetric=False)
-            return Study(memberships, rivals_apart(relation, table, inside))
+            return Baseline(memberships, rivals_apart(relation, table, inside))
         needs = [membership or None for membership in memberships]
-        return Study(memberships, Separation(self._distances(table), needs, strictly=False))
+        return Baseline(memberships, Separation(self._distances(table), needs, strictly=False))
 
     def _memberships(self, table: DecisionTable) -> list[Fraction]:
         distances, attributes = self._distances(table), range(len(table.columns))
-        nearest, memberships = distances.nearest(attributes), [_WHOLLY] * len(table)
+        nearest, memberships = distances.nearest(attributes), [_FULL_MEMBERSHIP] * len(table)
         for x, _, distance in distances.settled(
             attributes, np.flatnonzero(nearest <= 1 + distances.margin), nearest
         ):
-            memberships[x] = min(distance, _WHOLLY)
+            memberships[x] = min(distance, _FULL_MEMBERSHIP)
         return memberships
 
     def _distances(self, table: DecisionTable) -> Distances:

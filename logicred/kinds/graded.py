@@ -19,11 +19,11 @@ from logicred.sets.bitsets import Flags
 from logicred.tables.cells import Exact, exact
 from logicred.tables.gaps import Axis, axes_of, fitted_scales, require_plain
 from logicred.tables.names import positions_of
-from logicred.tables.notes import telling_columns
+from logicred.tables.notes import column_notes
 from logicred.tables.relations import Relation
 from logicred.tables.table import DecisionTable
 
-Scale: TypeAlias = Exact | Mapping[str, Exact]
+Scaling: TypeAlias = Exact | Mapping[str, Exact]
 Memberships: TypeAlias = Sequence[Fraction] | Sequence[bool]
 
 SCALE = Option(
@@ -33,88 +33,49 @@ _NEARLY_EMPTY = Fraction(1, 10)
 
 
 @dataclass(frozen=True)
-class Study:
-    """What a kind finds on all attributes of a table."""
+class Baseline:
+    """The memberships under all attributes of a table, and the criterion that keeps them."""
 
     memberships: Memberships
     criterion: Criterion
 
 
-_studies: WeakKeyDictionary[DecisionTable, tuple["GradedKind", Study]] = WeakKeyDictionary()
+_baselines: WeakKeyDictionary[DecisionTable, tuple["GradedKind", Baseline]] = WeakKeyDictionary()
 
 
 class GradedKind(Kind):
-    """A kind with a relation of its own, which gives each object a place in a positive region."""
+    """A kind that compares rows by distance or order, and gives each object a membership."""
 
     by_dependency = True
     cuts_first = False
     is_fuzzy = False
-    block_meaning: str
-    """What an object's block holds, for `explain`."""
+    related_meaning: str
+    """In words for `explain`, the objects from which one is not told apart."""
     pairs_meaning: str
-    """Which objects must be told apart, likewise."""
+    """In words for `explain`, the pairs that must be told apart."""
     _if_empty = "Check the decision."
 
     @abstractmethod
-    def _study(self, table: DecisionTable) -> Study: ...
+    def _baseline(self, table: DecisionTable) -> Baseline: ...
 
     @abstractmethod
     def _memberships(self, table: DecisionTable) -> Memberships: ...
 
     def criterion(self, table: DecisionTable) -> Criterion:
-        return self._studied(table).criterion
+        return self._cached_baseline(table).criterion
 
     def memberships(self, table: DecisionTable, attributes: Sequence[str]) -> Memberships:
-        """Each object's membership in the positive region of these attributes.
-
-        Parameters
-        ----------
-        table : DecisionTable
-            The decision table.
-        attributes : Sequence[str]
-            The names of the attributes.
-
-        Returns
-        -------
-        Memberships
-            A fraction or a truth value for each object.
-        """
+        """Each object's membership in these attributes' positive region: a fraction or a flag."""
         if len(attributes) == len(table.columns):
-            return self._studied(table).memberships
+            return self._cached_baseline(table).memberships
         return self.checked(table)._memberships(table.select(attributes))
 
     def dependency(self, table: DecisionTable, attributes: Sequence[str]) -> Fraction:
-        """The mean membership in the positive region of these attributes.
-
-        Parameters
-        ----------
-        table : DecisionTable
-            The decision table.
-        attributes : Sequence[str]
-            The names of the attributes.
-
-        Returns
-        -------
-        Fraction
-            The dependency degree.
-        """
+        """The dependency degree of these attributes: the mean of their `memberships`."""
         return mean(self.memberships(table, attributes))
 
     def score(self, table: DecisionTable, attributes: Sequence[str]) -> float:
-        """The dependency, near enough to guide a heuristic.
-
-        Parameters
-        ----------
-        table : DecisionTable
-            The decision table.
-        attributes : Sequence[str]
-            The names of the attributes.
-
-        Returns
-        -------
-        float
-            The dependency degree as a float.
-        """
+        """The dependency degree as a float, which may be inexact: it only guides heuristics."""
         return float(self.dependency(table, attributes))
 
     def figures(
@@ -127,25 +88,27 @@ class GradedKind(Kind):
         return Figures(degrees={table.attributes: whole, names: own})
 
     def notes(self, table: DecisionTable, chosen: Collection[str] = ()) -> tuple[str, ...]:
-        notes = [*table.notes, *telling_columns(table, chosen, measurements=False)]
-        study = self._known(table)
-        if study and (inside := sum(map(bool, study.memberships))) < _NEARLY_EMPTY * len(table):
+        notes = [*table.notes, *column_notes(table, chosen, measurements=False)]
+        baseline = self._in_cache(table)
+        if baseline and (inside := sum(map(bool, baseline.memberships))) < _NEARLY_EMPTY * len(
+            table
+        ):
             notes.append(
                 f"The positive region holds {inside:,} of the {len(table):,} objects, so the "
                 f"reducts keep {'little' if inside else 'nothing'}. {self._if_empty}"
             )
         return tuple(notes)
 
-    def _known(self, table: DecisionTable) -> Study | None:
-        kind, study = _studies.get(table, (None, None))
-        return study if kind == self and kind.scales == self.scales else None
+    def _in_cache(self, table: DecisionTable) -> Baseline | None:
+        kind, baseline = _baselines.get(table, (None, None))
+        return baseline if kind == self and kind.scales == self.scales else None
 
-    def _studied(self, table: DecisionTable) -> Study:
-        """One call asks several times, and each study compares all pairs. So the last is kept."""
+    def _cached_baseline(self, table: DecisionTable) -> Baseline:
+        """Finding a baseline compares all pairs of rows, so each table's latest is cached."""
         kind = self.checked(table)
-        if (study := kind._known(table)) is None:
-            _studies[table] = kind, (study := kind._study(table))
-        return study
+        if (baseline := kind._in_cache(table)) is None:
+            _baselines[table] = kind, (baseline := kind._baseline(table))
+        return baseline
 
 
 class ScaledKind(GradedKind):
@@ -176,7 +139,7 @@ class ScaledKind(GradedKind):
         return axes_of(table, self.scales or {})
 
 
-def checked_scale(scale: Scale) -> str | Fraction | dict[str, Fraction]:
+def checked_scale(scale: Scaling) -> str | Fraction | dict[str, Fraction]:
     if isinstance(scale, str) and scale in ("range", "deviation"):
         return scale
     if isinstance(scale, str) and "=" in scale:

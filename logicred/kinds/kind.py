@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 from logicred.kinds.criterion import Criterion, Pair
 from logicred.runtime.markup import braces
 from logicred.tables.losses import Number
-from logicred.tables.notes import telling_columns
+from logicred.tables.notes import column_notes
 from logicred.tables.table import DecisionTable
 
 
@@ -101,7 +101,7 @@ class Kind(ABC):
         tuple[str, ...]
             The notes.
         """
-        return (*table.notes, *telling_columns(table, chosen))
+        return (*table.notes, *column_notes(table, chosen))
 
     def witness(self, table: DecisionTable, pair: Pair) -> Pair:
         """The objects to show for a pair of rows that must be told apart.

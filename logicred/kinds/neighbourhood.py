@@ -11,10 +11,10 @@ from logicred.errors import InputError, unknown
 from logicred.kinds.criterion import Pair
 from logicred.kinds.graded import (
     SCALE,
+    Baseline,
     Memberships,
-    Scale,
     ScaledKind,
-    Study,
+    Scaling,
     both_rows,
     checked_scale,
     rivals_apart,
@@ -44,12 +44,15 @@ class Neighbourhood(ScaledKind):
     Parameters
     ----------
     radius : number or str
-        The radius, 0 or more. A float is read through its decimal text.
+        The greatest distance between neighbours, 0 or more. A float is read through its decimal
+        text, so 0.1 is exactly a tenth.
     norm : str, default 'euclidean'
-        "euclidean", "manhattan" or "maximum".
-    scale : Scale, default 'range'
-        "range", "deviation", one number for all attributes, or numbers by name, with the range for
-        the others. A result's ``kind.scales`` has those that were used.
+        How gaps combine into a distance: "euclidean" is the root of the sum of their squares,
+        "manhattan" is their sum, and "maximum" is the largest.
+    scale : str, number or mapping, default 'range'
+        What each attribute's differences are divided by: its "range", its sample standard
+        "deviation", one number for all attributes, or numbers by name, with the range for the
+        others. A result's ``kind.scales`` has those that were used.
 
     Examples
     --------
@@ -64,13 +67,13 @@ class Neighbourhood(ScaledKind):
     norm: str = option(Option("norm", "NORM", "euclidean, manhattan or maximum."))
     scale: str | Fraction | dict[str, Fraction] = option(SCALE, hash=False)
 
-    block_meaning = "its neighbours, which no attribute puts beyond the radius"
+    related_meaning = "its neighbours, which no attribute puts beyond the radius"
     pairs_meaning = (
         "An object of the positive region must be told from each object of another class."
     )
     _if_empty = "Try a smaller `radius`."
 
-    def __init__(self, radius: Exact, norm: str = "euclidean", scale: Scale = "range") -> None:
+    def __init__(self, radius: Exact, norm: str = "euclidean", scale: Scaling = "range") -> None:
         if (reach := exact(radius, "`radius`")) < 0:
             raise InputError(f"`radius` must be 0 or more, not {radius}.")
         if norm not in tuple(_RULES):
@@ -94,13 +97,13 @@ class Neighbourhood(ScaledKind):
         """Whether one attribute alone always decides, so that each pair has one clause."""
         return self.norm == "maximum" or not self.radius
 
-    def _study(self, table: DecisionTable) -> Study:
+    def _baseline(self, table: DecisionTable) -> Baseline:
         if self._is_pairwise:
             inside = _consistent(relation := self._relation(table), table)
-            return Study(inside.tolist(), rivals_apart(relation, table, inside))
+            return Baseline(inside.tolist(), rivals_apart(relation, table, inside))
         inside = _far_from_rivals(distances := self._distances(table))
         needs = [Fraction(1) if is_inside else None for is_inside in inside]
-        return Study(inside.tolist(), Separation(distances, needs, strictly=True))
+        return Baseline(inside.tolist(), Separation(distances, needs, strictly=True))
 
     def _memberships(self, table: DecisionTable) -> Memberships:
         if self._is_pairwise:

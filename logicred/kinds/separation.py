@@ -1,7 +1,8 @@
 """The criterion that objects stay far enough from all their rivals, where gaps add up.
 
-No single attribute need settle a pair, so a pair has no one clause. A set that fails on a pair is
-grown for as long as it still does, and what stays outside is a clause.
+A pair may need several attributes together, so it has no single clause. To learn a clause from a
+set that fails on a pair, add attributes for as long as the pair still fails. The attributes that
+remain outside are the clause.
 """
 
 import math
@@ -56,7 +57,7 @@ class Separation(Criterion):
         return {at: Evidence(each.pair) for at, each in super().needed(attributes).items()}
 
     def gains(self, attributes: int) -> Integers:
-        """How many failing pairs each attribute would settle. If none does, how near it comes."""
+        """How many failing pairs each attribute would separate, or else clauses it would meet."""
         if not len(missed := self.missed(attributes)):
             return np.zeros(self.width, np.int64)
         held, distances = list(bitsets.members(attributes)), self.distances
@@ -136,7 +137,7 @@ class Separation(Criterion):
         return self._limits if self._close_calls_are_ties else self._needs - self._margin
 
     def _failing(self, attributes: int, most: int) -> Integers:
-        """Pairs that fail, of up to so many objects: none exactly if the set preserves."""
+        """One failing pair for each of at `most` this many objects. Empty if the set preserves."""
         held, distances = list(bitsets.members(attributes)), self.distances
         sure = self._failing_below
         for nearest in distances.approaching(held):
@@ -157,7 +158,7 @@ class Separation(Criterion):
         return np.array(list(islice(failing, most)), np.intp).reshape(-1, 2)
 
     def _clauses(self, attributes: int, pairs: Integers) -> Clauses:
-        """Each pair still fails with the attributes that add least. The others are its clause."""
+        """A clause for each pair: the attributes left after adding the smallest terms that fit."""
         distances, held = self.distances, list(bitsets.members(attributes))
         terms = distances.terms(distances.gaps(pairs))
         start = terms[:, held].sum(axis=1, keepdims=True)

@@ -65,7 +65,7 @@ def by_recipe(column: Column, ddof: int) -> list[Column]:
     occupied, scale = np.unique(bins).tolist(), [column]
     for lowest in occupied[: max(1, len(occupied) - 1)]:
         deadline.check()
-        rule = _Bins(column.name, least, least + numbers.range, variance, lowest, occupied[-1])
+        rule = _Bins(column.name, least, variance, lowest, occupied[-1])
         cells = zip(np.maximum(bins, lowest).tolist(), finite, column.values, strict=True)
         level = column.recoded(each if is_finite else value for each, is_finite, value in cells)
         scale.append(replace(level, discretizer=rule))
@@ -74,7 +74,7 @@ def by_recipe(column: Column, ddof: int) -> list[Column]:
 
 @dataclass(frozen=True)
 class _Bins:
-    """The bin of a new number, given the `least` and `greatest` of those that were fitted.
+    """The bin of a new number, given the `least` of those that were fitted.
 
     The deviation is seldom a fraction, so squares are compared with the `variance`. Bins are named
     by integers, so a cell that could be a bin or a measurement is refused.
@@ -82,7 +82,6 @@ class _Bins:
 
     name: str
     least: Fraction
-    greatest: Fraction
     variance: Fraction
     lowest: int
     highest: int
@@ -107,8 +106,6 @@ class _Bins:
         binned = self.of(raw := Fraction(str(value)))
         if raw % 1 or not self.lowest <= raw <= self.highest or raw == binned:
             return binned
-        if max(Fraction(0), self.least - raw, raw - self.greatest) ** 2 > self.variance:
-            return int(raw)
         raise InputError(
             f"{cell!r} could be a measurement of {self.name!r} or the number of a bin. Make the "
             "scales with MultiScaleTable.from_cuts, whose intervals have names."

@@ -18,7 +18,7 @@ from logicred.multiscale.scores import Method, Score, coarsest_score
 from logicred.multiscale.table import Levels, MultiScaleTable
 from logicred.runtime import deadline
 from logicred.runtime.deadline import Deadline
-from logicred.tables.notes import telling_columns
+from logicred.tables.notes import column_notes
 
 Ties: TypeAlias = Literal["last", "first"]
 
@@ -298,7 +298,7 @@ def described(scaled: MultiScaleTable, requirement: Requirement) -> dict[str, An
         "at": requirement.at,
         "kind": requirement.kind,
         "missing": scaled.finest.missing,
-        "notes": (*scaled.finest.notes, *telling_columns(scaled.finest, measurements=False)),
+        "notes": (*scaled.finest.notes, *column_notes(scaled.finest, measurements=False)),
     }
 
 

@@ -17,7 +17,7 @@ from logicred.solving.enumeration import Enumeration
 from logicred.solving.optimization import DEFAULT_SECONDS
 from logicred.solving.results import Listing
 from logicred.tables.losses import Amount, Losses, Number
-from logicred.tables.notes import telling_columns
+from logicred.tables.notes import column_notes
 from logicred.tables.table import DecisionTable, require_table
 
 
@@ -146,7 +146,7 @@ def tradeoff(
         for chosen, loss, optimal in best_sets(losses, max_size):
             names = bitsets.names_of(chosen, table.attributes)
             steps[len(names)] = TradeoffStep(len(names), names, loss.value, optimal)
-    notes = (*table.notes, *telling_columns(table, steps[1].attributes if steps else ()))
+    notes = (*table.notes, *column_notes(table, steps[1].attributes if steps else ()))
     return ending.deliver(
         Tradeoff(
             steps=tuple(steps.values()), measure=measure, objects=len(table), kind=None,

@@ -13,7 +13,7 @@ from logicred.runtime.deadline import attempt
 from logicred.tables.cells import sort_key
 from logicred.tables.column import Column
 from logicred.tables.intervals import Interval
-from logicred.tables.notes import telling_columns
+from logicred.tables.notes import column_notes
 from logicred.tables.table import DecisionTable
 from logicred.tables.vocabulary import Vocabulary, is_plain_number
 
@@ -36,7 +36,7 @@ def ranked(
     vocabularies: dict[str, Vocabulary] = {}
     keyed: list[tuple[tuple[int, ...], Rule]] = []
     with attempt(timeout) as ending:
-        notes += tuple(telling_columns(table, measurements=not is_cover))
+        notes += tuple(column_notes(table, measurements=not is_cover))
         bounds = {column.name: own for column in table.columns if (own := column.bounds)}
         for column in table.all_columns:
             deadline.check()

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from decimal import Context
+from decimal import Context, Decimal
 from fractions import Fraction
 from importlib import import_module
 from types import NoneType
@@ -136,6 +136,8 @@ def approximately(number: Fraction | float) -> str:
 def decimal(number: int | Fraction | None) -> str:
     """A number in decimals where those are exact, and otherwise as a fraction."""
     if isinstance(number, Fraction) and number.denominator > 1:
-        text = repr(float(number))
-        return text if Fraction(text) == number else str(number)
+        if abs(number) < 1e308 and Fraction(text := repr(float(number))) == number:
+            return text
+        # Decimal writes integers of any length, where `str` refuses over 4,300 digits.
+        return f"{Decimal(number.numerator)}/{Decimal(number.denominator)}"
     return str(number)

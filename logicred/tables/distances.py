@@ -23,6 +23,7 @@ RULES = ("sum", "squares", "maximum", "product")
 
 _CELLS_PER_PIECE = 1 << 27
 _CELLS_PER_LIST = 1 << 21
+_FEW_VALUES = 1000
 _LEAST_GAP = 1e-150  # its square is still above 0
 
 
@@ -53,7 +54,7 @@ class Distances:
 
     @cached_property
     def grid(self) -> Fraction:
-        """Every distance is a multiple of this, or it is 0 where that would be too fine to help."""
+        """A fraction of which every distance is a multiple, or 0 if it is finer than the margin."""
         if self.rule == "product":
             return Fraction(0)
         denominator = 1
@@ -64,11 +65,12 @@ class Distances:
         return Fraction(1, denominator)
 
     def approaching(self, attributes: Sequence[int]) -> Iterator[Floats]:
-        """Each object's distance to the nearest rival seen so far. The last has seen them all."""
-        places, nearest = self._places[list(attributes)], np.full(self.size, np.inf)
+        """Each object's distance to its nearest rival so far, after each share of the pairs."""
+        places, unlike = self._places[list(attributes)], self._unlike[list(attributes)]
+        nearest = np.full(self.size, np.inf)
 
         def prepare(rows: tuple[int, int]) -> Callable[[], Floats]:
-            return partial(_nearest_piece, places, self.rule, self._start, *rows)
+            return partial(_nearest_piece, places, unlike, self.rule, self._start, *rows)
 
         costs = (self.size - self._start) * (len(places) + 2)
         queue = deque(workers.ranges(costs, _CELLS_PER_PIECE))
@@ -85,14 +87,22 @@ class Distances:
         self, attributes: Sequence[int], objects: Integers, cutoffs: Floats
     ) -> Iterator[Integers]:
         """The pairs of each object with the rivals within its cutoff, in batches."""
-        places, rows, done = self._places[list(attributes)], self._position[objects], 0
+        places, unlike = self._places[list(attributes)], self._unlike[list(attributes)]
+        rows, done = self._position[objects], 0
         step = max(1, _CELLS_PER_PIECE // (self.size * (len(places) + 2)))
         room = self.size + min(_CELLS_PER_LIST // max(1, len(self.axes)), len(rows) * self.size)
         while done < len(rows):
             deadline.check()
             some = slice(done, done + step)
             piece = partial(
-                _close_piece, places, self.rule, self._labels, rows[some], cutoffs[some], room
+                _close_piece,
+                places,
+                unlike,
+                self.rule,
+                self._labels,
+                rows[some],
+                cutoffs[some],
+                room,
             )
             pairs, count = workers.run(piece, ("close", 1))
             done += count
@@ -129,13 +139,26 @@ class Distances:
         return np.where(self._differ(pairs), gaps, 0).T
 
     def terms(self, gaps: Floats) -> Floats:
-        """What the gaps add to a distance, in a form that `total` can sum."""
+        """What each gap adds to a sum, which `total` then turns into the distance."""
         if self.rule == "product":
             return -np.log1p(-np.minimum(gaps, np.nextafter(1, 0)))
         return gaps * gaps if self.rule == "squares" else gaps
 
     def total(self, sums: Floats) -> Floats:
         return -np.expm1(-sums) if self.rule == "product" else sums
+
+    @cached_property
+    def _unlike(self) -> Floats:
+        """For the product rule, the float gap past which a similarity is surely 0, by attribute.
+
+        Where the steps are coarse, a gap within the margin of 1 is 1. Ties come from columns of few
+        values, so the steps of the others are not worked out.
+        """
+        unlike = np.full(len(self.axes), 1 + self.margin)
+        for at, axis in enumerate(self.axes if self.rule == "product" else ()):
+            if len(axis.column.values) < _FEW_VALUES and axis.step.denominator < 0.5 / self.margin:
+                unlike[at] = 1 - self.margin
+        return unlike
 
     @cached_property
     def _ranks(self) -> Integers:
@@ -167,23 +190,18 @@ class Distances:
         return distances, common
 
     def _most_similar(self, attributes: Sequence[int], pairs: Integers) -> Integers:
-        """The first pair of each object, and those whose product may be its greatest and above 0.
+        """The pairs whose product of similarities may be the greatest of their first object.
 
-        On many attributes most products are 0 or tiny, and as distances they all look like 1.
+        On many attributes most products are tiny, and as distances they all look like 1.
         """
         alike = 1 - self.gaps(pairs)[:, list(attributes)]
-        # Where the steps are coarse, a similarity within the margin of 0 is 0.
-        coarse = [self.axes[at].step.denominator < 0.5 / self.margin for at in attributes]
-        possible = (alike > np.where(coarse, self.margin, -self.margin)).all(axis=1)
         with np.errstate(divide="ignore"):
             least, most = (
                 np.log((alike + error).clip(0)).sum(axis=1) for error in (-self.margin, self.margin)
             )
         firsts = _first_of_each(pairs)
         assured = np.maximum.reduceat(least, firsts).repeat(np.diff(firsts, append=len(pairs)))
-        kept = possible & (most + 1e-6 >= assured)
-        kept[firsts] = True
-        return pairs[kept]
+        return pairs[most + 1e-6 >= assured]
 
 
 def _first_of_each(pairs: Integers) -> Integers:
@@ -191,19 +209,27 @@ def _first_of_each(pairs: Integers) -> Integers:
     return np.flatnonzero(np.diff(pairs[:, 0], prepend=-1))
 
 
-def _nearest_piece(places: Floats, rule: str, start: Integers, first: int, end: int) -> Floats:
+def _nearest_piece(
+    places: Floats, unlike: Floats, rule: str, start: Integers, first: int, end: int
+) -> Floats:
     from logicred.tables.distances_kernel import find_nearest
 
     nearest = np.full(len(start), np.inf)
-    find_nearest(places, RULES.index(rule), start, first, end, nearest)
+    find_nearest(places, unlike, RULES.index(rule), start, first, end, nearest)
     return nearest
 
 
 def _close_piece(
-    places: Floats, rule: str, labels: Integers, rows: Integers, cutoffs: Floats, room: int
+    places: Floats,
+    unlike: Floats,
+    rule: str,
+    labels: Integers,
+    rows: Integers,
+    cutoffs: Floats,
+    room: int,
 ) -> tuple[Integers, int]:
     from logicred.tables.distances_kernel import find_close
 
     pairs = np.empty((room, 2), np.intp)
-    count, done = find_close(places, RULES.index(rule), labels, rows, cutoffs, pairs)
+    count, done = find_close(places, unlike, RULES.index(rule), labels, rows, cutoffs, pairs)
     return pairs[:count], done

@@ -1,34 +1,40 @@
-"""Distances between rows in floating point, a block of partners at a time."""
+"""Distances between rows in floating point, a batch of partners at a time.
+
+`places` is by attribute and row. A NaN is a missing cell that matches anything: it fails every
+comparison, and so gives the gap 0. No distance is NaN or negative. Both kernels go through
+`_measure`, so they give a pair the very same float.
+"""
 
 import numpy as np
 from numpy import uintp
 
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Integers
-from logicred.tables.gaps import Floats
+from logicred.tables.gaps import FAR, Floats
 
 SUM, SQUARES, MAXIMUM, PRODUCT = range(4)
-_BLOCK = 512
+_BATCH = 512
 
 
 @kernel
 def find_nearest(
-    places: Floats, rule: int, start: Integers, row: int, end: int, nearest: Floats
+    places: Floats, unlike: Floats, rule: int, start: Integers, row: int, end: int, nearest: Floats
 ) -> None:
-    """Lower the `nearest` of both, for each row up to `end` and each from its `start` on.
+    """Compare each row x in [row, end) with those from start[x] on, and lower both `nearest`.
 
-    All rows meet one block of partners while that is in the cache.
+    All rows meet one batch of partners while that is in the cache. `start` never falls.
     """
-    distances, size = np.empty(_BLOCK), len(start)
-    bits = distances.view(np.int64)  # in the same order, and their minimum is vectorized
+    distances, size = np.empty(_BATCH), len(start)
+    # Floats from 0 up have the order of their bits, and only a minimum of integers is vectorized.
+    bits = distances.view(np.int64)
     least = nearest.view(np.int64)
-    for block in range(start[row], size, _BLOCK):
+    for batch in range(start[row], size, _BATCH):
         for x in range(row, end):
-            first = max(block, start[x])
-            length = min(block + _BLOCK, size) - first
+            first = max(batch, start[x])
+            length = min(batch + _BATCH, size) - first
             if length <= 0:
                 break
-            _measure(places, rule, x, first, length, distances)
+            _measure(places, unlike, rule, x, first, length, distances)
             theirs, mine = nearest[first:], least[x]
             for at in range(uintp(length)):
                 theirs[at] = distances[at] if distances[at] < theirs[at] else theirs[at]
@@ -39,19 +45,25 @@ def find_nearest(
 
 @kernel
 def find_close(
-    places: Floats, rule: int, labels: Integers, rows: Integers, cutoffs: Floats, pairs: Integers
+    places: Floats,
+    unlike: Floats,
+    rule: int,
+    labels: Integers,
+    rows: Integers,
+    cutoffs: Floats,
+    pairs: Integers,
 ) -> tuple[int, int]:
     """Pair each row with those of other labels within its cutoff, while there is room.
 
     Returns the number of pairs, and of rows done.
     """
-    distances, size, count = np.empty(_BLOCK), len(labels), 0
+    distances, size, count = np.empty(_BATCH), len(labels), 0
     for done, x in enumerate(rows):
-        if count + size > len(pairs):
+        if count + size > len(pairs):  # all pairs of a row come in one call
             return count, done
-        for first in range(0, size, _BLOCK):
-            length = min(_BLOCK, size - first)
-            _measure(places, rule, x, first, length, distances)
+        for first in range(0, size, _BATCH):
+            length = min(_BATCH, size - first)
+            _measure(places, unlike, rule, x, first, length, distances)
             for at in range(length):
                 if distances[at] <= cutoffs[done] and labels[first + at] != labels[x]:
                     pairs[count, 0], pairs[count, 1] = x, first + at
@@ -60,7 +72,9 @@ def find_close(
 
 
 @inline
-def _measure(places: Floats, rule: int, x: int, first: int, length: int, distances: Floats) -> None:
+def _measure(
+    places: Floats, unlike: Floats, rule: int, x: int, first: int, length: int, distances: Floats
+) -> None:
     for at in range(uintp(length)):  # Numba's own filling of a slice is several times slower
         distances[at] = 0
     done = len(places) // 4 * 4 if rule == SQUARES else 0
@@ -72,7 +86,7 @@ def _measure(places: Floats, rule: int, x: int, first: int, length: int, distanc
             half = _square(one[at] - a) + _square(two[at] - b)
             distances[at] += half + (_square(three[at] - c) + _square(four[at] - d))
     for attribute in range(done, len(places)):
-        mine, theirs = places[attribute, x], places[attribute, first:]
+        mine, theirs, limit = places[attribute, x], places[attribute, first:], unlike[attribute]
         if rule == SQUARES:
             for at in range(uintp(length)):
                 distances[at] += _square(theirs[at] - mine)
@@ -85,9 +99,11 @@ def _measure(places: Floats, rule: int, x: int, first: int, length: int, distanc
             elif rule == MAXIMUM:
                 distances[at] = gap if gap > before else before
             else:
-                distances[at] = before + (1 - before) * (gap if gap < 1 else 1.0)
+                # A product that is surely 0 gives FAR, so that it is no close call. That stays.
+                after = before + (1 - before) * (gap if gap < 1 else 1.0)
+                distances[at] = FAR if (gap > limit) | (before > 2) else after
 
 
 @inline
 def _square(gap: float) -> float:
-    return gap * gap if gap * gap > 0 else 0.0  # NaN matches anything
+    return gap * gap if gap * gap > 0 else 0.0

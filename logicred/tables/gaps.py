@@ -231,15 +231,15 @@ def require_plain(column: Column) -> None:
             )
     elif column.declared.type in (None, "numeric"):
         types = set(map(type, column.known_values))
-        if str in types and (types & {int, float} or column.looks_numeric):
+        if str in types and (types & {int, float, Decimal} or column.looks_numeric):
             raise column.not_numbers("Otherwise declare it `nominal`, or give it `orders`.")
 
 
-def chunks(length: int) -> Iterator[slice]:
-    """Slices for arithmetic on Python's integers, with the deadline checked before each."""
-    for first in range(0, length, _CELLS_PER_CHECK):
+def chunks(length: int, size: int = _CELLS_PER_CHECK) -> Iterator[slice]:
+    """Slices that cover a long array, with the deadline checked before each."""
+    for first in range(0, length, size):
         deadline.check()
-        yield slice(first, first + _CELLS_PER_CHECK)
+        yield slice(first, first + size)
 
 
 def _ratio(value: Any) -> Sequence[int]:

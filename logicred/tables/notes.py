@@ -6,6 +6,7 @@ from itertools import islice
 
 from logicred.runtime.markup import braces
 from logicred.tables.column import Column
+from logicred.tables.intervals import exactly
 from logicred.tables.table import DecisionTable
 
 _NAMED = 3
@@ -13,10 +14,10 @@ _FEWEST_VALUES = 5
 _NEARLY_ALL = 0.9
 
 
-def telling_columns(
+def column_notes(
     table: DecisionTable, chosen: Collection[str] = (), *, measurements: bool = True
 ) -> list[str]:
-    """A note on ids and one on raw measurements. Those `chosen` for an answer are named first."""
+    """A note on ids and, if asked, one on raw `measurements`. Chosen columns are named first."""
     varied = [column for column in table.columns if len(column.values) >= _FEWEST_VALUES]
     varied.sort(key=lambda column: (column.name not in chosen, -len(column.values)))
 
@@ -24,12 +25,12 @@ def telling_columns(
         return not column.discretizer and column.is_measured and not is_id(column)
 
     notes = []
-    if ids := _first(varied, partial(is_id, by_equality=measurements), table):
+    if ids := _first_names(varied, partial(is_id, by_equality=measurements), table):
         notes.append(
             f"Nearly every row has its own value in {ids}, as with an id. That makes reducts "
             "trivial. Leave such columns out with `ignore`."
         )
-    if measurements and (raw := _first(varied, is_raw, table)):
+    if measurements and (raw := _first_names(varied, is_raw, table)):
         recipe, method = ("auto", "mdl") if table.decision else ("frequency:4", "frequency")
         notes.append(
             f"The raw measurements in {raw} tell rows apart by chance. That makes reducts short. "
@@ -40,9 +41,10 @@ def telling_columns(
 
 
 def is_id(column: Column, by_equality: bool = True) -> bool:
-    """Whether most rows have a value, nearly each its own, and none is a fraction.
+    """Whether the column looks like an id: few missing cells, few repeats, and no fractions.
 
-    Numbers that are not compared `by_equality` do no harm, unless they count the rows.
+    Under a kind that does not compare `by_equality`, distinct numbers are normal. There they count
+    as an id only if they are nearly consecutive, as row numbers are.
     """
     least = max(_FEWEST_VALUES, len(column.codes) / 2)
     first = column.values[0] if column.values else None
@@ -54,10 +56,16 @@ def is_id(column: Column, by_equality: bool = True) -> bool:
     values = column.known_values
     if len(values) < least or column.has_fractions:
         return False
-    return by_equality or not column.is_numeric or max(values) - min(values) < 2 * len(values)
+    if by_equality or not column.is_numeric:
+        return True
+    return exactly(max(values)) < 2 * len(values) + exactly(min(values))
 
 
-def _first(columns: Sequence[Column], test: Callable[[Column], bool], table: DecisionTable) -> str:
+def _first_names(
+    columns: Sequence[Column], test: Callable[[Column], bool], table: DecisionTable
+) -> str:
     found = [column.name for column in islice(filter(test, columns), _NAMED + 1)]
+    if not found:
+        return ""
     named = sorted(found[:_NAMED], key=table.attributes.index)
-    return braces(named) + " and others" * (len(found) > _NAMED) if found else ""
+    return f"{braces(named)} and others" if len(found) > _NAMED else braces(named)

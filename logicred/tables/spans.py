@@ -1,5 +1,6 @@
-"""Relations under which each cell accepts a span of its column's values, in order.
+"""Relations under which each cell accepts a *span*: a run of its column's values, in order.
 
+A cell *accepts* the values that it is not told apart from, such as those within a radius.
 Values are replaced by their ranks, and the ends of each span are found exactly, once. After that,
 comparing two rows takes only small integers.
 """
@@ -96,15 +97,16 @@ class Spanning(Relation):
 
 
 def within(axis: Axis, radii: Fraction | Sequence[Fraction], *, strictly: bool = False) -> Span:
-    """Each cell accepts those at a gap of up to its object's radius, or `strictly` below it."""
+    """Each cell accepts those at a gap of at most its object's radius, or `strictly` less."""
     deadline.check()
     codes = axis.column.codes
     if not axis.scale:
         return codes, codes, codes
     ordered, ranks, step = axis.numbers.ordered, axis.numbers.ranks[codes], axis.step
     lowest, highest = np.empty_like(ranks), np.empty_like(ranks)
-    fits = max(-ordered[0], ordered[-1]) < 1 << 61
-    ordered, widest = ordered.astype(np.int64) if fits else ordered, ordered[-1] - ordered[0]
+    widest = ordered[-1] - ordered[0]
+    if max(-ordered[0], ordered[-1]) < 1 << 61:  # then adding a reach cannot overflow
+        ordered = ordered.astype(np.int64)
 
     def reach(radius: Fraction) -> int:
         """The greatest difference of numerators that the radius accepts."""

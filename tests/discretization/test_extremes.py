@@ -48,6 +48,21 @@ def test_cuts_do_not_depend_on_magnitude(rng, recipe):
             assert same_blocks(cut, table.decisions) or not table.columns[0].is_measured
 
 
+def test_mdl_takes_no_bins():
+    with pytest.raises(lr.InputError, match="Leave `bins` out"):
+        lr.fit_cuts(lr.DecisionTable.from_arrays([[1], [2]], [0, 1]), "mdl", 4)
+
+
+def test_a_cell_that_could_be_a_bin_or_a_measurement_is_refused():
+    raw = lr.DecisionTable.from_arrays([[10.0], [10.2], [19.0], [19.2]], list("nnyy"))
+    scaled = lr.multiscale.MultiScaleTable.from_numeric(raw)
+    live = lr.DynamicReducer(scaled.at([2]))
+    with pytest.raises(lr.InputError, match="could be a measurement"):
+        live.add([1], "n")
+    live.add(scaled.apply(lr.DecisionTable.from_arrays([[1]], ["n"])).at([2]))
+    assert live.table.rows[-1] == (0,)
+
+
 def test_bins_of_one_deviation_are_exact(rng):
     for table, exact in samples(rng):
         squares = [(each - min(exact)) ** 2 / variance(exact) for each in exact]

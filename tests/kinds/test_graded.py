@@ -163,6 +163,15 @@ def test_evidence_shows_numbers_that_no_float_holds(cells, kind, words):
     assert words in str(lr.verify(table, ["a1"], kind))
 
 
+def test_json_holds_fractions_of_any_length(rng, tmp_path):
+    rows = [[f"{rng.random()}e-{rng.randint(1, 300)}" for _ in range(20)] for _ in range(2)]
+    rows += [[f"{rng.random()}e300" for _ in range(20)]]
+    lines = [",".join([*row, label]) for row, label in zip(rows, "xyy", strict=True)]
+    (tmp_path / "t.csv").write_text("\n".join([",".join("abcdefghijklmnopqrstu"), *lines]))
+    options = ["--t-norm", "product", "--attributes", "a", "--format", "json"]
+    assert len(run("verify", tmp_path / "t.csv", *options, status=1).stdout) > 4300
+
+
 def test_the_deviation_is_exact_whether_or_not_floats_settle_it(rng):
     for _ in range(300):
         pool = rng.choice([*POOLS[:3], *POOLS[4:], [rng.gauss(3, 1) for _ in range(20)]])
