@@ -9,7 +9,12 @@ from functools import cache
 import numpy as np
 
 from logicred.errors import InputError
-from logicred.formats.equality import as_written, interpreted, shows_decimal_commas
+from logicred.formats.equality import (
+    as_written,
+    fit_decimal_commas,
+    interpreted,
+    shows_decimal_commas,
+)
 from logicred.formats.grid import Declaration, Grid, Layout
 from logicred.formats.odd_rows import Texts, header_is_data, odd_rows, starts_with_names
 from logicred.runtime.markup import counted
@@ -103,7 +108,8 @@ def table_of(grid: Grid, layout: Layout, choices: Choices) -> DecisionTable:
                 column = column.recoded(None if each in absent else each for each in column.values)
         elif column.as_written is None or commas or compared != "look":
             column = _compared(cells(at).without(list(odd)), compared, spellings, commas)
-        conventions = Conventions(frozenset(marks), spellings, compared == "written", commas)
+        own_commas = commas and fit_decimal_commas(cells(at).without(list(odd)).texts)
+        conventions = Conventions(frozenset(marks), spellings, compared == "written", own_commas)
         column = replace(column, conventions=conventions)
         return _in_role(column.take(rows) if odd else column, declared[at].role)
 

@@ -56,6 +56,10 @@ def shows_decimal_commas(texts: Sequence[str | None]) -> bool:
     return _fit(DECIMAL_COMMA, present) and not _fit(_THOUSANDS_COMMA, present)
 
 
+def fit_decimal_commas(texts: Sequence[str | None]) -> bool:
+    return _fit(DECIMAL_COMMA, _present(texts))
+
+
 def as_listed(
     column: Column, listed: Sequence[str], declaration: Declaration
 ) -> tuple[Column, Declaration]:
@@ -107,7 +111,7 @@ def interpreted(
         if spellings == "keep":
             return as_written(column, texts)
         _merged(column, texts, list(texts), numbers, spellings)
-    if decimal_comma and _fit(DECIMAL_COMMA, _present(texts)):
+    if decimal_comma and fit_decimal_commas(texts):
         texts = [text and text.translate(WITHOUT_DECIMAL_COMMA) for text in texts]
     if _are_plain_integers(texts):  # the common case, and many times quicker
         return replace(column.recoded(text and int(text) for text in texts), as_written=column)

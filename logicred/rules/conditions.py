@@ -88,9 +88,22 @@ class Conditions:
         """Few cells are sorted, so that the time follows the rows and not the number of slots."""
         cells = self._by_row.take(rows, axis=0).ravel()
         if often or len(cells) > len(self._values):
-            return np.append(0, np.bincount(cells, minlength=len(self._values)).cumsum()).take
+            totals = np.zeros(len(self._values) + 1, np.int64)
+            np.bincount(cells, minlength=len(self._values)).cumsum(out=totals[1:])
+            return totals.take
         cells.sort()
         return cells.searchsorted
+
+    def _occupied(self, rows: Integers) -> tuple[Integers, Integers]:
+        """The slots that these rows have, and how many cells lie before each, and in all."""
+        cells = self._by_row.take(rows, axis=0).ravel()
+        if len(cells) > len(self._values):
+            counts = np.bincount(cells)
+            slots = counts.nonzero()[0]
+            return slots.astype(np.int32), np.concatenate([[0], counts[slots].cumsum()])
+        cells.sort()
+        edges = np.concatenate([[True], cells[1:] != cells[:-1], [True]]).nonzero()[0]
+        return cells[edges[:-1]], edges
 
     def best(self, positives: Integers, negatives: Integers, tally: Tally) -> Condition:
         """The condition with the greatest information gain. `tally` is that of the negatives.
@@ -98,14 +111,14 @@ class Conditions:
         Ties go to the one with most positives, and then to the first. Only the slots of positives
         are tried, since moving a bound inwards to such a slot can only shed negatives.
         """
-        cells = np.sort(self._by_row.take(positives, axis=0), axis=None)
-        edges = np.flatnonzero(np.concatenate([[True], cells[1:] != cells[:-1], [True]]))
-        own_numbers, rival_numbers = cells.searchsorted(self._missing), tally(self._missing)
+        occupied, edges = self._occupied(positives)
+        own_numbers = edges[occupied.searchsorted(self._missing)]
+        rival_numbers = tally(self._missing)
 
         def candidates(indices: Integers) -> _Candidates:
             starts, ends = edges[indices], edges[indices + 1]
             # A row has one cell for each attribute, so attribute a starts after a × rows cells.
-            slots, attributes = cells[starts], starts // len(positives)
+            slots, attributes = occupied[indices], starts // len(positives)
             is_number = self._is_numeric[attributes] & (slots != self._missing[attributes])
             before = tally(slots)
             kept, rivals = np.empty((2, len(slots), 2))
@@ -133,7 +146,7 @@ class Conditions:
         attribute, slot = int(tried.attributes[at]), int(tried.slots[at])
         first, missing = int(self._first[attribute]), int(self._missing[attribute])
         if is_lower_bound:  # it goes down as far as it can without taking in a negative
-            others = self._by_attribute[attribute, negatives]
+            others = self._by_attribute[attribute].take(negatives)
             low = int(others[others < slot].max(initial=first - 1)) + 1
             return Condition(attribute, low, missing)
         return Condition(attribute, first if tried.is_number[at] else slot, slot + 1)

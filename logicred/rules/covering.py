@@ -105,7 +105,8 @@ def _cover(
             tally = conditions.tally(negatives) if chosen else all_others
             chosen.append(conditions.best(positives, negatives, tally))
             meets = conditions.meeting(chosen[-1])
-            positives, negatives = positives[meets[positives]], negatives[meets[negatives]]
+            positives = positives.compress(meets.take(positives))
+            negatives = negatives.compress(meets.take(negatives))
         for condition in chosen.copy():
             if is_confident(rest := [each for each in chosen if each != condition]):
                 chosen = rest

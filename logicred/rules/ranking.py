@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping
 from fractions import Fraction
+from itertools import filterfalse
 from operator import itemgetter
 
 import numpy as np
@@ -82,9 +83,11 @@ def tie_order(table: DecisionTable) -> tuple[Hashable, ...]:
 def _vocabulary_of(column: Column) -> Vocabulary:
     """A plain number has one form, so a few are enough to show that the column held numbers."""
     verbatim = column.conventions and column.conventions.verbatim
-    if not verbatim and all(map(is_plain_number, column.known_values)):
-        return Vocabulary(column.known_values[:_SAMPLE_NUMBERS], column.conventions, {})
-    return Vocabulary.of(column)
+    if verbatim or not column.is_numeric:
+        return Vocabulary.of(column)
+    values = column.known_values
+    long = filterfalse(is_plain_number, values[_SAMPLE_NUMBERS:])
+    return Vocabulary([*values[:_SAMPLE_NUMBERS], *long], column.conventions, {})
 
 
 def _bounded(rule: Rule, bounds: Mapping[str, Mapping[Hashable, Interval]]) -> Rule:

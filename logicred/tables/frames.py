@@ -88,8 +88,8 @@ def column_of_series(series: Any) -> Column:
 
     name, dtype = str(series.name), series.dtype
     # An integer column with a null would reach NumPy as floats, which merge long integers.
-    plain = dtype.is_float() or (dtype.is_integer() and not series.null_count())
-    column = Column.of(name, series.to_numpy() if plain else series.to_list())
+    fits_numpy = dtype.is_float() or (dtype.is_integer() and not series.null_count())
+    column = Column.of(name, series.to_numpy() if fits_numpy else series.to_list())
     if dtype.is_temporal() and len(column.values) < series.n_unique():
         # Python's own types lack nanoseconds, and merge the two instants of a repeated hour.
         texts = series.cast(
@@ -97,7 +97,10 @@ def column_of_series(series: Any) -> Column:
         ).to_list()
         column = Column.of(
             name,
-            [None if gap else text for gap, text in zip(column.is_missing, texts, strict=True)],
+            [
+                None if absent else text
+                for absent, text in zip(column.is_missing, texts, strict=True)
+            ],
         )
     if dtype == narwhals.Enum:
         return column.in_order(Column.of(name, dtype.categories).cells())

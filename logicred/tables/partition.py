@@ -54,10 +54,12 @@ def members_of(blocks: Integers) -> list[Integers]:
 
 
 def span_of(keys: Integers) -> int:
+    """One more than the largest key: of a partition, the number of blocks."""
     return int(keys.max()) + 1 if len(keys) else 0
 
 
 def renumbered(keys: Integers, span: int) -> Integers:
+    """The rank of each key among the distinct ones, which are all below `span`."""
     if span >= _room_beside(len(keys)):
         return np.unique(keys, return_inverse=True)[1]
     if span > 4 * len(keys) + 256:  # NumPy sorts numbers several times as fast as it ranks them

@@ -19,6 +19,8 @@ import numpy as np
 
 from logicred.errors import InputError
 from logicred.tables.cells import (
+    DECIMAL_COMMA,
+    NUMBER,
     Conventions,
     is_number,
     number,
@@ -89,13 +91,16 @@ class Vocabulary:
         else:
             column = column.compacted() if len(column.values) > len(column.codes) else column
             cells, codes = [(value, value) for value in column.values], column.codes
+        self._require_one_notation(cells, column)
         unknown: dict[Hashable, list[Hashable]] | None = {} if joining else None
         values = [self._meaning(cell, own, column, unknown) for cell, own in cells]
         read = Column(column.name, codes, ()).recoded(values)
         return replace(read, conventions=self.conventions)
 
     def _takes_as_it_is(self, column: Column) -> bool:
-        """Whether plain numbers meet plain numbers, which needs no look at each."""
+        """Whether all cells are known as they are, or plain numbers meet plain numbers."""
+        if not column.as_written and all(map(self._knows, column.values)):
+            return True
         if self._holds != "number" or self._by_look:
             return False
         plain = all(
@@ -103,6 +108,10 @@ class Vocabulary:
             for each in (self.conventions, column.conventions)
         )
         return plain and all(each is None or is_plain_number(each) for each in column.values)
+
+    def _knows(self, cell: Hashable) -> bool:
+        code = self.codes.get(cell)
+        return code is not None and cell is not None and type(self.values[code]) is type(cell)
 
     def _meaning(
         self,
@@ -162,6 +171,10 @@ class Vocabulary:
         # Python's values are taken as they are, so in one table 1 and "1" would have been two.
         as_it_is = joining and not (file or column.conventions)
         if not (isinstance(value, str) and isinstance(known, str)):
+            if is_number(look) and _number(value) != _number(known):
+                # They differ beyond the digits of a float, which a frame will have lost.
+                in_frame = value if file else known
+                return bool(file) != bool(column.conventions) and isinstance(in_frame, float)
             if as_it_is and isinstance(value, str) != isinstance(known, str):
                 raise _refusal(column, value, f"be {known!r}", "Give the column one type.")
             if file and file.verbatim and isinstance(value, str) and is_number(known):
@@ -187,7 +200,8 @@ class Vocabulary:
         """An unknown value in the form that the first column would have given it."""
         verbatim = self.conventions and self.conventions.verbatim
         if self._holds == "number" and is_number(look) and not verbatim:
-            return look
+            into_floats = column.conventions and not self.conventions and float in self._types
+            return look if into_floats else _number(value)
         if self.conventions and isinstance(value, bool):
             spellings = (str.lower, str.upper)
             spell = next((each for each in spellings if each(str(not value)) in self.codes), str)
@@ -207,15 +221,33 @@ class Vocabulary:
                     'write "?" for a cell that is missing.'
                 )
 
+    def _require_one_notation(self, cells: list[tuple[Hashable, Hashable]], column: Column) -> None:
+        """Refuse 1.250 where the first rows and the later ones show different decimal marks."""
+        if not self.conventions or self._holds != "number":
+            return
+        texts = [tidy(cell) for cell, _ in cells if isinstance(cell, str)]
+        if self.conventions.decimal_comma:
+            differ = any(
+                NUMBER.fullmatch(each) and not DECIMAL_COMMA.fullmatch(each) for each in texts
+            )
+        else:
+            differ = bool(column.conventions and column.conventions.decimal_comma)
+        for text in texts if differ else ():
+            if "." in text and NUMBER.fullmatch(text) and DECIMAL_COMMA.fullmatch(text):
+                advice = "Write numbers as the first rows do."
+                raise _refusal(
+                    column, text, f"be {number(text)} or {text.replace('.', '')}", advice
+                )
+
     def _require_comparable(self, value: Hashable, look: Hashable, column: Column) -> None:
         """Refuse an unknown value that may be a known one in a form that cannot be recognized."""
-        sort, text = _sort_of(look), isinstance(value, str)
+        sort = _sort_of(look)
         if (sort == "truth" and self.codes.keys() <= {0, 1, None} and self._holds == "number") or (
             self._holds == "truth" and look in (0, 1)
         ):
             advice = "Write true and false, or 1 and 0, as the first rows do."
-        elif (sort == "date" and not text and self._has_other_dates) or (
-            sort == "text" and self._holds == "date" and _OTHER_DATE.fullmatch(str(value))
+        elif (sort == "date" and (self._holds == "number" or self._has_other_dates)) or (
+            sort != "date" and self._holds == "date" and re.search("[0-9]", str(value))
         ):
             advice = "Write dates as the first rows do, or as 2020-01-31 in both."
         elif value in _NAN_IN_PANDAS and column.conventions and not self.conventions:
@@ -253,7 +285,7 @@ class Vocabulary:
 
 
 def is_plain_number(value: Any) -> bool:
-    """Whether Python compares a number as its text does. The float 1e23 is not the integer."""
+    """Whether a number has no other form. A long one has, in the float that is nearest to it."""
     return type(value) in (int, float) and not _EXACT_INTEGERS <= abs(value) < math.inf
 
 
@@ -289,13 +321,18 @@ def _forms(column: Column) -> list[tuple[int, int]]:
     return [(form, code) for form, code in enumerate(codes.tolist()) if code >= 0]
 
 
+def _number(value: Hashable) -> Hashable:
+    """The number that a value spells."""
+    return value if is_plain_number(value) else number(tidy(str(value)))
+
+
 def _look(value: Hashable) -> Hashable:
     """What all forms of a value have in common: a number, an instant, or plain lower-case text."""
     if value is None or is_plain_number(value):
         return value
     text = tidy(str(value))
     if (found := number(text)) is not None:
-        return found
+        return found if is_plain_number(found) else float(found)
     if _ISO_DATE.fullmatch(text):
         with suppress(ValueError):  # there is no 31 February
             return datetime.fromisoformat(text)

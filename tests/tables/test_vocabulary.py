@@ -22,6 +22,7 @@ COLUMNS = {
     "job": ([" clerk", "cook ", "?"], {}),
     "mood": (["Good", "good", "bad"], {"spellings": "merge"}),
     "day": (["2020-01-31", "2020-02-01"], {}),
+    "long": (["0.50000000000000001", "0.25", "1e22"], {}),
     "size": (["5e-324", "1e-160", "1e23", "-1.7e308"], {}),
 }
 
@@ -63,7 +64,7 @@ def test_a_frame_after_a_file_is_read_as_the_whole_file(tmp_path, rng, name):
             assert each.evaluate(frame).confusion == rules.evaluate(whole).confusion
 
 
-@pytest.mark.parametrize("name", ["truth", "shout", "code", "doors", "job", "day", "size"])
+@pytest.mark.parametrize("name", ["truth", "shout", "code", "doors", "job", "day", "long", "size"])
 def test_a_file_after_a_frame_is_read_as_the_whole_frame(tmp_path, rng, name):
     for _ in range(8):
         rows = [(rng.choice(COLUMNS[name][0]), rng.choice(["true", "false"])) for _ in range(8)]
@@ -94,6 +95,7 @@ def test_zoo_from_a_file_and_then_a_frame():
         (["NA", "EU"], {}, np.nan, "keep_default_na"),
         (["31/01/2020", "01/02/2020"], {}, date(2020, 1, 31), "dates"),
         (["2020-01-31", "2020-02-01"], {}, "31/01/2020", "dates"),
+        (["2020-01-31", "2020-02-01"], {}, 43861, "dates"),
         (["1.5", "2"], {}, "1,5", "plain"),
     ],
 )
@@ -162,3 +164,13 @@ def test_the_commands_read_a_second_file_as_the_first(tmp_path):
     (later := tmp_path / "b.csv").write_text("y;b;a\nn;1,50;TRUE\ny;1000;FALSE\n")
     assert answer("update", first, "--add", later)["count"] == 2
     assert answer("rules", first, "--test", later)["test"]["coverage"] == 1
+
+
+def test_a_point_between_two_notations_is_refused(tmp_path):
+    german = file_of(tmp_path, "a;y\n1,5;n\n1.250;y\n")
+    english = file_of(tmp_path, "a,y\n1.5,n\n1.250,y\n")
+    for first, later in ((german, english), (english, german)):
+        with pytest.raises(lr.InputError, match=r"1\.25 or 1250"):
+            lr.DynamicReducer(first).add(later)
+    (live := lr.DynamicReducer(german)).add(file_of(tmp_path, "a;y\n2.000;n\n"))
+    assert live.table.rows == [(1.5,), (1250,), (2000,)]
