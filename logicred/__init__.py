@@ -34,7 +34,7 @@ from logicred.errors import (
 )
 from logicred.explanation.derivation import Multiplication
 from logicred.explanation.telling import Explanation, explain
-from logicred.formats.claims import Claims, read_claims
+from logicred.formats.claims import read_claims
 from logicred.formats.hypergraphs import read_clauses, write_clauses
 from logicred.formats.reading import read_table
 from logicred.formats.rule_files import read_rules, write_rules
@@ -60,8 +60,11 @@ from logicred.kinds.precision import BetaDependency, UpperDistribution, Variable
 from logicred.noise.bireduction import Bireduct, Bireducts, best_bireduct, bireducts
 from logicred.noise.sampling import Stability, stability
 from logicred.noise.tradeoffs import Tradeoff, TradeoffStep, tradeoff
-from logicred.referee.auditing import Audit, Certificate, audit, completeness_certificate
-from logicred.referee.contest import Entry, Scoreboard, compare
+from logicred.referee.assertions import Assertion
+from logicred.referee.auditing import Audit, audit
+from logicred.referee.certificates import Certificate, completeness_certificate
+from logicred.referee.claims import Claims
+from logicred.referee.comparison import Entry, Scoreboard, compare
 from logicred.referee.heuristics import HeuristicResult, greedy_reduct, quick_reduct
 from logicred.referee.verification import Verification, verify
 from logicred.rules.covering import fit_rules
@@ -100,7 +103,8 @@ from logicred.tables.table import DecisionTable
 __version__ = "0.2.0"
 
 __all__ = [
-    "Approximate", "Audit", "BetaDependency", "Bireduct", "Bireducts", "Certificate", "Claims",
+    "Approximate", "Assertion", "Audit", "BetaDependency", "Bireduct", "Bireducts", "Certificate",
+    "Claims",
     "Criterion", "Cuts", "DecisionTable", "DiscernibilityFunction", "DiscernibilityMatrix",
     "DiscerniblePairs", "Distribution", "Dominance", "DynamicReducer", "Entry", "Evaluation",
     "Explanation", "FuzzyRough", "GeneralizedDecision", "HeuristicResult", "Indiscernibility",

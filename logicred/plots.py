@@ -10,7 +10,7 @@ from logicred.kinds.kind import Kind
 from logicred.multiscale import MultiScaleTable, Scale, lattice_of, optimal_scale
 from logicred.multiscale.table import Levels
 from logicred.noise.tradeoffs import Tradeoff
-from logicred.referee.contest import Scoreboard
+from logicred.referee.comparison import Scoreboard
 from logicred.runtime import markup
 from logicred.solving.enumerated import Enumerated
 from logicred.tables.table import DecisionTable

@@ -13,7 +13,7 @@ from logicred.errors import InputError, OutOfTime, import_extra, unknown
 from logicred.kinds.approximate import Approximate
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import PositiveRegion
-from logicred.referee.contest import answer_of
+from logicred.referee.comparison import answer_of
 from logicred.referee.heuristics import HeuristicResult, greedy_reduct
 from logicred.referee.verification import Verification, verify
 from logicred.rules.covering import fit_rules

@@ -71,8 +71,8 @@ def _ending() -> Iterator[None]:
 def commands() -> None:
     """Exact rough-set attribute reduction.
 
-    Exit status: 0 done, 1 a verified claim is false, 2 bad input, 3 out of time, 4 failed for
-    another reason, 130 interrupted.
+    Exit status: 0 done, 1 a verified claim is false, 2 bad input, 3 out of time or undecided,
+    4 failed for another reason, 130 interrupted.
 
     \b
     Example:

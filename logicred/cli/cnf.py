@@ -21,7 +21,7 @@ from logicred.discernibility.matrix import (
     lines_of,
 )
 from logicred.errors import InputError
-from logicred.formats.claims import CORE_COLUMN
+from logicred.formats.claims import CLAUSE_COLUMN, CORE_COLUMN
 from logicred.formats.hypergraphs import sets_text
 from logicred.runtime import layout, markup
 from logicred.runtime.layout import Form
@@ -131,7 +131,7 @@ def _clauses(source: Source, output: Output, function: DiscernibilityFunction) -
             "witnesses": pairs and list(map(source.rows_of, pairs)),
         },
         csv=chain(
-            [["size", *function.attributes]],
+            [[CLAUSE_COLUMN, *function.attributes]],
             ([row.sum(), *row.view(np.uint8).tolist()] for row in flags),
         ),
         notes=function.notes,

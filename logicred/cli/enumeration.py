@@ -16,6 +16,7 @@ from logicred.cli.output import Output, Report, dumps, fields_of, until_closed
 from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.formats import writing
+from logicred.formats.claims import COUNT_COLUMNS
 from logicred.kinds.kind import Kind
 from logicred.runtime import markup, progress
 from logicred.runtime.cluster import connect
@@ -101,6 +102,8 @@ def reducts(
                 f"There is no reduct {pick or 1} to save: the list has {len(found):,}."
             )
         writing.write_table(source.as_read, write_table, found[(pick or 1) - 1])
+    elif write_table:
+        tell("The list is incomplete, so no table was saved. With --limit, any reduct is saved.")
     if plot:
         pictures.save(pictures.plots().plot_reducts(found), plot)
     writer.heading = Heading(source, kind, found.stopped)
@@ -215,7 +218,7 @@ def _summary(found: Enumerated) -> dict[str, Any]:
 
 
 def _count_rows(found: Enumerated) -> Iterable[list[object]]:
-    yield ["by", "value", "reducts"]
+    yield list(COUNT_COLUMNS)
     yield ["total", "complete" if found.complete else "incomplete", found.total]
     yield from (["size", size, count] for size, count in found.by_size.items())
     yield from (["attribute", name, count] for name, count in found.by_attribute.items())

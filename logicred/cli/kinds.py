@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from logicred.cli.given import refuse
 from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.kinds import KINDS
@@ -39,7 +40,10 @@ def chosen_kind(source: Source, kind: str | None, **values: Any) -> Kind | None:
         name: len(given.keys() & {own.flag for own in options_of(each).values()})
         for name, each in KINDS.items()
     }
-    if (name := kind or (max(taken, key=taken.__getitem__) if given else None)) is None:
+    name = kind or (max(taken, key=taken.__getitem__) if given else None)
+    if name != "dominance":
+        refuse(["decreasing"], "has an effect only with --kind dominance")
+    if name is None:
         return None
     read: dict[str, Any] = {"classes": source.classes, "row": source.object_at}
     declared, arguments = inspect.signature(KINDS[name]).parameters, {}

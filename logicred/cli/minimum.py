@@ -11,7 +11,7 @@ import click
 from logicred.cli import options
 from logicred.cli.heading import Heading
 from logicred.cli.kinds import chosen_kind
-from logicred.cli.messages import BAD_INPUT, or_partial, status_of
+from logicred.cli.messages import BAD_INPUT, or_partial, status_of, tell
 from logicred.cli.output import Output, Report, fields_of, flags_of
 from logicred.cli.source import Source
 from logicred.errors import InputError
@@ -61,14 +61,17 @@ def minimum(
     }
     with source.deadline:
         program = write_lp and minimum_program(subject, kind, **asked)
-    asked |= {"all_optima": all_optima, "engine": engine, "timeout": source.deadline.seconds_left}
+    asked |= {"all_optima": all_optima, "engine": engine}
     with connect(scheduler) if scheduler else nullcontext((None, None)) as (executor, threads):
         asked |= {"jobs": jobs or threads, "executor": executor}
+        asked["timeout"] = source.deadline.seconds_left
         found = or_partial(lambda: minimum_reduct(subject, kind, **asked))
     if write_table and found.attributes is not None:
         writing.write_table(source.as_read, write_table, found.attributes)
     elif write_table and not found.stopped:
         raise InputError(f"{found.summary()}, so there is no table to save.")
+    elif write_table:
+        tell("No reduct was found in time, so no table was saved.")
     if write_lp and program:
         with files.writing(write_lp) as stream:
             stream.write(program)
@@ -92,7 +95,7 @@ def minimum(
 
 def typed_costs(typed: Iterable[str], names: Sequence[str]) -> dict[str, str]:
     """Costs from texts such as ``a=1,b=2``. A name may itself hold commas and equals signs."""
-    costs = {}
+    costs: dict[str, str] = {}
     for text in typed:
         whole = text.rpartition("=")[0] in names
         for part in [text] if whole else re.split(r"(?<=[0-9.]),(?=.*=)", text):
@@ -100,5 +103,8 @@ def typed_costs(typed: Iterable[str], names: Sequence[str]) -> dict[str, str]:
             if not equals:
                 raise InputError(f"Write `costs` as NAME=COST, not {part!r}.")
             known = name if name in names else tidy(name)
-            costs[known if known in names else known.strip('"')] = cost
+            known = known if known in names else known.strip('"')
+            if known in costs:
+                raise InputError(f"`costs` names {known!r} twice. Give it one cost.")
+            costs[known] = cost
     return costs

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 import click
 
+from logicred.cli.given import refuse
 from logicred.cli.help import GroupedCommand
 from logicred.cli.kinds import KIND_OPTIONS
 from logicred.cli.output import opened, require_apart
@@ -150,9 +151,16 @@ def command(
             reading = _reading({name: given.pop(name) for name in _READING})
             if kinds:
                 given["typed_kind"] = {name: given.pop(name) for name in KIND_OPTIONS}
+            else:
+                refuse(["decreasing"], "is for the kind dominance, and this command takes no kind")
             jobs = given["jobs"] if "scheduler" in given else given.pop("jobs")
+            source = Source(file, reading, discretize, timeout)
+            if source.holds_clauses:
+                for_tables = [*_READING, *KIND_OPTIONS, "discretize", "write_table"]
+                for_tables.remove("file_format")
+                refuse(for_tables, f"is for tables, and {file} holds clauses")
             with Workers(jobs), opened(given.pop("output"), given.pop("format"), formats) as output:
-                status = function(Source(file, reading, discretize, timeout), output, **given)
+                status = function(source, output, **given)
             return status  # noqa: RET504, for a pipe may close as the block ends
 
         decorated: Callable[..., Any] = run
@@ -164,10 +172,12 @@ def command(
 
 
 def _reading(given: dict[str, Any]) -> dict[str, Any]:
-    typed = [text.partition("=") for text in given["orders"]]
-    if not all(values for _, _, values in typed):
+    orders = [text.partition("=") for text in given["orders"]]
+    if not all(values for _, _, values in orders):
         raise InputError("Write --order as NAME=VALUES, like size=small,medium,big.")
-    given["orders"] = {name: split_names(values, ()) for name, _, values in typed}
+    given["orders"] = {name: split_names(values, ()) for name, _, values in orders}
+    if len(given["orders"]) < len(orders):
+        raise InputError("--order is given twice for one column. Give each column one order.")
     if not given.pop("no_decision"):
         return given | {"decision": given["decision"] or LAST}
     if given["decision"] is not None:

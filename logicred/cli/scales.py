@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from logicred.cli import options, pictures
+from logicred.cli.given import refuse
 from logicred.cli.heading import Heading
 from logicred.cli.kinds import chosen_kind
 from logicred.cli.messages import or_partial, status_of, tell
 from logicred.cli.minimum import typed_costs
 from logicred.cli.output import Output, Report, fields_of
 from logicred.cli.source import Source
+from logicred.discretization.cuts import Rounding
 from logicred.errors import InputError
 from logicred.formats import writing
 from logicred.runtime.layout import Tabular
@@ -78,11 +80,11 @@ def scales(
     if (limit is not None and not every) or (write_table and every):
         raise InputError("`limit` goes only with --all, and --write-table only without it.")
     pictures.require_drawable(plot)
-    build = ms.MultiScaleTable.from_numeric if numeric else ms.MultiScaleTable.from_table
-    with source.deadline:
-        scaled = build(source.table).droppable() if droppable else build(source.table)
-    if max(scaled.coarsest) == 1:
-        tell("Every attribute has one level. More come from names like a@2, or --numeric.")
+    if every or best or check is not None or sample is not None:
+        refuse(["ties", "trace"], "is for the greedy search and --algorithm")
+    if output.format == "csv":
+        refuse(["trace"], "needs the format text or json")
+    scaled = _multi_scale_table(source, numeric, droppable)
     if typed_kind["kind"] == "object-local":
         raise InputError("Here --at alone keeps that row's generalized decision. Drop `kind`.")
     row = typed_kind.pop("at")
@@ -127,6 +129,28 @@ def scales(
     return status_of(found.stopped, refuted=isinstance(found, ms.ScaleCheck) and not found.optimal)
 
 
+def _multi_scale_table(source: Source, numeric: bool, droppable: bool) -> "MultiScaleTable":
+    from logicred.multiscale import MultiScaleTable
+
+    build = MultiScaleTable.from_numeric if numeric else MultiScaleTable.from_table
+    with source.deadline:
+        scaled = build(source.table)
+        if numeric and source.discretize and not isinstance(source.cuts, Rounding):
+            raise InputError(
+                "--numeric builds levels from numbers, which --discretize turns into intervals. "
+                "Give only one of them."
+            )
+        if numeric and max(scaled.coarsest, default=1) == 1:
+            raise InputError("--numeric finds no column of numbers that vary. Leave it out.")
+        scaled = scaled.droppable() if droppable else scaled
+    if max(scaled.coarsest, default=1) == 1:
+        ways = "names like a@2, or --droppable"
+        if not source.discretize and any(each.is_numeric for each in source.table.columns):
+            ways = "names like a@2, --droppable or --numeric"
+        tell(f"Every attribute has one level, so there is no choice. More come from {ways}.")
+    return scaled
+
+
 def _typed_levels(text: str) -> list[int]:
     try:
         return [int(part) for part in text.strip("()[] ").split(",")]
@@ -144,7 +168,7 @@ def _report(
     trace: bool,
 ) -> Report:
     from logicred.multiscale import Scale, ScaleCheck
-    from logicred.multiscale.results import written
+    from logicred.multiscale.results import levels_text
 
     row = None if found.at is None else int(source.table.source_rows[found.at]) + 1
     members = fields_of(found) | {"at": row, "coarsest": scaled.coarsest}
@@ -160,7 +184,9 @@ def _report(
         listed = [(found.levels, found.optimal)]
     elif isinstance(found, Scale):
         members["sample"] = source.rows_of(found.sample)
-        steps = [[each.move, written(each.levels), f"score {each.score}"] for each in found.trace]
+        steps = [
+            [each.move, levels_text(each.levels), f"score {each.score}"] for each in found.trace
+        ]
         text += ["", *Tabular(steps[0], steps[1:]).text()] if trace and steps else []
         listed = [(found.levels, found.optimal)]
     else:

@@ -82,7 +82,8 @@ class Source:
         more = read_like(self.as_read, path, self.reading)
         with files.naming(path):
             both = stacked(self.as_read, more)
-        both = self.cuts.apply(both) if self.cuts else both
+        with self.deadline:
+            both = self.cuts.apply(both) if self.cuts else both
         own = np.arange(len(both)) < len(self.as_read)
         return both.take(own), replace(both.take(~own), notes=more.notes)
 

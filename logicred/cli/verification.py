@@ -8,31 +8,39 @@ from typing import Any
 import click
 
 from logicred.cli import options
+from logicred.cli.given import refuse, typed
 from logicred.cli.heading import Heading
 from logicred.cli.kinds import chosen_kind
-from logicred.cli.messages import or_partial, status_of, tell
+from logicred.cli.messages import DONE, OUT_OF_TIME, or_partial, status_of, tell
+from logicred.cli.minimum import typed_costs
 from logicred.cli.output import Output, Report, dumps, fields_of
 from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.formats import files, writing
-from logicred.formats.claims import Claims, read_claims
-from logicred.formats.settings import READING_OPTIONS, Setting, recorded_cuts
+from logicred.formats.claims import claims_text, is_json, parse_claims
+from logicred.formats.settings import READING_OPTIONS, Setting
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
-from logicred.referee import auditing, verification
+from logicred.referee import auditing, certificates, verification
+from logicred.referee.claims import Claims, claims_of, recorded_cuts
 from logicred.referee.verification import SEARCH_SECONDS, Timeout, Verification
 from logicred.runtime import markup
 from logicred.runtime.deadline import attempt
-from logicred.tables.names import Names
-
-_DEFAULT = click.core.ParameterSource.DEFAULT
 
 
 @options.command(
     options.names("--attributes", 'The claimed reduct: a,b,c. Give "" for the empty set.'),
-    options.path("--claims", "Many claimed reducts: our JSON or CSV, or one set on each line."),
+    options.path("--claims", "A saved list, count, core or minimum, or one set on each line."),
     options.names("--core", "A claimed core."),
     click.option("--exhaustive", is_flag=True, help="Also check that no reduct is missing."),
+    click.option(
+        "--max-size", type=int, metavar="N", help="The claims are about reducts up to this size."
+    ),
+    options.names("--include", "The claims are about reducts with these attributes."),
+    options.names("--exclude", "The claims are about reducts without these attributes."),
+    click.option(
+        "--costs", metavar="NAME=COST", multiple=True, help="The costs of a claimed minimum."
+    ),
     options.path("--dimacs", "Save the formula whose models are missing reducts."),
     options.path("--proof", "Save a DRUP proof that it has none."),
     click.option(
@@ -46,9 +54,13 @@ _DEFAULT = click.core.ParameterSource.DEFAULT
 def verify(
     source: Source, output: Output, typed_kind: dict[str, Any], attributes: tuple[str, ...],
     claims: str | None, core: tuple[str, ...], exhaustive: bool, dimacs: str | None,
-    proof: str | None, minimum: bool, write_table: str | None,
+    proof: str | None, minimum: bool, write_table: str | None, max_size: int | None,
+    include: tuple[str, ...], exclude: tuple[str, ...], costs: tuple[str, ...],
 ) -> int:  # fmt: skip
     """Judge claimed reducts, with evidence. The exit status is 1 if a claim is false.
+
+    A saved result is judged on everything that it asserts. The status is 3 if something stays
+    undecided.
 
     \b
     Example:
@@ -56,19 +68,33 @@ def verify(
     """
     if not (attributes or claims or core):
         raise InputError("Say what to verify, with --attributes, --claims or --core.")
-    recorded = claims is not None and files.suffix_of(claims) == "json"
-    listed = (
-        read_claims(claims, () if recorded else source.subject.attributes) if claims else Claims([])
-    )
+    listed = Claims([])
+    if claims:
+        saved = claims_text(claims)
+        # JSON may say how to read the table, so the table is not read before it.
+        known = () if is_json(claims, saved) else source.subject.attributes
+        listed = parse_claims(claims, saved, known)
     if listed.setting and not source.holds_clauses:
         source, typed_kind = _as_recorded(source, typed_kind, Setting.of(listed.setting))
     table, kind = source.subject, chosen_kind(source, **typed_kind)
-    timeout: Timeout = "auto" if source.timeout is None else source.deadline.seconds_left
+    if not (attributes or listed.reducts or listed.minima):
+        refuse(["minimum"], "is for claimed reducts, and there are none")
+    filters: dict[str, Any] = {
+        "max_size": max_size,
+        "include": source.names(include) if include else None,
+        "exclude": source.names(exclude) if exclude else None,
+    }
     exhaustive = exhaustive or bool(dimacs or proof)
+
+    def timeout() -> Timeout:
+        return "auto" if source.timeout is None else source.deadline.seconds_left
+
+    if not (claims or exhaustive):
+        refuse([*filters, "costs"], "is for --claims or --exhaustive")
     if not (claims or core or exhaustive):
         names = source.names(attributes)
         judged = or_partial(
-            lambda: verification.verify(table, names, kind, minimum=minimum, timeout=timeout)
+            lambda: verification.verify(table, names, kind, minimum=minimum, timeout=timeout())
         )
         if write_table and judged.reduct is not None:
             writing.write_table(source.as_read, write_table, judged.reduct)
@@ -77,50 +103,63 @@ def verify(
         text = [judged.summary(), *judged.lines(rows=source.pair_of_rows)]
         shown = Report(text, lambda: _fields(source, judged), _rows(source, [judged]), judged.notes)
         output.emit(Heading(source, judged.kind, judged.stopped), shown)
-        return status_of(judged.stopped, refuted=judged.verdict != "reduct")
+        return status_of(judged.stopped, refuted=judged.refuted)
     if write_table:
         raise InputError("--write-table saves one reduct, so give it with --attributes alone.")
     _compare_settings(source, kind, listed)
-    sets: list[Names] = [*listed.reducts, *([source.names(attributes)] if attributes else [])]
-    claimed_core = source.names(core) if core else listed.core
+    records_kind = "kind" in listed.setting
+    listed = replace(listed, setting={})  # the table and the kind are settled by now
+    if attributes:
+        if listed.counts or listed.complete or listed.minima:
+            raise InputError("A saved result is judged on its own. Verify --attributes separately.")
+        extra = claims_of([source.names(attributes)], table.attributes).reducts
+        listed = replace(listed, reducts=listed.reducts + extra)
+    if dimacs or proof:
+        certificates.require_list(listed)
     report = or_partial(
         lambda: auditing.audit(
             table,
-            sets,
+            listed,
             kind,
-            core=claimed_core,
+            core=source.names(core) if core else None,
             exhaustive=exhaustive,
             minimum=minimum,
-            timeout=timeout,
+            costs=typed_costs(costs, table.attributes) if costs else None,
+            timeout=timeout(),
+            **filters,
         )
     )
     stopped = report.stopped
     if (dimacs or proof) and not stopped:
-        with attempt(
-            SEARCH_SECONDS if timeout == "auto" else source.deadline.seconds_left
-        ) as ending:
-            certificate = auditing.completeness_certificate(source.table, sets, kind)
+        seconds = SEARCH_SECONDS if source.timeout is None else source.deadline.seconds_left
+        with attempt(seconds) as ending:
+            certificate = certificates.completeness_certificate(table, listed, kind, **filters)
         if not (stopped := ending.stopped):
             _save(certificate, dimacs, proof)
+    if (dimacs or proof) and stopped:
+        tell("The work stopped early, so no formula or proof was saved.")
 
     def members() -> dict[str, Any]:
         judged = [_fields(source, each) for each in report.verifications]
-        return fields_of(report, "core_is_right", "refuted") | {"verifications": judged}
+        verdict = fields_of(report, "core_is_right", "refuted", "undecided")
+        return verdict | {"verifications": judged}
 
     text = [report.summary(), *report.lines(output.most, first=1)]
     shown = Report(text, members, _rows(source, report.verifications), report.notes)
     output.emit(Heading(source, report.kind, stopped), shown)
     for line in report.findings() if output.format == "csv" else ():
         tell(line)
-    return status_of(stopped, refuted=report.refuted)
+    if report.refuted and claims and not records_kind and kind is None and not source.holds_clauses:
+        tell("The file records no kind. If it was computed under another, name that with `kind`.")
+    status = status_of(stopped, refuted=report.refuted)
+    return OUT_OF_TIME if status == DONE and report.undecided else status
 
 
 def _as_recorded(
     source: Source, typed_kind: dict[str, Any], setting: Setting
 ) -> tuple[Source, dict[str, Any]]:
     """What the command line leaves unsaid is as the claims record it."""
-    origin = click.get_current_context().get_parameter_source
-    said = {name for name in (*source.reading, "no_decision") if origin(name) != _DEFAULT}
+    said = set(typed(*source.reading, "no_decision"))
     said |= {"decision"} if "no_decision" in said else set()
     reading = {name: value for name, value in setting.reading.items() if name not in said}
     cuts = None if source.discretize else setting.cuts
@@ -140,7 +179,8 @@ def _as_recorded(
 def _compare_settings(source: Source, kind: Kind | None, claims: Claims) -> None:
     if not claims.setting or source.holds_clauses:
         return
-    ours = json.loads(dumps(Heading(source, kind_for(source.table, kind)).setting()))
+    with source.deadline:
+        ours = json.loads(dumps(Heading(source, kind_for(source.table, kind)).setting()))
     theirs = {name: value for name, value in claims.setting.items() if name in ours}
     shape, cuts = claims.setting.get("table", {}), recorded_cuts(claims.setting)
     size = len(source.table), len(source.table.columns)
@@ -158,7 +198,7 @@ def _compare_settings(source: Source, kind: Kind | None, claims: Claims) -> None
         )
 
 
-def _save(certificate: auditing.Certificate, dimacs: str | None, proof: str | None) -> None:
+def _save(certificate: certificates.Certificate, dimacs: str | None, proof: str | None) -> None:
     if proof and certificate.proof is None:
         tell("A reduct is missing, so there is no proof to save.")
     for path, text in ((dimacs, certificate.dimacs), (proof, certificate.proof)):

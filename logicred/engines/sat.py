@@ -13,7 +13,7 @@ A solver slows down as blocking clauses pile up. So after some thousand models t
 on an attribute, included or excluded, and each half once more. Each part gets a fresh solver.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -100,12 +100,12 @@ def core_by_assumptions(clauses: Packed) -> int:
         return bitsets.set_of(each for each in used if not _solve(solver, large, [-each - 1]))
 
 
-def refutation(clauses: Packed, blocked: Packed) -> list[str] | None:
-    """A DRUP proof that every hitting set contains a blocked set, or None if that is false."""
+def refutation(formula: Iterable[list[int]]) -> list[str] | None:
+    """A DRUP proof that clauses of DIMACS literals have no model, or None if they have one."""
     from pysat.solvers import Glucose4
 
     with Glucose4(with_proof=True) as solver:
-        large = _load(solver, chain(literals(clauses), literals(blocked, sign=-1)))
+        large = _load(solver, iter(formula))
         if _solve(solver, large):
             return None
         steps = [step for step in solver.get_proof() if not step.startswith("d")]

@@ -1,10 +1,13 @@
-"""Claimed reducts in files: our own JSON or CSV, or one set on each line."""
+"""Claims in files: our own JSON or CSV, or one set on each line.
+
+Whatever else we write is recognized and refused by name, so that it is never read as reducts.
+"""
 
 import csv
 import io
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from typing import Any
 
 from logicred.errors import InputError
@@ -12,77 +15,237 @@ from logicred.formats import files
 from logicred.formats.delimited import guarded
 from logicred.formats.files import FilePath
 from logicred.formats.hypergraphs import content_lines, parse_json, words
-from logicred.formats.settings import RECORDED
-from logicred.tables.cells import tidy
+from logicred.formats.settings import RECORDED, Setting
+from logicred.referee.claims import ClaimedCounts, ClaimedMinimum, Claims
+from logicred.solving.results import Filters
+from logicred.tables.cells import exact, tidy
 
 MINIMUM_COLUMNS = ["size", "cost", "optimal", "lower_bound"]
+COUNT_COLUMNS = ["by", "value", "reducts"]
 CORE_COLUMN = "core attribute"
+CLAUSE_COLUMN = "clause size"
 
-
-@dataclass(frozen=True)
-class Claims:
-    """The claims of a file.
-
-    Attributes
-    ----------
-    reducts : list[list[str]]
-        The claimed reducts.
-    core : list[str] or None
-        The claimed core, if there is one.
-    setting : dict[str, object]
-        What our JSON records: the kind, its parameters, the reading of missing cells, the table's
-        shape, and any discretization.
-    """
-
-    reducts: list[list[str]]
-    core: list[str] | None = None
-    setting: dict[str, Any] = field(default_factory=dict)
+_OTHER_MEMBERS = {
+    "levels": "scales",
+    "updates": "update",
+    "rules": "rules",
+    "steps": "tradeoff",
+    "estimate": "reducts --estimate",
+    "verdict": "verify",
+    "verifications": "verify",
+    "matrix": "matrix",
+    "clauses": "matrix",
+}
+"""For each other result, a member that only its JSON has, and the command that writes it."""
+_OTHER_HEADERS = {
+    r"change,of\b": "update",
+    r"conditions,decision,": "rules",
+    r"size,loss,optimal,attributes$": "tradeoff",
+    r"estimate,standard_error,": "reducts --estimate",
+    r"attributes,verdict,": "verify",
+    rf"row,other row\b|{CLAUSE_COLUMN}\b|c [0-9]|c var|p cnf ": "matrix",
+    r"(?!size,).*,optimal$": "scales",
+}
+_REPORT = re.compile(r"Table: |Function: |[<\\$%]")
+_ADVICE = (
+    "Give a list, a count, a core or a minimum, saved as JSON or CSV, or one set on each line."
+)
 
 
 def read_claims(path: FilePath, attributes: Sequence[str]) -> Claims:
-    """Read claimed reducts: our own JSON or CSV, a JSON list of lists, or one set on each line.
+    """Read claims: our own JSON or CSV, a JSON list of lists, or one set on each line.
 
     Parameters
     ----------
     path : str or path
-        The file.
+        A saved list, count, core or minimum, or sets from elsewhere.
     attributes : Sequence[str]
         The names of the table's attributes, which settle how a line is split.
 
     Returns
     -------
     Claims
-        The claims.
+        All that the file asserts, for `audit`.
+
+    Raises
+    ------
+    InputError
+        If the file holds another sort of result, or nothing to judge.
     """
+    return parse_claims(path, claims_text(path), attributes)
+
+
+def claims_text(path: FilePath) -> str:
     with files.naming(path):
-        text, _ = files.decode(files.read_bytes(path))
-        if files.suffix_of(path) == "json":
-            return _json_claims(text)
-        plain = {guarded(name): name for name in attributes}
-        header, *rows = [[plain.get(cell, cell) for cell in row] for row in _csv_rows(text)] or [[]]
-        if header == [CORE_COLUMN]:
-            return Claims([], [row[0] for row in rows])
-        if header[:1] == ["size"] and all(row[0].isdecimal() for row in rows):
-            skipped = len(MINIMUM_COLUMNS) if header[:4] == MINIMUM_COLUMNS else 1
-            return Claims(_flagged_claims(header[skipped:], [row[skipped:] for row in rows]))
-        return Claims([_claim(line, attributes) for line in content_lines(text)])
+        return files.decode(files.read_bytes(path))[0]
+
+
+def is_json(path: FilePath, text: str) -> bool:
+    return files.suffix_of(path) == "json" or bool(re.match(r'\s*(\{\s*"\w+"\s*:|\[\s*\[)', text))
+
+
+def parse_claims(path: FilePath, text: str, attributes: Sequence[str]) -> Claims:
+    with files.naming(path):
+        if files.suffix_of(path) == "sets":
+            raise InputError("A .sets file holds clauses. If these are reducts, name it .txt.")
+        claims = _json_claims(text) if is_json(path, text) else _text_claims(text, attributes)
+        if claims.is_empty:
+            raise InputError(f"The file holds nothing to judge. {_ADVICE}")
+        return claims
+
+
+def _other_result(command: str) -> InputError:
+    advice = "Judge its levels with logicred scales --check." if command == "scales" else _ADVICE
+    return InputError(f"This is a result of logicred {command}, which is not judged here. {advice}")
+
+
+def _cut_short() -> InputError:
+    return InputError("This is a count that was cut short, which cannot be judged. Count again.")
 
 
 def _json_claims(text: str) -> Claims:
-    def is_set(value: object) -> bool:
-        return isinstance(value, list) and all(isinstance(name, str) for name in value)
-
     content = parse_json(text)
-    fields: dict[str, Any] = content if isinstance(content, dict) else {"reducts": content}
-    core = fields.get("core")
-    single = [fields.get("attributes")] if core is None else []
-    claims = fields.get("reducts", fields.get("optima") or single)
-    if not (
-        isinstance(claims, list) and all(map(is_set, claims)) and (core is None or is_set(core))
-    ):
+    members: dict[str, Any] = content if isinstance(content, dict) else {"reducts": content}
+    for member, command in _OTHER_MEMBERS.items():
+        if member in members:
+            raise _other_result(command)
+    setting = {name: value for name, value in members.items() if name in RECORDED}
+    Setting.of(setting)  # refuses a damaged one
+    core = None if members.get("core") is None else _names(members["core"])
+    filters = _filters(_member(members, "filters", dict) or {})
+    if "reducts" not in members and members.keys() & {"attributes", "optima"}:
+        minimum = _json_minimum(members, filters)
+        return Claims(minimum.sets, core, setting, minima=(minimum,))
+    claims = Claims(_sets(members.get("reducts", [])), core, setting, filters)
+    complete = bool(_member(members, "complete", bool))
+    if members.keys() & {"count", "by_size", "by_attribute"}:
+        claims = replace(claims, counts=_json_counts(members))
+    if "reducts" in members or claims.counts is None:
+        return replace(claims, complete=complete)
+    if not complete:
+        raise _cut_short()
+    return replace(claims, is_count=True)
+
+
+def _json_minimum(members: dict[str, Any], filters: Filters) -> ClaimedMinimum:
+    first = [] if members.get("attributes") is None else [_names(members["attributes"])]
+    optima = _sets(members.get("optima") or [])
+    cost, lower_bound = (
+        None if members.get(name) is None else exact(members[name], f'The member "{name}"')
+        for name in ("cost", "lower_bound")
+    )
+    lists_all = members.get("optima") is not None or not first
+    return ClaimedMinimum(
+        sets=optima if first and first[0] in optima else first + optima,
+        cost=cost,
+        lower_bound=lower_bound,
+        optimal=bool(_member(members, "optimal", bool)),
+        complete=lists_all and "optimal" in members and not members.get("stopped"),
+        filters=filters,
+        costs=_member(members, "costs", dict),
+    )
+
+
+def _json_counts(members: dict[str, Any]) -> ClaimedCounts:
+    def counts(name: str) -> dict[str, int] | None:
+        stated = _member(members, name, dict)
+        return None if stated is None else {key: _whole(each) for key, each in stated.items()}
+
+    sizes = counts("by_size")
+    by_size = None if sizes is None else {_whole(size): count for size, count in sizes.items()}
+    return ClaimedCounts(_member(members, "count", int), by_size, counts("by_attribute"))
+
+
+def _filters(members: dict[str, Any]) -> Filters:
+    include, exclude = (tuple(_names(members.get(name, []))) for name in ("include", "exclude"))
+    return Filters(_member(members, "max_size", int), include, exclude)
+
+
+def _member(members: dict[str, Any], name: str, expected: type) -> Any:
+    if (value := members.get(name)) is not None and type(value) is not expected:
+        raise InputError(f'The member "{name}" cannot be {value!r}. Mend it, or save it again.')
+    return value
+
+
+def _whole(value: object) -> int:
+    if not str(value).isdecimal():
+        raise InputError(f"A size or a count must be a whole number, not {value!r}. Mend it.")
+    return int(str(value))
+
+
+def _sets(value: object) -> list[list[str]]:
+    return [_names(each) for each in (value if isinstance(value, list) else [value])]
+
+
+def _names(value: object) -> list[str]:
+    if not (isinstance(value, list) and all(isinstance(name, str) for name in value)):
         raise InputError('The claims must be lists of names, as in {"reducts": [["a", "b"]]}.')
-    setting = {name: value for name, value in fields.items() if name in RECORDED}
-    return Claims(claims, core, setting)
+    return value
+
+
+def _text_claims(text: str, attributes: Sequence[str]) -> Claims:
+    plain = {guarded(name): name for name in attributes}
+    header, *rows = [[plain.get(cell, cell) for cell in row] for row in _csv_rows(text)] or [[]]
+    lines = content_lines(text)
+    if not lines:
+        return Claims([])
+    first = _claim(lines[0], attributes)
+    starts_with_a_set = set(first) <= set(attributes) and len(set(first)) == len(first)
+    if header == [CORE_COLUMN]:
+        return Claims([], [row[0] for row in rows])
+    if not starts_with_a_set:
+        if header == COUNT_COLUMNS:
+            return _csv_count(rows)
+        _refuse_other_text(",".join(header))
+    has_sizes = header[:1] == ["size"] and all(row[0].isdecimal() for row in rows)
+    if not has_sizes or (starts_with_a_set and not rows):  # an attribute may be named "size"
+        return Claims([_claim(line, attributes) for line in lines])
+    if header[:4] == MINIMUM_COLUMNS:
+        return _csv_minimum(header, rows)
+    return Claims(_flagged_sets(header, rows, 1), filters=None)
+
+
+def _refuse_other_text(first_line: str) -> None:
+    for pattern, command in _OTHER_HEADERS.items():
+        if re.match(pattern, first_line):
+            raise _other_result(command)
+    if _REPORT.match(first_line):
+        raise InputError(f"This is a report for reading, as text, HTML or LaTeX. {_ADVICE}")
+
+
+def _csv_count(rows: list[list[str]]) -> Claims:
+    if any(len(row) != len(COUNT_COLUMNS) for row in rows):
+        raise InputError("Each row of a count must have three cells. Mend it.")
+    totals = [count for by, value, count in rows if (by, value) == ("total", "complete")]
+    if not totals:
+        raise _cut_short()
+    counts = ClaimedCounts(
+        _whole(totals[0]),
+        {_whole(value): _whole(count) for by, value, count in rows if by == "size"},
+        {value: _whole(count) for by, value, count in rows if by == "attribute"},
+    )
+    return Claims([], filters=None, counts=counts, is_count=True)
+
+
+def _csv_minimum(header: list[str], rows: list[list[str]]) -> Claims:
+    """Rows that state the same cost, optimality and bound are one minimum, as we write it."""
+    sets = _flagged_sets(header, rows, len(MINIMUM_COLUMNS))
+    by_figures: dict[tuple[str, ...], list[list[str]]] = {}
+    for row, names in zip(rows, sets, strict=True):
+        by_figures.setdefault((row[1], row[2].lower(), row[3]), []).append(names)
+    minima = tuple(
+        ClaimedMinimum(
+            sets=own,
+            cost=exact(cost, "A cost"),
+            lower_bound=exact(bound, "A lower bound"),
+            optimal=optimal != "false",
+            complete=False,
+            filters=None,
+            costs=None,
+        )
+        for (cost, optimal, bound), own in by_figures.items()
+    )
+    return Claims(sets, minima=minima)
 
 
 def _csv_rows(text: str) -> list[list[str]]:
@@ -93,13 +256,19 @@ def _csv_rows(text: str) -> list[list[str]]:
         return []
 
 
-def _flagged_claims(names: list[str], rows: list[list[str]]) -> list[list[str]]:
-    claims = []
-    for number, flags in enumerate(rows, 1):
-        if len(flags) != len(names) or not set(flags) <= {"0", "1"}:
+def _flagged_sets(header: list[str], rows: list[list[str]], start: int) -> list[list[str]]:
+    """The sets of rows that begin with a size, and have a 0 or a 1 from the column `start` on."""
+    sets = []
+    for number, row in enumerate(rows, 1):
+        flags = row[start:]
+        if len(row) != len(header) or not set(flags) <= {"0", "1"}:
             raise InputError(f"Data row {number} must have a 0 or a 1 for each attribute. Mend it.")
-        claims.append([name for name, flag in zip(names, flags, strict=True) if flag == "1"])
-    return claims
+        if flags.count("1") != int(row[0]):
+            raise InputError(
+                f"Data row {number} has size {flags.count('1')}, not {row[0]}. Mend it."
+            )
+        sets.append([name for name, flag in zip(header[start:], flags, strict=True) if flag == "1"])
+    return sets
 
 
 def _claim(line: str, attributes: Sequence[str]) -> list[str]:

@@ -18,7 +18,7 @@ from logicred.discretization.cuts import Cuts, Rounding
 from logicred.errors import InputError
 from logicred.formats import files
 from logicred.formats.files import FilePath
-from logicred.formats.settings import recorded_cuts
+from logicred.referee.claims import recorded_cuts
 from logicred.rules.results import Rules
 from logicred.rules.rule import Rule, values_by_attribute
 from logicred.runtime import progress

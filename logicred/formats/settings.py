@@ -7,13 +7,20 @@ from typing import Any
 from logicred.discretization.cuts import Cuts, Rounding
 from logicred.errors import InputError
 from logicred.kinds import KINDS
+from logicred.referee.claims import recorded_cuts
 from logicred.tables.table import READINGS_OF_MISSING
 
 RECORDED = ("kind", "parameters", "missing", "table", "reading", "discretization")
 READING_OPTIONS = {
-    "ignore": (), "nominal": (), "orders": {}, "decreasing": (), "na": (), "unlabelled": "stop",
-    "spellings": "stop", "odd_rows": "stop",
-}  # fmt: skip
+    "ignore": (),
+    "nominal": (),
+    "orders": {},
+    "decreasing": (),
+    "na": (),
+    "unlabelled": "stop",
+    "spellings": "stop",
+    "odd_rows": "stop",
+}
 """The options of `read_table` that settle what the cells mean, each with its default.
 
 Those that were given are recorded under "reading". The options of a file's layout are not, since
@@ -54,11 +61,3 @@ class Setting:
             "The claims record a setting that this version does not know. Save them again, or keep "
             'only their member "reducts".'
         )
-
-
-def recorded_cuts(members: dict[str, Any]) -> Cuts | Rounding | None:
-    fitted = members.get("discretization") or {}
-    if "digits" in fitted:
-        return Rounding(tuple(fitted["attributes"]), int(fitted["digits"]))
-    points = (fitted.get("cuts") or fitted).get("points", {})
-    return Cuts({name: tuple(map(float, own)) for name, own in points.items()}) if fitted else None

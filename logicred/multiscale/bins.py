@@ -20,7 +20,7 @@ from logicred.tables.intervals import Interval, between, float_at_least
 _FINE = 10**1000  # far more decimals than the smallest float has
 
 
-def on_new_rows(new: Column, finest: Column, level: Column) -> Column:
+def level_on_new_rows(new: Column, finest: Column, level: Column) -> Column:
     """The new column coarsened in the way that took `finest` to `level`."""
     rule: Any = level.discretizer
     if rule is not None:
@@ -45,7 +45,7 @@ def on_new_rows(new: Column, finest: Column, level: Column) -> Column:
     return new.recoded(coarser.get(value, values[0]) for value in new.values)
 
 
-def by_recipe(column: Column, ddof: int) -> list[Column]:
+def deviation_levels(column: Column, ddof: int) -> list[Column]:
     """The levels that `MultiScaleTable.from_numeric` describes, from the finest up."""
     deadline.check()
     if not column.is_numeric:

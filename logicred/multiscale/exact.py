@@ -21,9 +21,9 @@ from logicred.engines.problem import Problem
 from logicred.errors import InputError, LimitError, OutOfTime, require_count
 from logicred.kinds.criterion import Pair
 from logicred.kinds.kind import Kind
-from logicred.multiscale.greedy import coarsenings, described, with_level
-from logicred.multiscale.requirements import Requirement, requirement_for
-from logicred.multiscale.results import Scale, ScaleCheck, Scales
+from logicred.multiscale.greedy import coarsenings, result_fields, with_level
+from logicred.multiscale.requirements import Requirement, requirement_for, requirement_of
+from logicred.multiscale.results import Combination, Scale, ScaleCheck, Scales
 from logicred.multiscale.scores import coarsest_score
 from logicred.multiscale.table import Levels, MultiScaleTable
 from logicred.runtime.deadline import Deadline, attempt
@@ -54,13 +54,13 @@ def optimal_scales(
     Parameters
     ----------
     scaled : MultiScaleTable
-        The multi-scale table.
+        The table with the levels of its attributes.
     kind : Kind, optional
         A kind that labels blocks. By default consistency, or else the generalized decisions.
     at : int, optional
-        The object, from 0, for a local answer. By default the answer is global.
+        Keep only what concerns this object, counted from 0. By default all objects count.
     limit : int, optional
-        Stop after any so many.
+        Return at most this many combinations.
     timeout : float, optional
         The time limit in seconds. None means that there is none.
     jobs : int, optional
@@ -83,10 +83,11 @@ def optimal_scales(
     [(1, 2), (2, 1)]
     """
     require_count("limit", limit)
+    end = Deadline(timeout)
     requirement = requirement_for(scaled, kind, at)
     found: list[Levels] = []
     enumeration = Enumeration(_known(scaled, requirement), _chains(scaled), limit=limit)
-    with attempt(timeout) as ending, Workers(jobs):
+    with attempt(end.seconds_left) as ending, Workers(jobs):
         for batch in enumeration.batches():
             found += _levels(scaled, batch)
             if len(found) > MAX_COMBINATIONS:
@@ -95,7 +96,9 @@ def optimal_scales(
                     "limit. Ask for some with `limit`, or for the best one."
                 )
     stopped = ending.stopped or (None if enumeration.complete else "limit")
-    result = Scales(levels=tuple(sorted(found)), stopped=stopped, **described(scaled, requirement))
+    result = Scales(
+        levels=tuple(sorted(found)), stopped=stopped, **result_fields(scaled, requirement)
+    )
     return ending.deliver(result)
 
 
@@ -113,11 +116,11 @@ def best_scale(
     Parameters
     ----------
     scaled : MultiScaleTable
-        The multi-scale table.
+        The table with the levels of its attributes.
     kind : Kind, optional
         A kind that labels blocks. By default consistency, or else the generalized decisions.
     at : int, optional
-        The object, from 0, for a local answer. By default the answer is global.
+        Keep only what concerns this object, counted from 0. By default all objects count.
     costs : Mapping[str, number or str or Sequence[number or str]], optional
         By name, one number for each step below the coarsest level, or a list with the cost of each
         level, finest first. Any other step costs 1.
@@ -143,10 +146,11 @@ def best_scale(
     >>> best_scale(scaled, costs={"a": 2}).levels
     (2, 1)
     """
+    end = Deadline(timeout)
     requirement = requirement_for(scaled, kind, at)
     prices = _prices(scaled, costs or {})
     optimizer = Optimizer(prices, _chains(scaled))
-    with attempt(timeout) as ending, Workers(jobs):
+    with attempt(end.seconds_left) as ending, Workers(jobs):
         optimizer.run(_known(scaled, requirement), "auto")
     if not optimizer.best:
         ending.deliver(None)
@@ -158,14 +162,14 @@ def best_scale(
         cost=plain(optimizer.cost),
         lower_bound=plain(optimizer.bound),
         stopped=optimizer.stopped(ending),
-        **described(scaled, requirement),
+        **result_fields(scaled, requirement),
     )
     return ending.deliver(result)
 
 
 def check_scale(
     scaled: MultiScaleTable,
-    levels: Iterable[int],
+    levels: Combination,
     kind: Kind | None = None,
     *,
     at: int | None = None,
@@ -176,20 +180,21 @@ def check_scale(
     Parameters
     ----------
     scaled : MultiScaleTable
-        The multi-scale table.
-    levels : Iterable[int]
-        A combination: one level for each attribute, from 1.
+        The table with the levels of its attributes.
+    levels : Iterable[int] or Scale
+        One level for each attribute, from 1. A result is judged by what it was to keep, unless
+        `kind` or `at` says otherwise.
     kind : Kind, optional
         A kind that labels blocks. By default consistency, or else the generalized decisions.
     at : int, optional
-        The object, from 0, for a local answer. By default the answer is global.
+        Keep only what concerns this object, counted from 0. By default all objects count.
     timeout : float, optional
         The time limit in seconds. None means that there is none.
 
     Returns
     -------
     ScaleCheck
-        The verdict.
+        Whether it is too coarse, too fine or optimal, with the evidence.
 
     Raises
     ------
@@ -204,15 +209,18 @@ def check_scale(
     'too fine'
     """
     with Deadline(timeout):
-        return _checked(scaled, requirement_for(scaled, kind, at), scaled.checked(levels))
+        requirement = requirement_of(scaled, levels, kind, at)
+        return _judge(scaled, requirement, scaled.checked(levels))
 
 
-def _checked(scaled: MultiScaleTable, requirement: Requirement, claimed: Levels) -> ScaleCheck:
+def _judge(scaled: MultiScaleTable, requirement: Requirement, claimed: Levels) -> ScaleCheck:
     criterion = requirement.criterion(scaled)
 
-    def together(combination: Levels) -> Pair | None:
+    def conflict(combination: Levels) -> Pair | None:
+        """Two objects that the combination must tell apart and does not."""
         columns = (
-            start + level - 1 for (start, _), level in zip(_spans(scaled), combination, strict=True)
+            start + level - 1
+            for (start, _), level in zip(_variable_ranges(scaled), combination, strict=True)
         )
         failure = criterion.failure(bitsets.set_of(columns))
         if failure and failure.pair and requirement.kind and requirement.at is None:
@@ -221,13 +229,12 @@ def _checked(scaled: MultiScaleTable, requirement: Requirement, claimed: Levels)
 
     verdict: Literal["too coarse", "too fine", "optimal"] = "too coarse"
     coarser, witnesses = None, {}
-    if (witness := together(claimed)) is None:
-        top = coarsest_score(scaled, requirement)
-        steps = coarsenings(scaled, top, claimed)
+    if (witness := conflict(claimed)) is None:
+        steps = coarsenings(scaled, coarsest_score(scaled, requirement), claimed)
         verdict, coarser = ("too fine", steps[-1].levels) if steps else ("optimal", None)
         for index, (name, level) in enumerate(zip(scaled.attributes, claimed, strict=True)):
             if level < scaled.coarsest[index] and (
-                pair := together(with_level(claimed, index, level + 1))
+                pair := conflict(with_level(claimed, index, level + 1))
             ):
                 witnesses[name] = pair
     return ScaleCheck(
@@ -236,28 +243,32 @@ def _checked(scaled: MultiScaleTable, requirement: Requirement, claimed: Levels)
         witness=witness,
         coarser=coarser,
         witnesses=witnesses,
-        **described(scaled, requirement),
+        **result_fields(scaled, requirement),
     )
 
 
-def _spans(scaled: MultiScaleTable) -> list[tuple[int, int]]:
+def _variable_ranges(scaled: MultiScaleTable) -> list[tuple[int, int]]:
     """Where each attribute's variables begin and end."""
     return list(pairwise(accumulate(scaled.coarsest, initial=0)))
 
 
 def _known(scaled: MultiScaleTable, requirement: Requirement) -> KnownClauses:
-    units = bitsets.pack((1 << end - 1 for _, end in _spans(scaled)), sum(scaled.coarsest))
+    units = bitsets.pack(
+        (1 << end - 1 for _, end in _variable_ranges(scaled)), sum(scaled.coarsest)
+    )
     return KnownClauses(requirement.criterion(scaled), Clauses.of(units))
 
 
 def _chains(scaled: MultiScaleTable) -> Problem:
-    links = (link for start, end in _spans(scaled) for link in pairwise(range(start, end)))
+    links = (
+        link for start, end in _variable_ranges(scaled) for link in pairwise(range(start, end))
+    )
     return replace(Problem.of(sum(scaled.coarsest)), implications=tuple(links))
 
 
 def _levels(scaled: MultiScaleTable, models: Packed) -> list[Levels]:
     flags = bitsets.to_flags(models, sum(scaled.coarsest))
-    levels = [1 + flags[:, start:end].argmax(axis=1) for start, end in _spans(scaled)]
+    levels = [1 + flags[:, start:end].argmax(axis=1) for start, end in _variable_ranges(scaled)]
     return list(map(tuple, np.array(levels).reshape(len(levels), len(models)).T.tolist()))
 
 
@@ -265,6 +276,8 @@ def _prices(
     scaled: MultiScaleTable, costs: Mapping[str, Exact | Sequence[Exact]]
 ) -> list[Fraction]:
     """What each variable adds to the cost: the step from the next coarser level to its own."""
+    if not hasattr(costs, "items"):
+        raise InputError('`costs` must map attribute names to numbers, as in {"score": 3}.')
     steps = [[Fraction(1)] * (top - 1) + [Fraction(0)] for top in scaled.coarsest]
     for name, given in costs.items():
         own = steps[position_of(name, scaled.attributes)]

@@ -3,7 +3,7 @@
 Each starts at the coarsest combination and refines one attribute by one level at a time, taking
 the lowest score, until the score is 0. An early step can be made needless by later ones, so the
 result is often too fine. Coarsening each attribute in turn, as far as the score stays 0, repairs
-that: by monotony, an attribute that cannot be coarsened now never can be later.
+that: by monotonicity, an attribute that cannot be coarsened now never can be later.
 """
 
 import random
@@ -37,11 +37,11 @@ def optimal_scale(
     Parameters
     ----------
     scaled : MultiScaleTable
-        The multi-scale table.
+        The table with the levels of its attributes.
     kind : Kind, optional
         A kind that labels blocks. By default consistency, or else the generalized decisions.
     at : int, optional
-        The object, from 0, for a local answer. By default the answer is global.
+        Keep only what concerns this object, counted from 0. By default all objects count.
     ties : str, default 'last'
         Which attribute to refine among those with equal scores: the "last" or the "first".
     method : str, default 'auto'
@@ -68,15 +68,15 @@ def optimal_scale(
     """
     with Deadline(timeout):
         requirement = requirement_for(scaled, kind, at)
-        top = coarsest_score(scaled, requirement, method)
-        trace = _refinements(scaled, top, ties)
-        trace += coarsenings(scaled, top, trace[-1].levels)
+        coarsest = coarsest_score(scaled, requirement, method)
+        trace = _refinements(scaled, coarsest, ties)
+        trace += coarsenings(scaled, coarsest, trace[-1].levels)
     return Scale(
         levels=trace[-1].levels,
         acceptable=True,
         optimal=True,
         trace=tuple(trace),
-        **described(scaled, requirement),
+        **result_fields(scaled, requirement),
     )
 
 
@@ -89,12 +89,13 @@ def algorithm_1(
 ) -> Scale:
     """The global search as published. On an inconsistent table it ends at the finest levels.
 
-    Among equal scores the pseudocode takes the "last" attribute, but the first that scores 0.
+    Among equal scores the pseudocode refines the last attribute, except that it stops at the first
+    one whose score is 0.
 
     Parameters
     ----------
     scaled : MultiScaleTable
-        The multi-scale table.
+        The table with the levels of its attributes.
     ties : str, default 'last'
         Which attribute to refine among those with equal scores: the "last" or the "first".
     method : str, default 'auto'
@@ -117,10 +118,8 @@ def algorithm_1(
     Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
     Algorithm 1.
     """
-    requirement = consistency(scaled, None)
-    return _as_published(
-        scaled, requirement, coarsest_score(scaled, requirement, method), ties, timeout
-    )
+    with Deadline(timeout):
+        return _as_published(scaled, consistency(scaled, None), ties, method)
 
 
 def algorithm_2(
@@ -136,9 +135,9 @@ def algorithm_2(
     Parameters
     ----------
     scaled : MultiScaleTable
-        The multi-scale table.
+        The table with the levels of its attributes.
     at : int
-        The object, from 0.
+        The object whose block is to be kept pure, by its position from 0.
     ties : str, default 'last'
         Which attribute to refine among those with equal scores: the "last" or the "first".
     method : str, default 'auto'
@@ -161,10 +160,8 @@ def algorithm_2(
     Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
     Algorithms 2 and 3.
     """
-    requirement = consistency(scaled, at)
-    return _as_published(
-        scaled, requirement, coarsest_score(scaled, requirement, method), ties, timeout
-    )
+    with Deadline(timeout):
+        return _as_published(scaled, consistency(scaled, at), ties, method)
 
 
 def algorithm_3(
@@ -180,9 +177,9 @@ def algorithm_3(
     Parameters
     ----------
     scaled : MultiScaleTable
-        The multi-scale table.
+        The table with the levels of its attributes.
     at : int
-        The object, from 0.
+        The object whose generalized decision is kept, by its position from 0.
     ties : str, default 'last'
         Which attribute to refine among those with equal scores: the "last" or the "first".
     method : str, default 'auto'
@@ -205,9 +202,8 @@ def algorithm_3(
     Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
     Algorithms 2 and 3.
     """
-    requirement = requirement_for(scaled, None, at)
-    top = coarsest_score(scaled, requirement, method, by_class=True)
-    return _as_published(scaled, requirement, top, ties, timeout)
+    with Deadline(timeout):
+        return _as_published(scaled, requirement_for(scaled, None, at), ties, method, by_class=True)
 
 
 def meet_of_local_optima(
@@ -225,11 +221,11 @@ def meet_of_local_optima(
     Parameters
     ----------
     scaled : MultiScaleTable
-        The multi-scale table.
+        The table with the levels of its attributes.
     sample : int or Iterable[int]
         The objects, or how many to draw at random.
     seed : int, default 0
-        The seed of the random choices.
+        The seed for drawing the objects, where `sample` is a number.
     as_published : bool, default False
         Whether each object's levels come from Algorithm 2, which may be too fine.
     timeout : float, optional
@@ -254,6 +250,10 @@ def meet_of_local_optima(
     if not isinstance(sample, Iterable):
         require_count("sample", sample, least=1)
         sample = sorted(random.Random(seed).sample(range(len(scaled)), min(sample, len(scaled))))
+    elif seed != 0:
+        raise InputError(
+            "`seed` is for drawing a sample, and these objects are given. Leave it out."
+        )
     objects = tuple(scaled.finest.objects(sample).tolist())
     if not objects:
         raise InputError("The `sample` is empty. It needs at least one object.")
@@ -263,19 +263,19 @@ def meet_of_local_optima(
         for done, at in enumerate(objects):
             deadline.check(f"{done:,} of {len(objects):,} objects")
             levels = tuple(map(min, levels, search(scaled, at=at).levels))
-        top = coarsest_score(scaled, requirement)
-        judged = _judged(scaled, top, levels)
-    return Scale(sample=objects, **judged, **described(scaled, requirement))
+        coarsest = coarsest_score(scaled, requirement)
+        judged = _judged(scaled, coarsest, levels)
+    return Scale(sample=objects, **judged, **result_fields(scaled, requirement))
 
 
-def coarsenings(scaled: MultiScaleTable, top: Score, levels: Levels) -> list[Step]:
+def coarsenings(scaled: MultiScaleTable, coarsest: Score, levels: Levels) -> list[Step]:
     """The steps from an acceptable combination up to an optimal one."""
     steps = []
     for attribute, scale in enumerate(scaled.scales):
         if levels[attribute] == len(scale):
             continue
         deadline.check("coarsening")
-        others = score_at(scaled, top, with_level(levels, attribute, len(scale)))
+        others = score_at(scaled, coarsest, with_level(levels, attribute, len(scale)))
         while (
             levels[attribute] < len(scale)
             and not others.split_by([scale[levels[attribute]]]).value()
@@ -289,7 +289,7 @@ def with_level(levels: Levels, attribute: int, level: int) -> Levels:
     return (*levels[:attribute], level, *levels[attribute + 1 :])
 
 
-def described(scaled: MultiScaleTable, requirement: Requirement) -> dict[str, Any]:
+def result_fields(scaled: MultiScaleTable, requirement: Requirement) -> dict[str, Any]:
     """The fields that every scale result has."""
     return {
         "attributes": scaled.attributes,
@@ -303,12 +303,17 @@ def described(scaled: MultiScaleTable, requirement: Requirement) -> dict[str, An
 
 
 def _as_published(
-    scaled: MultiScaleTable, requirement: Requirement, top: Score, ties: Ties, timeout: float | None
+    scaled: MultiScaleTable,
+    requirement: Requirement,
+    ties: Ties,
+    method: Method,
+    *,
+    by_class: bool = False,
 ) -> Scale:
-    with Deadline(timeout):
-        trace = tuple(_refinements(scaled, top, ties))
-        judged = _judged(scaled, top, trace[-1].levels)
-    return Scale(trace=trace, **judged, **described(scaled, requirement))
+    coarsest = coarsest_score(scaled, requirement, method, by_class=by_class)
+    trace = tuple(_refinements(scaled, coarsest, ties))
+    judged = _judged(scaled, coarsest, trace[-1].levels)
+    return Scale(trace=trace, **judged, **result_fields(scaled, requirement))
 
 
 def _refinements(scaled: MultiScaleTable, score: Score, ties: Ties) -> list[Step]:
@@ -335,12 +340,12 @@ def _refinements(scaled: MultiScaleTable, score: Score, ties: Ties) -> list[Step
     return steps
 
 
-def score_at(scaled: MultiScaleTable, top: Score, levels: Levels) -> Score:
+def score_at(scaled: MultiScaleTable, coarsest: Score, levels: Levels) -> Score:
     chosen = zip(scaled.scales, levels, strict=True)
-    return top.split_by(scale[level - 1] for scale, level in chosen if level < len(scale))
+    return coarsest.split_by(scale[level - 1] for scale, level in chosen if level < len(scale))
 
 
-def _judged(scaled: MultiScaleTable, top: Score, levels: Levels) -> dict[str, Any]:
-    acceptable = not score_at(scaled, top, levels).value()
-    optimal = acceptable and not coarsenings(scaled, top, levels)
+def _judged(scaled: MultiScaleTable, coarsest: Score, levels: Levels) -> dict[str, Any]:
+    acceptable = not score_at(scaled, coarsest, levels).value()
+    optimal = acceptable and not coarsenings(scaled, coarsest, levels)
     return {"levels": levels, "acceptable": acceptable, "optimal": optimal}

@@ -4,11 +4,10 @@ import math
 from dataclasses import dataclass
 from itertools import product
 
-from logicred.errors import LimitError
+from logicred.errors import InputError, LimitError
 from logicred.kinds.kind import Kind
-from logicred.kinds.local import ObjectLocal
 from logicred.multiscale.greedy import score_at, with_level
-from logicred.multiscale.requirements import consistency, requirement_for
+from logicred.multiscale.requirements import requirement_of
 from logicred.multiscale.results import ScaleResult
 from logicred.multiscale.scores import coarsest_score
 from logicred.multiscale.table import Levels, MultiScaleTable
@@ -53,18 +52,18 @@ def lattice_of(
     Parameters
     ----------
     scaled : MultiScaleTable
-        The multi-scale table.
+        The table with the levels of its attributes.
     kind : Kind, optional
         A kind that labels blocks. By default consistency, or else the generalized decisions.
     at : int, optional
-        The object, from 0, for a local answer. By default the answer is global.
+        Keep only what concerns this object, counted from 0. By default all objects count.
     like : ScaleResult, optional
-        A result whose requirement is to be used in place of `kind` and `at`.
+        An earlier result, whose `kind` and `at` then say what is acceptable.
 
     Returns
     -------
     Lattice
-        The lattice.
+        Every combination, whether it is acceptable, and the steps between them.
 
     Raises
     ------
@@ -78,16 +77,15 @@ def lattice_of(
     >>> lattice_of(scaled).optimal
     [(1, 2), (2, 1)]
     """
-    if like is not None:
-        kind, at = None if isinstance(like.kind, ObjectLocal) else like.kind, like.at
-    plain = like is not None and like.kind is None
-    requirement = consistency(scaled, at) if plain else requirement_for(scaled, kind, at)
+    requirement = requirement_of(scaled, like, kind, at)
+    if like is not None and (requirement.kind, requirement.at) != (like.kind, like.at):
+        raise InputError("The result was found under another `kind` or `at`. Leave those out.")
     if math.prod(scaled.coarsest) > MAX_NODES:
         raise LimitError(
             f"A lattice is drawn up to {MAX_NODES} combinations, and this table has "
             f"{math.prod(scaled.coarsest):,}. List the optimal ones instead."
         )
-    top = coarsest_score(scaled, requirement)
+    coarsest = coarsest_score(scaled, requirement)
     nodes = list(product(*(range(1, levels + 1) for levels in scaled.coarsest)))
     edges = tuple(
         (node, with_level(node, index, level + 1))
@@ -96,7 +94,7 @@ def lattice_of(
         if level < scaled.coarsest[index]
     )
     return Lattice(
-        {node: not score_at(scaled, top, node).value() for node in nodes},
+        {node: not score_at(scaled, coarsest, node).value() for node in nodes},
         edges,
         (like or requirement).keeps,
     )

@@ -40,37 +40,13 @@ class BooleanMatrix:
 
     @classmethod
     def of(cls, rows: Any) -> "BooleanMatrix":
-        """A matrix from nested lists or an array.
-
-        Parameters
-        ----------
-        rows : object
-            The rows of zeros and ones, or one such row.
-
-        Returns
-        -------
-        BooleanMatrix
-            The matrix.
-        """
+        """A matrix from nested lists or an array of zeros and ones, or from one such row."""
         flags = np.atleast_2d(np.asarray(rows, np.bool_))
         return cls(bitsets.from_flags(flags), flags.shape[1])
 
     @classmethod
     def of_equality(cls, codes: Integers, rows: Integers | slice = slice(None)) -> "BooleanMatrix":
-        """These rows of the relation "has the same code".
-
-        Parameters
-        ----------
-        codes : ndarray of int
-            A small whole number for each object.
-        rows : ndarray of int or slice, default slice(None)
-            The objects to make rows for. By default all.
-
-        Returns
-        -------
-        BooleanMatrix
-            The matrix, with a column for each object.
-        """
+        """These `rows` of the relation "has the same code", given a code for each object."""
         if len(codes[rows]) > MAX_OBJECTS:
             raise LimitError(
                 f"A relation matrix is limited to {MAX_OBJECTS:,} objects. "
@@ -113,48 +89,19 @@ class BooleanMatrix:
         return BooleanMatrix(product, other.columns)
 
     def count(self) -> int:
-        """The number of ones, which the paper writes ‖M‖.
-
-        Returns
-        -------
-        int
-            The number.
-        """
+        """The number of ones, which the paper writes ‖M‖."""
         return int(np.bitwise_count(self.packed).sum())
 
     def row(self, index: int) -> "BooleanMatrix":
-        """One row.
-
-        Parameters
-        ----------
-        index : int
-            The row, from 0.
-
-        Returns
-        -------
-        BooleanMatrix
-            A matrix of that row alone.
-        """
+        """The row at `index`, from 0, as a matrix of its own."""
         return BooleanMatrix(self.packed[[index]], self.columns)
 
     def flags(self) -> Flags:
-        """The matrix as a NumPy array.
-
-        Returns
-        -------
-        ndarray of bool
-            The array.
-        """
+        """The matrix as a NumPy array of Booleans."""
         return bitsets.to_flags(self.packed, self.columns)
 
     def to_lists(self) -> list[list[int]]:
-        """The matrix as zeros and ones.
-
-        Returns
-        -------
-        list[list[int]]
-            A list for each row.
-        """
+        """The matrix as a list of zeros and ones for each row."""
         return self.flags().astype(int).tolist()
 
     def __repr__(self) -> str:
@@ -229,7 +176,7 @@ def characteristic(table: DecisionTable, objects: Iterable[int]) -> BooleanMatri
     Returns
     -------
     BooleanMatrix
-        The row.
+        One row, with a column for each object.
     """
     return BooleanMatrix.of(np.isin(np.arange(len(table)), table.objects(objects)))
 
@@ -308,26 +255,28 @@ def is_consistent(table: DecisionTable, at: int | None = None) -> bool:
 
 
 def generalized_decision(table: DecisionTable, at: int) -> frozenset[Hashable]:
-    """The classes at the ones of an object's row.
+    """The classes that occur in an object's block, read from its row of the relation matrix.
 
-    They are selected, not multiplied by the row as the paper does, which would add a class 0.
+    The paper multiplies the decisions by that row, which adds a spurious class 0. Here the row
+    selects them.
 
     Parameters
     ----------
     table : DecisionTable
         The decision table.
     at : int
-        The object, from 0.
+        The object whose block is read, by its position from 0.
 
     Returns
     -------
     frozenset[Hashable]
-        The classes.
+        The classes of the objects that agree with it on every attribute.
 
     References
     ----------
     Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
     Theorem 9.
     """
+    table.require_partition("A relation matrix")
     block = BooleanMatrix.of_equality(table.relation.identical, table.objects([at])).flags()[0]
     return frozenset(table.require_decision().take(block).present_values())

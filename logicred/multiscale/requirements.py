@@ -1,6 +1,6 @@
 """When a combination is acceptable: which objects it must tell apart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from logicred.errors import InputError
 from logicred.kinds.criterion import Criterion
@@ -8,6 +8,7 @@ from logicred.kinds.kind import Kind
 from logicred.kinds.labels import GeneralizedDecision, LabelKind, kind_for
 from logicred.kinds.local import ObjectLocal, around
 from logicred.kinds.pairs import required_pairs
+from logicred.multiscale.results import ScaleResult
 from logicred.multiscale.table import MultiScaleTable
 from logicred.sets.bitsets import Flags, Integers
 from logicred.tables.approximations import is_consistent
@@ -24,6 +25,7 @@ class Requirement:
 
     @property
     def rivals(self) -> Flags:
+        """The objects that must be told apart from the object `at`."""
         return self.labels != self.labels[self.at]
 
     def criterion(self, scaled: MultiScaleTable) -> Criterion:
@@ -68,6 +70,18 @@ def consistency(scaled: MultiScaleTable, at: int | None) -> Requirement:
     scaled.finest.objects([] if at is None else [at])
     keeps = "consistency" if at is None else "the object's consistency"
     return Requirement(scaled.finest.require_decision().codes, keeps, None, at)
+
+
+def requirement_of(
+    scaled: MultiScaleTable, result: object, kind: Kind | None, at: int | None
+) -> Requirement:
+    """The requirement that a result was found under, unless `kind` or `at` names another."""
+    if not isinstance(result, ScaleResult) or kind is not None or at not in (None, result.at):
+        return requirement_for(scaled, kind, at)
+    if result.kind is None:
+        return consistency(scaled, result.at)
+    named = None if isinstance(result.kind, ObjectLocal) else result.kind
+    return replace(requirement_for(scaled, named, result.at), keeps=result.keeps)
 
 
 def require_scaled(scaled: object) -> None:

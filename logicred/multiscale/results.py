@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Literal, overload
+from typing import Any, Literal, TypeAlias, overload
 
 from logicred.kinds.criterion import Pair
 from logicred.multiscale.table import Levels, MultiScaleTable
@@ -13,7 +13,7 @@ from logicred.solving.results import Result
 from logicred.tables.intervals import Interval
 
 
-def written(levels: Levels) -> str:
+def levels_text(levels: Levels) -> str:
     return "(" + ", ".join(map(str, levels)) + ")"
 
 
@@ -24,13 +24,13 @@ class Step:
     Attributes
     ----------
     move : {'start', 'refine', 'coarsen'}
-        "start", "refine" or "coarsen".
+        Whether the search began here, or made one attribute a level finer or coarser.
     levels : tuple[int, ...]
         The combination that it moved to.
     score : int
         How far that is from being acceptable.
     tried : tuple[tuple[tuple[int, ...], int], ...]
-        Each combination that it weighed, with its score.
+        Each combination that it considered, with its score.
     """
 
     move: Literal["start", "refine", "coarsen"]
@@ -50,7 +50,7 @@ class ScaleResult(Result):
     keeps : str
         What an acceptable combination keeps, in words.
     at : int or None
-        The object of a local answer.
+        The object, from 0, that a local answer is about. It is None for a global one.
     """
 
     attributes: tuple[str, ...]
@@ -61,7 +61,7 @@ class ScaleResult(Result):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Scale(ScaleResult):
-    """One combination.
+    """One combination of levels, with what is proved about it.
 
     Attributes
     ----------
@@ -79,7 +79,7 @@ class Scale(ScaleResult):
     lower_bound : int or Fraction or None
         No acceptable combination costs less.
     sample : tuple[int, ...]
-        The objects of a meet of local optima.
+        The objects that `meet_of_local_optima` optimized for.
     """
 
     levels: Levels
@@ -98,17 +98,19 @@ class Scale(ScaleResult):
 
     def summary(self) -> str:
         if self.stopped:
-            return f"{written(self.levels)} is the best found, not proved cheapest{self.caveat}"
+            return f"{levels_text(self.levels)} is the best found, not proved cheapest{self.caveat}"
         verdict = "optimal" if self.optimal else "acceptable, but not optimal"
-        return f"{written(self.levels)} is {verdict if self.acceptable else 'not acceptable'}"
+        return f"{levels_text(self.levels)} is {verdict if self.acceptable else 'not acceptable'}"
 
     def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        rows = self._rows()
-        levels = [f"{markup.printable(name)}@{at}{': ' * bool(cut)}{cut}" for name, at, cut in rows]
+        levels = [
+            f"{markup.printable(name)}@{level}" + (f": {intervals}" if intervals else "")
+            for name, level, intervals in self._rows()
+        ]
         return [*self._verdict(), *markup.listing(levels, most)]
 
     def _blocks(self) -> Iterable[Block]:
-        header = ["attribute", "level", "intervals"][: 2 + bool(self.intervals)]
+        header = ["attribute", "level", "intervals"] if self.intervals else ["attribute", "level"]
         grid = layout.first_rows(header, self._rows(), lambda row: row[: len(header)])
         return [*map(Line, self._verdict()), *grid]
 
@@ -173,7 +175,7 @@ class Scales(ScaleResult, Sequence[Scale]):
 
     def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
         order = f"Levels of: {', '.join(map(markup.printable, self.attributes))}"
-        return [f"Keeps: {self.keeps}", order, *markup.listing(self.levels, most, written)]
+        return [f"Keeps: {self.keeps}", order, *markup.listing(self.levels, most, levels_text)]
 
     def _blocks(self) -> Iterable[Block]:
         return [
@@ -194,7 +196,7 @@ class ScaleCheck(ScaleResult):
     levels : tuple[int, ...]
         A combination: one level for each attribute, from 1.
     verdict : {'too coarse', 'too fine', 'optimal'}
-        "too coarse", "too fine" or "optimal".
+        It is "too coarse" if not acceptable, and "too fine" if a coarser one is acceptable too.
     witness : tuple[int, int] or None
         If it is too coarse, two objects that it leaves together.
     coarser : tuple[int, ...] or None
@@ -216,32 +218,23 @@ class ScaleCheck(ScaleResult):
         return self.verdict == "optimal"
 
     def summary(self) -> str:
-        return f"{written(self.levels)} is {self.verdict}"
+        return f"{levels_text(self.levels)} is {self.verdict}"
 
     def lines(
         self,
         most: int | None = markup.SHOWN,
         rows: Callable[[Pair], str] = "objects {0[0]} and {0[1]}".format,
     ) -> list[str]:
-        """The evidence in words.
-
-        Parameters
-        ----------
-        most : int or None, default 20
-            How many items of each list to show, or None for all.
-        rows : callable, default 'objects {0[0]} and {0[1]}'.format
-            Spells a pair of objects.
-
-        Returns
-        -------
-        list[str]
-            The lines.
-        """
+        """The evidence in words, with each pair of objects spelled by `rows`."""
         lines = [f"To keep: {self.keeps}"]
         if self.witness:
             lines.append(f"It does not tell {rows(self.witness)} apart, and must.")
         if self.coarser:
-            lines.append(f"{written(self.coarser)} is coarser, and optimal.")
+            lines.append(f"{levels_text(self.coarser)} is coarser, and optimal.")
         for name, pair in self.witnesses.items():
             lines.append(f"A coarser {markup.printable(name)} would not tell {rows(pair)} apart.")
         return lines
+
+
+Combination: TypeAlias = Iterable[int] | Scale | ScaleCheck
+"""One level for each attribute, as numbers from 1 or as a result that holds them."""

@@ -1,7 +1,7 @@
 """The paper's three significances: how far a combination is from being acceptable.
 
-All three count what is left of the pairs in conflict. Those are held as the packed matrix
-M_K ∧ ∼M_d or, where n² bits are too many, as a partition. Both give the same scores.
+All three count the conflicts: pairs that must be told apart and are not. Those are held as the
+packed matrix M_K ∧ ∼M_d or, where n² bits are too many, as a partition. Both give the same scores.
 """
 
 from collections.abc import Callable, Iterable
@@ -14,6 +14,7 @@ import numpy as np
 from logicred.errors import unknown
 from logicred.multiscale.matrices import BooleanMatrix
 from logicred.multiscale.requirements import Requirement, consistency, requirement_for
+from logicred.multiscale.results import Combination
 from logicred.multiscale.table import MultiScaleTable
 from logicred.sets.bitsets import Integers
 from logicred.tables.column import Column
@@ -22,7 +23,7 @@ from logicred.tables.partition import Conflicts
 Method: TypeAlias = Literal["auto", "matrices", "partitions"]
 
 METHODS = ("auto", "matrices", "partitions")
-_KEPT_MATRICES = 64
+_CACHED_MATRICES = 64
 _MATRIX_OBJECTS = 1000  # past this, partitions are quicker
 
 
@@ -88,7 +89,8 @@ def coarsest_score(
 ) -> Score:
     """The conflicts at the coarsest combination.
 
-    They count as ordered pairs or, at an object, as other objects or `by_class` as their classes.
+    Globally the score counts ordered pairs. At an object it counts the objects in conflict with it
+    or, if `by_class`, their classes.
     """
     if method not in METHODS:
         raise unknown("method", method, METHODS)
@@ -109,17 +111,17 @@ def coarsest_score(
 
 def _relations(rows: Integers | slice) -> Callable[[Column], BooleanMatrix]:
     """A search asks for each attribute's next level again and again, so recent ones are kept."""
-    return lru_cache(_KEPT_MATRICES)(lambda column: BooleanMatrix.of_equality(column.codes, rows))
+    return lru_cache(_CACHED_MATRICES)(lambda column: BooleanMatrix.of_equality(column.codes, rows))
 
 
-def significance(scaled: MultiScaleTable, levels: Iterable[int], *, method: Method = "auto") -> int:
+def significance(scaled: MultiScaleTable, levels: Combination, *, method: Method = "auto") -> int:
     """sig(K): the ordered pairs of different classes that the combination leaves together.
 
     Parameters
     ----------
     scaled : MultiScaleTable
-        The multi-scale table.
-    levels : Iterable[int]
+        The table with the levels of its attributes.
+    levels : Iterable[int] or Scale
         A combination: one level for each attribute, from 1.
     method : str, default 'auto'
         Whether the count comes from Boolean "matrices" or from "partitions". It is the same.
@@ -134,23 +136,23 @@ def significance(scaled: MultiScaleTable, levels: Iterable[int], *, method: Meth
     Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
     Definitions 11, 13 and 17.
     """
-    top = coarsest_score(scaled, consistency(scaled, None), method)
-    return top.split_by(scaled.at(levels).columns).value()
+    coarsest = coarsest_score(scaled, consistency(scaled, None), method)
+    return coarsest.split_by(scaled.at(levels).columns).value()
 
 
 def local_significance(
-    scaled: MultiScaleTable, levels: Iterable[int], at: int, *, method: Method = "auto"
+    scaled: MultiScaleTable, levels: Combination, at: int, *, method: Method = "auto"
 ) -> int:
     """sig(x, K): the objects of other classes in an object's block.
 
     Parameters
     ----------
     scaled : MultiScaleTable
-        The multi-scale table.
-    levels : Iterable[int]
+        The table with the levels of its attributes.
+    levels : Iterable[int] or Scale
         A combination: one level for each attribute, from 1.
     at : int
-        The object, from 0.
+        The object whose block is scored, by its position from 0.
     method : str, default 'auto'
         Whether the count comes from Boolean "matrices" or from "partitions". It is the same.
 
@@ -164,23 +166,23 @@ def local_significance(
     Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
     Definitions 11, 13 and 17.
     """
-    top = coarsest_score(scaled, consistency(scaled, at), method)
-    return top.split_by(scaled.at(levels).columns).value()
+    coarsest = coarsest_score(scaled, consistency(scaled, at), method)
+    return coarsest.split_by(scaled.at(levels).columns).value()
 
 
 def generalized_significance(
-    scaled: MultiScaleTable, levels: Iterable[int], at: int, *, method: Method = "auto"
+    scaled: MultiScaleTable, levels: Combination, at: int, *, method: Method = "auto"
 ) -> int:
     """SIG(x, K): the classes in an object's block that it does not have at the finest levels.
 
     Parameters
     ----------
     scaled : MultiScaleTable
-        The multi-scale table.
-    levels : Iterable[int]
+        The table with the levels of its attributes.
+    levels : Iterable[int] or Scale
         A combination: one level for each attribute, from 1.
     at : int
-        The object, from 0.
+        The object whose block is scored, by its position from 0.
     method : str, default 'auto'
         Whether the count comes from Boolean "matrices" or from "partitions". It is the same.
 
@@ -194,5 +196,5 @@ def generalized_significance(
     Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
     Definitions 11, 13 and 17.
     """
-    top = coarsest_score(scaled, requirement_for(scaled, None, at), method, by_class=True)
-    return top.split_by(scaled.at(levels).columns).value()
+    coarsest = coarsest_score(scaled, requirement_for(scaled, None, at), method, by_class=True)
+    return coarsest.split_by(scaled.at(levels).columns).value()

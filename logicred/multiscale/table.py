@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from logicred.discretization.cuts import binned
-from logicred.errors import InputError
-from logicred.multiscale.bins import by_recipe, on_new_rows
+from logicred.errors import InputError, require_count
+from logicred.multiscale.bins import deviation_levels, level_on_new_rows
 from logicred.runtime import deadline, markup
 from logicred.tables.column import Column
 from logicred.tables.frames import decision_of
@@ -19,7 +19,7 @@ from logicred.tables.table import DecisionTable, Missing, require_table
 from logicred.tables.vocabulary import in_terms_of
 
 if TYPE_CHECKING:
-    from logicred.multiscale.results import Scale
+    from logicred.multiscale.results import Combination
 
 Levels: TypeAlias = tuple[int, ...]
 
@@ -61,7 +61,7 @@ class MultiScaleTable:
         missing: Missing = "value",
         unlabelled: str = "stop",
     ) -> "MultiScaleTable":
-        """A table from lists.
+        """A table from the cells of every level.
 
         Parameters
         ----------
@@ -73,11 +73,6 @@ class MultiScaleTable:
             Whether a missing cell is one more "value", matches "any", or makes its row "drop".
         unlabelled : str, default 'stop'
             Whether a row without a decision makes the reading "stop", or is to "drop".
-
-        Returns
-        -------
-        MultiScaleTable
-            The table.
         """
         columns = []
         for name, scale in levels.items():
@@ -93,18 +88,7 @@ class MultiScaleTable:
 
     @classmethod
     def from_table(cls, table: DecisionTable) -> "MultiScaleTable":
-        """From columns named ``score@1``, ``score@2`` and so on. Any other has one level.
-
-        Parameters
-        ----------
-        table : DecisionTable
-            The decision table.
-
-        Returns
-        -------
-        MultiScaleTable
-            The table.
-        """
+        """A table from columns named ``score@1``, ``score@2``, ... Any other has one level."""
         require_table(table)
         found: dict[str, list[tuple[int, Column]]] = {}
         for column in table.columns:
@@ -130,15 +114,11 @@ class MultiScaleTable:
         Parameters
         ----------
         table : DecisionTable
-            The decision table.
+            The rows, whose values become level 1.
         hierarchies : Mapping[str, Sequence[Mapping[Hashable, Hashable]]]
             For some attributes, one mapping per level from the values of the level before.
-
-        Returns
-        -------
-        MultiScaleTable
-            The table.
         """
+        require_table(table)
         scales = [[column] for column in table.columns]
         for name, mappings in hierarchies.items():
             scale = scales[position_of(name, table.attributes)]
@@ -164,15 +144,11 @@ class MultiScaleTable:
         Parameters
         ----------
         table : DecisionTable
-            The decision table.
+            The rows, whose raw numbers become level 1.
         cuts : Mapping[str, Sequence[Sequence[float]]]
             For some attributes, the cut points of each level above the raw numbers.
-
-        Returns
-        -------
-        MultiScaleTable
-            The table.
         """
+        require_table(table)
         scales = [[column] for column in table.columns]
         for name, levels in cuts.items():
             scale = scales[position_of(name, table.attributes)]
@@ -191,17 +167,13 @@ class MultiScaleTable:
         Parameters
         ----------
         table : DecisionTable
-            The decision table.
+            The rows, whose raw values become level 1. A column of names keeps that one level.
         ddof : int, default 1
             The degrees of freedom that the standard deviation leaves out.
-
-        Returns
-        -------
-        MultiScaleTable
-            The table.
         """
         require_table(table)
-        return cls._of(table, [by_recipe(column, ddof) for column in table.columns])
+        require_count("ddof", ddof)
+        return cls._of(table, [deviation_levels(column, ddof) for column in table.columns])
 
     @classmethod
     def _of(cls, table: DecisionTable, scales: Sequence[Sequence[Column]]) -> "MultiScaleTable":
@@ -222,66 +194,31 @@ class MultiScaleTable:
         return tuple(map(len, self.scales))
 
     def droppable(self) -> "MultiScaleTable":
-        """With one more level for each attribute, at which it is constant, as if dropped.
-
-        Returns
-        -------
-        MultiScaleTable
-            The table.
-        """
+        """A copy with a constant top level for each attribute, which stands for dropping it."""
         zeros = np.zeros(len(self), np.int32)
-        topped = [(*scale, Column(scale[0].name, zeros, ("*",))) for scale in self.scales]
-        return self._of(self.finest, topped)
+        with_constant = [(*scale, Column(scale[0].name, zeros, ("*",))) for scale in self.scales]
+        return self._of(self.finest, with_constant)
 
-    def at(self, levels: "Iterable[int] | Scale") -> DecisionTable:
-        """The ordinary decision table of one combination.
-
-        Parameters
-        ----------
-        levels : Iterable[int] or Scale
-            A combination: one level for each attribute, from 1.
-
-        Returns
-        -------
-        DecisionTable
-            The table.
-        """
-        plain = levels if isinstance(levels, Iterable) else getattr(levels, "levels", ())
-        chosen = zip(self.scales, self.checked(plain), strict=True)
+    def at(self, levels: "Combination") -> DecisionTable:
+        """The ordinary decision table at one level for each attribute, counted from 1."""
+        chosen = zip(self.scales, self.checked(levels), strict=True)
         return replace(self.finest, columns=tuple(scale[level - 1] for scale, level in chosen))
 
     def apply(self, table: DecisionTable) -> "MultiScaleTable":
-        """The same levels on other rows, such as held-out ones.
-
-        Parameters
-        ----------
-        table : DecisionTable
-            The rows, with their raw values.
-
-        Returns
-        -------
-        MultiScaleTable
-            The new rows at every level.
-        """
+        """The same levels on other rows with raw values, such as held-out ones."""
         require_table(table)
         own = {column.name: column for column in table.select(self.attributes).columns}
         own = {scale[0].name: in_terms_of(scale[0], own[scale[0].name]) for scale in self.scales}
         if table.decision_column and (first := self.finest.decision_column):
             table = replace(table, decision_column=in_terms_of(first, table.decision_column))
         scales = [
-            [on_new_rows(own[scale[0].name], scale[0], level) for level in scale]
+            [level_on_new_rows(own[scale[0].name], scale[0], level) for level in scale]
             for scale in self.scales
         ]
         return self._of(table, scales)
 
     def flat(self) -> DecisionTable:
-        """Every level as a column of its own, named as `from_table` reads them.
-
-        Returns
-        -------
-        DecisionTable
-            The table.
-        """
+        """A table with every level as a column of its own, named as `from_table` reads them."""
         columns = tuple(
             replace(column, name=f"{column.name}@{level}")
             for scale in self.scales
@@ -289,20 +226,14 @@ class MultiScaleTable:
         )
         return replace(self.finest, columns=columns)
 
-    def checked(self, levels: Iterable[int]) -> Levels:
-        """A combination, or an error if the table has no such levels.
-
-        Parameters
-        ----------
-        levels : Iterable[int]
-            A combination: one level for each attribute, from 1.
-
-        Returns
-        -------
-        tuple[int, ...]
-            The levels.
-        """
-        chosen = tuple(levels)
+    def checked(self, levels: "Combination") -> Levels:
+        """The levels of a list or a result as a tuple, or an error if the table lacks them."""
+        if getattr(levels, "attributes", self.attributes) != self.attributes:
+            raise InputError("This result is about other attributes than the multi-scale table's.")
+        given = getattr(levels, "levels", levels)
+        chosen = tuple(given) if isinstance(given, Iterable) else ()
+        if any(isinstance(each, tuple) for each in chosen):
+            raise InputError("These are several combinations. Give one of them, as in found[0].")
         if len(chosen) != len(self.scales):
             raise InputError(f"Give one level for each of {markup.braces(self.attributes)}.")
         for name, level, top in zip(self.attributes, chosen, self.coarsest, strict=True):

@@ -45,6 +45,8 @@ class Bireduct:
     attributes: tuple[str, ...]
     objects: tuple[int, ...]
 
+    is_one_set = True
+
     def __str__(self) -> str:
         count = markup.counted(len(self.objects), "object")
         return f"{markup.braces(self.attributes)} on {count}: {_some(self.objects)}"

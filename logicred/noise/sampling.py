@@ -12,7 +12,7 @@ from logicred.kinds.criterion import Criterion
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
 from logicred.kinds.local import ObjectLocal, ThetaTargets
-from logicred.referee.auditing import claimed_sets
+from logicred.referee.claims import Claimed, claimed_sets, question_of
 from logicred.referee.verification import reduct_inside
 from logicred.runtime import deadline, layout, markup
 from logicred.runtime.deadline import attempt
@@ -20,9 +20,8 @@ from logicred.runtime.layout import Block
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.solving.results import Result
-from logicred.solving.subject import claimed_kind, setting_of
+from logicred.solving.subject import setting_of
 from logicred.tables.cells import Exact, threshold
-from logicred.tables.names import Names
 from logicred.tables.table import DecisionTable
 
 
@@ -74,7 +73,7 @@ class Stability(Result):
 
 
 def stability(
-    table: DecisionTable, claims: Iterable[Names], kind: Kind | None = None, *, samples: int = 100,
+    table: DecisionTable, claims: Claimed, kind: Kind | None = None, *, samples: int = 100,
     share: Exact = 0.8, seed: int = 0, timeout: float | None = None, jobs: int | None = None,
 ) -> Stability:  # fmt: skip
     """For each set, the share of random subtables in which it is a reduct.
@@ -113,7 +112,8 @@ def stability(
     >>> stability(table, [["a1"]]).shares
     {('a1',): Fraction(1, 1)}
     """
-    kind = kind_for(table, claimed_kind(table, claims, kind))  # which fixes its scales
+    table, kind = question_of(table, claims, kind)
+    kind = kind_for(table, kind)  # which fixes its scales
     if isinstance(kind, ObjectLocal | ThetaTargets):
         raise InputError(
             f"The kind {kind.name} names objects, which a subtable may lack. Choose another `kind`."

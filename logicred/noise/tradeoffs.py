@@ -42,6 +42,8 @@ class TradeoffStep:
     loss: Number
     optimal: bool
 
+    is_one_set = True
+
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Tradeoff(Listing[TradeoffStep]):

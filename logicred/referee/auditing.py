@@ -1,14 +1,16 @@
-"""Judge many claims about one table: listed reducts, a core, and that the list is whole."""
+"""Judge many claims about one table: sets, a core, and whatever else a result of ours asserts."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Any
 
-from logicred.discernibility.function import DiscernibilityFunction, dimacs_clause, dimacs_names
-from logicred.engines import sat
 from logicred.errors import InputError, advising
 from logicred.kinds.kind import Kind
+from logicred.referee import assertions
+from logicred.referee.assertions import Assertion
+from logicred.referee.claims import Claimed, Claims, claims_of, question_of, under
 from logicred.referee.verification import (
     SEARCH_SECONDS,
     Timeout,
@@ -18,17 +20,17 @@ from logicred.referee.verification import (
     shortest_sentence,
 )
 from logicred.runtime import deadline, markup
-from logicred.runtime.deadline import Deadline, attempt
+from logicred.runtime.deadline import Deadline, Stop, attempt
 from logicred.runtime.layout import Block, Line, Tabular
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
-from logicred.sets.clauses import core_of
-from logicred.solving.reduction import core as true_core
-from logicred.solving.reduction import discernibility_function, reducts
-from logicred.solving.results import Result
-from logicred.solving.subject import Subject, claimed_kind, criterion_of, setting_of
+from logicred.solving import reduction
+from logicred.solving.enumerated import ReductCount, Reducts
+from logicred.solving.minimum import MinimumReduct
+from logicred.solving.results import Filters, Result
+from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
+from logicred.tables.cells import Exact
 from logicred.tables.names import Names, attribute_set
-from logicred.tables.table import DecisionTable
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -48,9 +50,13 @@ class Audit(Result):
     core : tuple[str, ...] or None
         The true core, if one was claimed.
     exhaustive : bool or None
-        Whether the claims hold every reduct.
+        Whether the claims hold every reduct that meets their filters or, for a minimum, every
+        cheapest one.
     missing_reduct : tuple[str, ...] or None
-        A reduct that they lack.
+        A reduct that a list lacks.
+    assertions : tuple[Assertion, ...]
+        The verdict on each thing that was claimed beyond the sets: the core, completeness, counts,
+        filters, a cost, a lower bound and optimality.
     """
 
     verifications: tuple[Verification, ...]
@@ -60,6 +66,7 @@ class Audit(Result):
     core: tuple[str, ...] | None = None
     exhaustive: bool | None = None
     missing_reduct: tuple[str, ...] | None = None
+    assertions: tuple[Assertion, ...] = ()
 
     @property
     def core_is_right(self) -> bool | None:
@@ -70,32 +77,31 @@ class Audit(Result):
     def refuted(self) -> bool:
         """Whether any claim was shown to be false."""
         wrong = any(each.verdict != "reduct" for each in self.verifications)
-        return wrong or self.core_is_right is False or self.exhaustive is False
+        return wrong or any(each.holds is False for each in self.assertions)
+
+    @property
+    def undecided(self) -> bool:
+        """Whether any claim was neither confirmed nor refuted."""
+        return bool(self.stopped) or any(each.holds is None for each in self.assertions)
 
     def summary(self) -> str:
-        verdicts = Counter(map(_verdict, self.verifications))
-        tally = ", ".join(
-            markup.counted(count, verdict, "" if verdict.endswith("reduct") else verdict)
-            for verdict, count in sorted(verdicts.items())
-        )
-        claims = markup.counted(len(self.verifications), "claim")
-        return f"{claims}{': ' * bool(tally)}{tally}{self.caveat}"
+        parts = []
+        if self.verifications:
+            verdicts = Counter(map(_verdict, self.verifications))
+            tally = ", ".join(
+                markup.counted(count, verdict, "" if verdict.endswith("reduct") else verdict)
+                for verdict, count in sorted(verdicts.items())
+            )
+            parts.append(f"{markup.counted(len(self.verifications), 'claim')}: {tally}")
+        if self.assertions:
+            words = {True: "true", False: "false", None: "undecided"}
+            outcomes = Counter(words[each.holds] for each in self.assertions)
+            tally = ", ".join(f"{count} {word}" for word, count in sorted(outcomes.items()))
+            parts.append(f"{markup.counted(len(self.assertions), 'assertion')}: {tally}")
+        return ("; ".join(parts) or "No claim was judged") + self.caveat
 
     def lines(self, most: int | None = markup.SHOWN, first: int = 0) -> Iterable[str]:
-        """A table of the claims, in order, and then the findings.
-
-        Parameters
-        ----------
-        most : int or None, default 20
-            How many claims to show, or None for all. Refuted ones are the last to be left out.
-        first : int, default 0
-            The number of the first claim, if they have no names.
-
-        Returns
-        -------
-        Iterable[str]
-            The lines.
-        """
+        """Up to `most` claims, refuted ones preferred, numbered from `first`; then findings."""
         for block in self._claims(most, first):
             yield from (f"  {line}" for line in block.text())
         yield from self.findings()
@@ -115,27 +121,20 @@ class Audit(Result):
             ]
             for at in sorted(shown)
         ]
-        grid = Tabular(["claim", "verdict", "gap", "attributes"], rows)
-        more = len(judged) - len(rows)
-        return [*[grid] * bool(rows), *[Line(f"... and {more:,} more")] * bool(more)]
+        blocks: list[Block] = []
+        if rows:
+            blocks.append(Tabular(["claim", "verdict", "gap", "attributes"], rows))
+        if len(judged) > len(rows):
+            blocks.append(Line(f"... and {len(judged) - len(rows):,} more"))
+        return blocks
 
     def findings(self) -> list[str]:
-        """What was found about the table and the list as a whole.
-
-        Returns
-        -------
-        list[str]
-            One sentence for each.
-        """
-        lines = []
-        if self.minimum_bounds:
-            lines.append(shortest_sentence(self.minimum_bounds))
-        if self.core is not None:
-            verdict = "right" if self.core_is_right else "wrong"
-            lines.append(f"The claimed core is {verdict}: the core is {markup.braces(self.core)}.")
-        if self.missing_reduct is not None:
-            lines.append(f"A reduct is missing: {markup.braces(self.missing_reduct)}")
-        return lines + ["No reduct is missing."] * bool(self.exhaustive)
+        """A sentence for the shortest reduct and for each assertion, and on what was not asked."""
+        lines = [shortest_sentence(self.minimum_bounds)] if self.minimum_bounds else []
+        lines += [each.sentence for each in self.assertions]
+        if self.verifications and all(each.about != "complete" for each in self.assertions):
+            lines.append("It was not claimed, and not checked, that no reduct is missing.")
+        return lines
 
     def _columns(self) -> dict[str, Any]:
         judged = self.verifications
@@ -151,52 +150,55 @@ def _verdict(judged: Verification) -> str:
     return "with a higher degree" if judged.raises_degree else judged.verdict
 
 
-@dataclass(frozen=True, repr=False)
-class Certificate:
-    """Evidence for an outside checker that no reduct is missing.
-
-    Attributes
-    ----------
-    dimacs : str
-        A formula whose models would be missing reducts.
-    proof : str or None
-        A DRUP proof that it has none, or None if a reduct is missing.
-    """
-
-    dimacs: str
-    proof: str | None
-
-
 def audit(
     table: Subject,
-    claims: Iterable[Names] | Mapping[str, Names],
+    claims: Claimed,
     kind: Kind | None = None,
     *,
     core: Names | None = None,
     exhaustive: bool = False,
     minimum: bool = True,
+    max_size: int | None = None,
+    include: Names | None = None,
+    exclude: Names | None = None,
+    costs: Mapping[str, Exact] | None = None,
     timeout: Timeout = "auto",
     jobs: int | None = None,
 ) -> Audit:
-    """Verify each claimed reduct and, on request, a claimed core and that no reduct is missing.
+    """Verify each claimed reduct, and everything else that the claims assert.
+
+    A result of ours is judged as what it claims to be, under its own filters and costs. So a list
+    that is marked complete is searched for a missing reduct, and a minimum for a cheaper one.
 
     Parameters
     ----------
     table : DecisionTable or DiscernibilityFunction
         A table, or the clauses of one.
-    claims : Iterable[str, int or iterable of them]
-        The claimed reducts, each a list of attributes. In a dict, they have names.
+    claims : Iterable[str, int or iterable of them], result or Claims
+        The claimed reducts, each a list of attributes, which have names if they come in a dict. Or
+        a list, a count or a minimum of ours, as a result or from `read_claims`.
     kind : Kind, optional
         What to keep. By default that of a result that is given as the claims, and otherwise the
         positive region or, without a decision, the blocks.
     core : str, int or iterable of them, optional
-        A claimed core.
+        The attributes that are said to be in every reduct.
     exhaustive : bool, default False
-        Whether to check that the claims hold every reduct.
+        Whether to check that no reduct is missing, even if the claims do not say so. For a
+        minimum, that means no cheapest reduct.
     minimum : bool, default True
-        Whether to seek the shortest reduct too, for each claim's gap to it.
+        Whether to seek the shortest reduct too, for each claim's gap to it. Without this search, a
+        claim of optimality stays undecided.
+    max_size : int, optional
+        The claims are about reducts of at most so many attributes. This and the next three say
+        what a file does not record, or replace what it does.
+    include : str, int or iterable of them, optional
+        The claims are about reducts that hold all these attributes.
+    exclude : str, int or iterable of them, optional
+        The claims are about reducts that hold none of these attributes.
+    costs : Mapping[str, number or str], optional
+        The costs that a claimed minimum was found under. Any other attribute costs 1.
     timeout : float or 'auto' or None, default 'auto'
-        The time limit of the whole call in seconds, or None. "auto" gives each of the two searches
+        The time limit of the whole call in seconds, or None. "auto" gives each search
         ten seconds, and the verdicts all that they need.
     jobs : int, optional
         How many threads to use. By default every core.
@@ -204,126 +206,168 @@ def audit(
     Returns
     -------
     Audit
-        What was settled in time.
+        The verdicts. The claims are confirmed if it is neither `refuted` nor `undecided`.
 
     Examples
     --------
-    >>> table = DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1])
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1])
     >>> report = audit(table, [["a1"], ["a1", "a2"]], exhaustive=True)
     >>> [each.verdict for each in report.verifications], report.missing_reduct
     (['reduct', 'superreduct'], ('a2',))
     """
-    kind, names = claimed_kind(table, claims, kind), table.attributes
+    end, names = Deadline(None if timeout == "auto" else timeout), table.attributes
+    table, kind = question_of(table, claims, kind)
     labels = tuple(map(str, claims)) if isinstance(claims, Mapping) else ()
-    sets = claimed_sets(names, claims)
-    claimed = None if core is None else bitsets.names_of(attribute_set(core, names), names)
-    result = Audit(verifications=(), names=labels, claimed_core=claimed, **setting_of(table, kind))
+    claimed = under(claims_of(claims, names), names, max_size, include, exclude, costs)
+    if exhaustive:
+        claimed = _said_to_be_complete(claimed)
+    cores = [] if claimed.core is None else [tuple(claimed.core)]
+    if core is not None:
+        cores.insert(0, bitsets.names_of(attribute_set(core, names), names))
+    if claimed.is_empty and not cores:
+        raise InputError("There is nothing to judge. Give at least one claim, or a `core`.")
+
+    def seconds() -> float:
+        return SEARCH_SECONDS if timeout == "auto" else end.seconds_left
+
+    setting: dict[str, Any] = {"kind": kind, "missing": table.missing, "notes": ()}
     judged: list[Verification] = []
-    end = Deadline(None if timeout == "auto" else timeout)
+    found, bounds = _Searches(), None
     with attempt(None) as ending, Workers(jobs):
         with end:
-            criterion = criterion_of(table, kind)
-            for chosen in sets:
-                deadline.check(f"{len(judged):,} of {len(sets):,} claims judged")
-                judged.append(judge(table, kind, criterion, chosen))
-            if claimed is not None:
-                result = replace(result, core=true_core(table, kind))
+            kind = kind_of(table, kind)
+            setting, criterion = setting_of(table, kind), criterion_of(table, kind)
+            for each in claimed.reducts:
+                deadline.check(f"{len(judged):,} of {len(claimed.reducts):,} claims judged")
+                judged.append(judge(table, kind, criterion, attribute_set(each, names)))
+            if cores:
+                found.core = reduction.core(table, kind)
+        _search_lists(table, kind, claimed, found, seconds)
+        for claim in claimed.minima if minimum else ():
+            found.minima.append(assertions.seek_minimum(table, kind, claim, seconds()))
         if minimum and judged:
-            seconds = SEARCH_SECONDS if timeout == "auto" else end.seconds_left / (1 + exhaustive)
-            result = replace(result, minimum_bounds=minimum_bounds(table, kind, judged, seconds))
-        if exhaustive:
-            with Deadline(SEARCH_SECONDS) if timeout == "auto" else end:
-                absent = _missing_reduct(table, kind, judged)
-            result = replace(result, exhaustive=absent is None, missing_reduct=absent)
-    bounded = tuple(replace(each, minimum_bounds=result.minimum_bounds) for each in judged)
-    return ending.deliver(replace(result, verifications=bounded, stopped=ending.stopped))
+            bounds = minimum_bounds(table, kind, judged, found.minima, seconds())
+    verdicts = [assertions.judge_core(each, found.core) for each in dict.fromkeys(cores)]
+    verdicts += _assertions(claimed, found)
+    stopped = ending.stopped
+    if any(each.holds is None for each in verdicts):
+        stopped = stopped or found.stopped
+        setting["notes"] = (*setting["notes"], *_ways_to_decide(claimed, minimum, stopped))
+    complete = [each.holds for each in verdicts if each.about == "complete"]
+    report = Audit(
+        verifications=tuple(replace(each, minimum_bounds=bounds) for each in judged),
+        names=labels,
+        minimum_bounds=bounds,
+        claimed_core=cores[0] if cores else None,
+        core=found.core,
+        exhaustive=complete[0] if complete else None,
+        missing_reduct=_absent(claimed, found.alike) or _absent(claimed, found.listed),
+        assertions=tuple(verdicts),
+        stopped=stopped,
+        **setting,
+    )
+    return ending.deliver(report)
 
 
-def completeness_certificate(
-    table: DecisionTable,
-    claims: Iterable[Names],
-    kind: Kind | None = None,
-    *,
-    timeout: float | None = None,
-    jobs: int | None = None,
-) -> Certificate:
-    """Evidence for an outside checker that no reduct is missing.
+@dataclass
+class _Searches:
+    """Our own answers to the claims' questions, as far as time allowed.
 
-    The formula says that a set meets every clause of the table and contains no claim that is a true
-    reduct. A comment before each table clause names its two data rows, counted from 1.
-
-    Parameters
-    ----------
-    table : DecisionTable
-        The decision table.
-    claims : Iterable[str, int or iterable of them]
-        The claimed reducts, each a list of attributes.
-    kind : Kind, optional
-        What to keep. By default that of a result that is given as the claims, and otherwise the
-        positive region or, without a decision, the blocks.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
-
-    Returns
-    -------
-    Certificate
-        The formula and its proof.
-
-    Raises
-    ------
-    OutOfTime
-        If the time limit passes.
-
-    Examples
-    --------
-    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
-    >>> completeness_certificate(table, [["a2"]]).proof
-    '0\\n'
+    `alike` holds reducts that no filter could have left out of a list whose filters are unknown.
     """
-    kind = claimed_kind(table, claims, kind)
-    sets = claimed_sets(table.attributes, claims)
-    with Deadline(timeout), Workers(jobs):
-        function = discernibility_function(table, kind)
-        listed = [each for each in dict.fromkeys(sets) if _is_minimal_model(function, each)]
-        steps = sat.refutation(function.packed, bitsets.pack(listed, len(table.columns)))
-    proof = None if steps is None else "\n".join(steps) + "\n"
-    return Certificate(_formula(table, function, listed), proof)
+
+    core: tuple[str, ...] | None = None
+    counted: ReductCount | None = None
+    listed: Reducts | None = None
+    alike: Reducts | None = None
+    minima: list[MinimumReduct] = field(default_factory=list)
+
+    @property
+    def stopped(self) -> Stop | None:
+        stops = [each.stopped for each in (self.counted, *self.minima) if each is not None]
+        lists = [each.stopped for each in (self.listed, self.alike) if each is not None]
+        return next(filter(None, stops + [each for each in lists if each != "limit"]), None)
 
 
-def claimed_sets(names: Sequence[str], claims: Iterable[Names] | Mapping[str, Names]) -> list[int]:
-    claims = claims.values() if isinstance(claims, Mapping) else claims
-    claims = list(claims) if isinstance(claims, Iterable) else [""]
-    if any(isinstance(claim, str | int) for claim in claims):
-        raise InputError('Each claim must be a list of attributes, as in [["a", "b"], ["c"]].')
-    return [attribute_set(claim, names) for claim in claims]
+def _said_to_be_complete(claims: Claims) -> Claims:
+    if claims.is_count:
+        raise InputError(
+            "A count lists no reducts, so none can be missing. Leave `exhaustive` out."
+        )
+    if claims.is_minimum and len(claims.minima) == 1:
+        return replace(claims, minima=(replace(claims.minima[0], complete=True),))
+    return replace(claims, complete=True)
 
 
-def _is_minimal_model(function: DiscernibilityFunction, chosen: int) -> bool:
-    deadline.check()
-    met = bitsets.restricted(function.packed, chosen)
-    return bool(bitsets.non_empty(met).all()) and core_of(met) == chosen
+def _search_lists(
+    subject: Subject,
+    kind: Kind | None,
+    claims: Claims,
+    found: _Searches,
+    seconds: Callable[[], float],
+) -> None:
+    def listed(filters: Filters) -> Reducts:
+        # Among one reduct more than there are claims, at least one is not claimed.
+        limit = len(claims.reducts) + 1
+        with advising("Use fewer attributes."):
+            return reduction.reducts(subject, kind, limit=limit, timeout=seconds(), **vars(filters))
+
+    filters = claims.filters or Filters()
+    if claims.is_count:
+        found.counted = reduction.count_reducts(subject, kind, timeout=seconds(), **vars(filters))
+    if claims.complete:
+        found.listed = listed(filters)
+        if claims.filters is None and claims.reducts and _absent(claims, found.listed) is not None:
+            found.alike = listed(_tightest_filters(claims.reducts, subject.attributes))
 
 
-def _missing_reduct(
-    subject: Subject, kind: Kind | None, judged: list[Verification]
-) -> tuple[str, ...] | None:
-    """Of one reduct more than were rightly claimed, one is missing."""
-    listed = {each.attributes for each in judged if each.verdict == "reduct"}
-    with advising("Use fewer attributes."):
-        found = reducts(subject, kind, limit=len(listed) + 1)
-    return next((each for each in found if each not in listed), None)
+def _tightest_filters(sets: list[list[str]], attributes: tuple[str, ...]) -> Filters:
+    uses = Counter(name for each in sets for name in each)
+    return Filters(
+        max(map(len, sets)),
+        tuple(name for name in attributes if uses[name] == len(sets)),
+        tuple(name for name in attributes if not uses[name]),
+    )
 
 
-def _formula(table: DecisionTable, function: DiscernibilityFunction, listed: list[int]) -> str:
-    lines = dimacs_names(table.attributes)
-    lines.append(f"p cnf {len(table.attributes)} {len(function) + len(listed)}")
-    for at, clause in enumerate(bitsets.unpack(function.packed)):
-        if function.witnesses is not None:
-            lines.append(
-                "c rows {} {}".format(*sorted(table.source_rows[function.witnesses[at]] + 1))
-            )
-        lines.append(dimacs_clause(clause))
-    lines += ["c listed reducts", *(dimacs_clause(each, sign=-1) for each in listed)]
-    return "\n".join(lines) + "\n"
+def _absent(claims: Claims, found: Reducts | None) -> tuple[str, ...] | None:
+    claimed = set(map(tuple, claims.reducts))
+    return next((each for each in found or () if each not in claimed), None)
+
+
+def _assertions(claims: Claims, found: _Searches) -> Iterator[Assertion]:
+    yield from assertions.judge_filters(claims.reducts, claims.filters)
+    yield from assertions.judge_counts(claims, found.counted)
+    for claim, best in zip_longest(claims.minima, found.minima):
+        yield from assertions.judge_minimum(claim, best)
+    if claims.complete:
+        yield _judge_completeness(claims, found)
+
+
+def _judge_completeness(claims: Claims, found: _Searches) -> Assertion:
+    reduct = f"reduct{claims.filters or ''}"
+    if (absent := _absent(claims, found.alike)) is not None:
+        return Assertion("complete", False, f"A reduct is missing: {markup.braces(absent)}")
+    if (absent := _absent(claims, found.listed)) is not None:
+        verdict = Assertion("complete", False, f"A {reduct} is missing: {markup.braces(absent)}")
+        return assertions.unless_unrecorded(verdict, "filters" if claims.filters is None else "")
+    if found.listed is not None and found.listed.complete:
+        return Assertion("complete", True, f"No {reduct} is missing.")
+    return assertions.undecided("complete", f"a {reduct} is missing")
+
+
+def _ways_to_decide(claims: Claims, minimum: bool, stopped: Stop | None) -> Iterator[str]:
+    if stopped == "timeout":
+        yield "A longer `timeout` may decide the rest."
+    elif claims.minima and not minimum:
+        yield "Optimality is not judged without the search for the minimum."
+    elif any(each.costs is None for each in claims.minima):
+        yield (
+            "To decide, give the `costs`, `include` and `exclude` that the minimum was found with. "
+            "If there were none, give an empty `include`."
+        )
+    elif claims.filters is None:
+        yield (
+            "To decide, give the `max_size`, `include` and `exclude` that the file was made with. "
+            "If there were none, give an empty `include`."
+        )

@@ -18,7 +18,7 @@ from logicred.tables.table import DecisionTable
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class HeuristicResult(Result):
-    """What a heuristic returns. It always preserves.
+    """The set that a heuristic chose. It always keeps what the kind asks for.
 
     Attributes
     ----------

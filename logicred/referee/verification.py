@@ -11,16 +11,19 @@ from typing import Literal, TypeAlias
 
 from logicred.discernibility.known import KnownClauses
 from logicred.engines.problem import Problem
+from logicred.errors import InputError
 from logicred.kinds.criterion import Criterion, Pair
 from logicred.kinds.kind import Kind
+from logicred.referee.assertions import Assertion, judge_minimum, seek_minimum
+from logicred.referee.claims import ClaimedMinimum, Claims, claims_of, question_of
 from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline, attempt
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.solving.enumeration import Enumeration
-from logicred.solving.minimum import minimum_reduct
-from logicred.solving.results import Result
-from logicred.solving.subject import Subject, claimed_kind, criterion_of, setting_of
+from logicred.solving.minimum import MinimumReduct, minimum_reduct
+from logicred.solving.results import Filters, Result
+from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
 from logicred.tables.losses import Number
 from logicred.tables.names import Names, attribute_set
 from logicred.tables.table import DecisionTable
@@ -40,7 +43,7 @@ class Verification(Result):
     Attributes
     ----------
     attributes : tuple[str, ...]
-        The set.
+        The set that was judged, in column order.
     verdict : str
         "insufficient" if it does not preserve, "superreduct" if a proper subset does too, and
         otherwise "reduct".
@@ -68,10 +71,12 @@ class Verification(Result):
     block_classes : dict[Hashable, int]
         How many of those are in each class.
     reasons : dict[str, str]
-        For such a kind, the cells of each witness and what decides: under the name of its needed
-        attribute, or under "" for an insufficient set.
+        For a kind that compares by distance or order, why each witness pair is not told apart. The
+        key is the needed attribute, or "" for the witness of an insufficient set.
     minimum_bounds : tuple[int, int] or None
         The least and the most that the shortest reduct's size can be, if it was sought.
+    assertions : tuple[Assertion, ...]
+        If the claim was a minimum, the verdicts on its filters, cost, lower bound and optimality.
     """
 
     attributes: tuple[str, ...]
@@ -89,8 +94,14 @@ class Verification(Result):
     block_classes: dict[Hashable, int] = field(default_factory=dict)
     reasons: dict[str, str] = field(default_factory=dict)
     minimum_bounds: tuple[int, int] | None = None
+    assertions: tuple[Assertion, ...] = ()
 
     is_one_set = True
+
+    @property
+    def refuted(self) -> bool:
+        """Whether the set is no reduct, or anything else that was claimed of it is false."""
+        return self.verdict != "reduct" or any(each.holds is False for each in self.assertions)
 
     @property
     def raises_degree(self) -> bool:
@@ -120,6 +131,9 @@ class Verification(Result):
                 f"from {whole} to {own}, and a reduct must keep it"
             )
         verdict = "insufficient" if self.verdict == "insufficient" else f"a {self.verdict}"
+        for holds, word in ((False, "false"), (None, "undecided")):
+            if about := [each.about for each in self.assertions if each.holds is holds]:
+                verdict += f"; {word}: {', '.join(about)}"
         return f"{markup.braces(self.attributes)} is {verdict}"
 
     def lines(
@@ -127,20 +141,7 @@ class Verification(Result):
         most: int | None = markup.SHOWN,
         rows: Callable[[Pair], str] = "objects {0[0]} and {0[1]}".format,
     ) -> list[str]:
-        """The evidence in words.
-
-        Parameters
-        ----------
-        most : int or None, default 20
-            How many items of each list to show, or None for all.
-        rows : callable, default 'objects {0[0]} and {0[1]}'.format
-            Spells a pair of objects.
-
-        Returns
-        -------
-        list[str]
-            The lines.
-        """
+        """The evidence in words, with each pair of objects spelled by `rows`."""
         lines = []
         if self.witness:
             lines.append(f"It does not tell {rows(self.witness)} apart, and must.")
@@ -195,7 +196,7 @@ class Verification(Result):
         if self.minimum_bounds:
             gap = "" if self.gap is None else f" The gap is {self.gap}."
             lines.append(shortest_sentence(self.minimum_bounds) + gap)
-        return lines
+        return lines + [each.sentence for each in self.assertions]
 
 
 def shortest_sentence(bounds: tuple[int, int]) -> str:
@@ -207,7 +208,7 @@ def shortest_sentence(bounds: tuple[int, int]) -> str:
 
 def verify(
     table: Subject,
-    attributes: Names,
+    attributes: Names | Result | Claims,
     kind: Kind | None = None,
     *,
     minimum: bool = True,
@@ -221,12 +222,14 @@ def verify(
     table : DecisionTable or DiscernibilityFunction
         A table, or the clauses of one.
     attributes : str, int or iterable of them
-        The claim: names, positions, a mask, or a result that stands for one set.
+        The claim: names, positions, a mask, or a result that stands for one set. A minimum, also
+        from `read_claims`, is judged with its filters, its cost and its optimality.
     kind : Kind, optional
         What to keep. By default that of a result that is given as the claim, and otherwise the
         positive region or, without a decision, the blocks.
     minimum : bool, default True
-        Whether to seek the shortest reduct too, for the gap to it.
+        Whether to seek the shortest reduct too, for the gap to it. Without this search, a claim
+        of optimality stays undecided.
     timeout : float or 'auto' or None, default 'auto'
         The time limit of the whole call in seconds, or None. "auto" gives the search for the
         minimum ten seconds, and the verdict all that it needs.
@@ -236,7 +239,7 @@ def verify(
     Returns
     -------
     Verification
-        The verdict.
+        Whether the set is insufficient, a superreduct or a reduct, and the rows that show it.
 
     Raises
     ------
@@ -252,24 +255,55 @@ def verify(
     Any of {a1} would.
     The shortest reduct has 1 attribute.
     """
-    kind, pool = claimed_kind(table, attributes, kind), Workers(jobs)
-    chosen = attribute_set(attributes, table.attributes)
-    end = Deadline(None if timeout == "auto" else timeout)
+    end, pool = Deadline(None if timeout == "auto" else timeout), Workers(jobs)
+    chosen, claim = _one_claim(attributes, table.attributes)
+    table, kind = question_of(
+        table, attributes if isinstance(attributes, Result | Claims) else (), kind
+    )
     with end, pool:
+        kind = kind_of(table, kind)
         judged = judge(table, kind, criterion_of(table, kind), chosen)
+
+    def seconds() -> float:
+        return SEARCH_SECONDS if timeout == "auto" else end.seconds_left
+
+    best = None
     with attempt(None) as ending, pool:
         if minimum:
-            seconds = SEARCH_SECONDS if timeout == "auto" else end.seconds_left
-            judged = replace(judged, minimum_bounds=minimum_bounds(table, kind, [judged], seconds))
+            best = None if claim is None else seek_minimum(table, kind, claim, seconds())
+            bounds = minimum_bounds(table, kind, [judged], [best] if best else [], seconds())
+            judged = replace(judged, minimum_bounds=bounds)
+    verdicts = () if claim is None else tuple(judge_minimum(claim, best))
+    stopped = ending.stopped
+    if best is not None and any(each.holds is None for each in verdicts):
+        stopped = stopped or best.stopped
     setting = setting_of(table, kind, judged.attributes)
-    return ending.deliver(replace(judged, stopped=ending.stopped, **setting))
+    return ending.deliver(replace(judged, assertions=verdicts, stopped=stopped, **setting))
+
+
+def _one_claim(
+    claimed: Names | Result | Claims, names: tuple[str, ...]
+) -> tuple[int, ClaimedMinimum | None]:
+    """The one set that is claimed and, if it is a minimum, what else is said of it."""
+    if not isinstance(claimed, Result | Claims):
+        return attribute_set(claimed, names), None
+    claims = claims_of(claimed, names)
+    says_more = claims.core is not None or claims.complete or claims.counts is not None
+    if says_more or not claims.reducts or (len(claims.reducts) > 1 and len(claims.minima) != 1):
+        raise InputError("verify takes one list of names, which this is not. Judge it with audit.")
+    return attribute_set(claims.reducts[0], names), claims.minima[0] if claims.minima else None
 
 
 def minimum_bounds(
-    subject: Subject, kind: Kind | None, judged: list[Verification], timeout: float | None
+    subject: Subject,
+    kind: Kind | None,
+    judged: list[Verification],
+    searched: list[MinimumReduct],
+    timeout: float | None,
 ) -> tuple[int, int]:
-    """Bounds on the size of the shortest reduct, equal if the search finishes."""
-    best = minimum_reduct(subject, kind, timeout=timeout)
+    """Bounds on the size of the shortest reduct, from a search that was `searched` or a new one."""
+    by_size = [each for each in searched if not each.costs and each.filters == Filters()]
+    best = by_size[0] if by_size else minimum_reduct(subject, kind, timeout=timeout)
     found = [best.attributes, subject.attributes, *(each.reduct for each in judged)]
     return int(best.lower_bound or 0), min(len(each) for each in found if each is not None)
 

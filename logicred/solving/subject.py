@@ -8,7 +8,6 @@ from logicred.errors import InputError
 from logicred.kinds.criterion import Criterion, HittingSets
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
-from logicred.solving.results import Result
 from logicred.tables.table import DecisionTable
 
 Subject: TypeAlias = DecisionTable | DiscernibilityFunction
@@ -21,13 +20,6 @@ def kind_of(subject: Subject, kind: Kind | None) -> Kind | None:
     if kind not in (None, subject.kind):
         raise InputError("Clauses already say what to keep, so they take no `kind`.")
     return subject.kind
-
-
-def claimed_kind(subject: Subject, claims: object, kind: Kind | None) -> Kind | None:
-    """The kind to judge by: the one that is named, or else that of the result that is judged."""
-    if kind is None and isinstance(subject, DecisionTable) and isinstance(claims, Result):
-        kind = claims.kind
-    return kind_of(subject, kind)
 
 
 def criterion_of(subject: Subject, kind: Kind | None) -> Criterion:

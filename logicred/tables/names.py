@@ -47,6 +47,8 @@ def listed(keys: Names) -> list[str | int]:
     if isinstance(keys, str | int | np.integer):
         return [keys]
     names = getattr(keys, "attributes", None) if getattr(keys, "is_one_set", False) else keys
+    if names is None and keys is not None:
+        raise InputError(f"This {type(keys).__name__} holds no set of attributes: none was found.")
     if not isinstance(names, Iterable) or hasattr(names, "attributes"):
         raise InputError(
             f"Attributes must be given as one list of names, which a {type(keys).__name__} is not."

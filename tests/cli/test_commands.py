@@ -163,10 +163,8 @@ def test_our_own_output_can_be_audited(tmp_path, form):
     )
     assert (tmp_path / "p.drup").read_text().split("\n")[-2] == "0"
     run("reducts", IRIS, "--format", form, "--output", claims, "--limit", "3")
-    assert (
-        len(answer("verify", IRIS, "--claims", claims, "--exhaustive", status=1)["missing_reduct"])
-        == 3
-    )
+    found = answer("verify", IRIS, "--claims", claims, "--exhaustive", "--include", "", status=1)
+    assert len(found["missing_reduct"]) == 3
 
 
 def test_side_files(tmp_path):

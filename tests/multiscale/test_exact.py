@@ -128,3 +128,31 @@ def test_a_best_scale_that_timed_out_is_not_called_optimal(monkeypatch):
     found = ms.best_scale(ms.MultiScaleTable.from_levels({"a": [[0, 1], [0, 0]]}, [0, 1]))
     assert (found.levels, found.optimal, found.stopped) == ((1,), False, "timeout")
     assert "optimal" not in str(found)
+
+
+@pytest.mark.parametrize("number", [1, 3, 4, 5])
+def test_a_result_is_checked_by_what_it_was_to_keep(number):
+    table = lr.read_table(f"examples/tables/multiscale-table-{number}.csv")
+    scaled = ms.MultiScaleTable.from_table(table)
+    searches = [ms.algorithm_1(scaled), ms.optimal_scale(scaled, lr.Distribution())]
+    for at in range(len(scaled)):
+        searches += [ms.algorithm_2(scaled, at), ms.algorithm_3(scaled, at)]
+    for found in searches:
+        checked = ms.check_scale(scaled, found)
+        assert (checked.optimal, checked.keeps) == (found.optimal, found.keeps)
+        assert (checked.verdict != "too coarse") == found.acceptable
+    with pytest.raises(lr.InputError, match="several"):
+        ms.check_scale(scaled, ms.optimal_scales(scaled))
+
+
+@pytest.mark.parametrize("unit", [5e-324, 2.0**-600, 2.0**600, 2.0**1020])
+def test_levels_of_numbers_do_not_depend_on_their_magnitude(unit):
+    def bins(factor):
+        rows = [[each * factor] for each in (-15, -9, 0, 1, 7, 15)]
+        table = lr.DecisionTable.from_arrays(rows, [0, 0, 1, 1, 0, 1])
+        scaled = ms.MultiScaleTable.from_numeric(table)
+        return [
+            level.cells() for each in (scaled, scaled.apply(table)) for level in each.scales[0][1:]
+        ]
+
+    assert bins(unit) == bins(1.0)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import groupby
 from statistics import fmean
 from typing import Any, TypeAlias
 
@@ -27,7 +28,7 @@ Heuristic: TypeAlias = Callable[[DecisionTable], Any] | Mapping[str, Names]
 
 @dataclass(frozen=True)
 class Entry:
-    """One heuristic on one table. What could not be had is None.
+    """One heuristic on one table. A figure that is not available is None.
 
     Attributes
     ----------
@@ -36,7 +37,7 @@ class Entry:
     heuristic : str
         The heuristic's name.
     attributes : tuple[str, ...] or None
-        Its answer.
+        The attributes that it chose.
     verdict : str or None
         "reduct", "superreduct" or "insufficient".
     minimum_bounds : tuple[int, int] or None
@@ -81,7 +82,7 @@ class Scoreboard(Result):
     Attributes
     ----------
     entries : tuple[Entry, ...]
-        The entries.
+        One for each table and method, in the order in which they ran.
     scoring : str
         What their `accuracy` measures, as it heads its column.
     """
@@ -105,19 +106,17 @@ class Scoreboard(Result):
         return [*self._tabular().text(), *map(markup.printable, self._errors())]
 
     def to_latex(self) -> str:
-        """The table for a paper. It needs the package booktabs.
+        """A tabular environment for a paper. It needs the package booktabs."""
 
-        Returns
-        -------
-        str
-            A tabular environment.
-        """
-        header, rows = (grid := self._tabular()).header, list(grid.rows)
-        lines = [rf"\begin{{tabular}}{{lll{'r' * (len(header) - 3)}}}", r"\toprule"]
-        for at, row in enumerate([header, *rows]):
-            begins = at == 1 or (at > 1 and row[0] != rows[at - 2][0])
-            cells = [row[0] if begins or not at else "", *row[1:]]
-            lines += [r"\midrule"] * begins + [" & ".join(map(markup.latex_text, cells)) + r" \\"]
+        def line(cells: Iterable[object]) -> str:
+            return " & ".join(map(markup.latex_text, cells)) + r" \\"
+
+        grid = self._tabular()
+        columns = "lll" + "r" * (len(grid.header) - 3)
+        lines = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", line(grid.header)]
+        for table, rows in groupby(grid.rows, key=lambda row: row[0]):
+            lines.append(r"\midrule")
+            lines += [line(["" if at else table, *row[1:]]) for at, row in enumerate(rows)]
         return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
 
     def _blocks(self) -> Iterable[Block]:
@@ -161,11 +160,19 @@ class Scoreboard(Result):
 
 
 def compare(
-    heuristics: Mapping[str, Heuristic], tables: Mapping[str, DecisionTable],
-    kind: Kind | None = None, *, estimator: Any = None, scoring: Any = None, folds: int = 10,
-    seed: int = 0, discretize: str | None = None, baselines: bool = True,
-    timeout: float | None = SEARCH_SECONDS, jobs: int | None = None,
-) -> Scoreboard:  # fmt: skip
+    heuristics: Mapping[str, Heuristic],
+    tables: Mapping[str, DecisionTable],
+    kind: Kind | None = None,
+    *,
+    estimator: Any = None,
+    scoring: Any = None,
+    folds: int = 10,
+    seed: int = 0,
+    discretize: str | None = None,
+    baselines: bool = True,
+    timeout: float | None = SEARCH_SECONDS,
+    jobs: int | None = None,
+) -> Scoreboard:
     """Run and judge each heuristic on each table.
 
     A heuristic that raises spoils only its own entry.
@@ -176,7 +183,7 @@ def compare(
         By name, a function from a table to attributes or to a result that has them; or a mapping
         from the names of tables to answers that were computed elsewhere.
     tables : Mapping[str, DecisionTable]
-        The tables, by name.
+        The tables to run on, under the names that label their entries.
     kind : Kind, optional
         What to keep. By default the positive region or, without a decision, the blocks.
     estimator : object, optional
@@ -223,10 +230,12 @@ def compare(
     Deadline(timeout)
     require_count("folds", folds, least=2)
     require_count("seed", seed)
+    if estimator is None and (scoring, folds, seed) != (None, 10, 0):
+        raise InputError("`scoring`, `folds` and `seed` are for an `estimator`. Give that too.")
     for table in tables.values():
         require_table(table)
 
-    def cut(table: DecisionTable) -> DecisionTable:
+    def discretized(table: DecisionTable) -> DecisionTable:
         return (
             table
             if discretize is None
@@ -236,16 +245,18 @@ def compare(
     entries, notes = [], []
     with attempt(None) as ending, Workers(jobs):
         for name, raw in tables.items():
-            table = cut(raw)
+            table = discretized(raw)
             splits = [] if estimator is None else validation.splits(raw, folds, seed)
-            training = [cut(raw.take(train)) for train, _ in splits]
+            training = [discretized(raw.take(train)) for train, _ in splits]
             best = minimum_reduct(table, kind, timeout=timeout)
             notes += [f"{name}: {note}" for note in best.notes]
-            own = []
-            ours = _baselines(table, kind, estimator) if baselines else {}
-            for label, heuristic in {**heuristics, **ours, **heuristics}.items():
+            judged = []
+            methods = dict(heuristics)
+            for label, baseline in _baselines(table, kind, estimator).items() if baselines else ():
+                methods.setdefault(label, baseline)
+            for label, heuristic in methods.items():
                 deadline.check(f"{label} on {name}")
-                entry = _judged(Entry(name, label), heuristic, table, kind)
+                entry = _run_and_verify(Entry(name, label), heuristic, table, kind)
                 if callable(heuristic) and splits and not entry.error:
                     try:
                         scores = [
@@ -257,12 +268,14 @@ def compare(
                         entry = replace(entry, accuracy=fmean(scores))
                     except Exception as error:
                         entry = replace(entry, error=f"in a fold, {error!r}")
-                own.append(entry)
-            sizes = [each.size for each in own if each.verdict in ("reduct", "superreduct")]
-            most = min(size for size in (*sizes, best.cost, len(table.columns)) if size is not None)
+                judged.append(entry)
+            sizes = [each.size for each in judged if each.verdict in ("reduct", "superreduct")]
+            shortest = min(
+                size for size in (*sizes, best.cost, len(table.columns)) if size is not None
+            )
             entries += [
-                replace(each, minimum_bounds=(int(best.lower_bound or 0), int(most)))
-                for each in own
+                replace(each, minimum_bounds=(int(best.lower_bound or 0), int(shortest)))
+                for each in judged
             ]
     readings = {table.missing for table in tables.values()}
     named = kind or kind_for(next(iter(tables.values())), None)
@@ -290,12 +303,18 @@ def _baselines(table: DecisionTable, kind: Kind | None, estimator: Any) -> dict[
 
 def answer_of(heuristic: Callable[[DecisionTable], Any], table: DecisionTable) -> tuple[str, ...]:
     answer = heuristic(table)
-    if (names := getattr(answer, "attributes", answer)) is None:
+    names: Any = getattr(answer, "attributes", answer)
+    if names is None:
         raise InputError("It returned no attributes.")
+    # The `attributes` of a list or a count are all of the table's, so `select` must see the result.
+    if isinstance(answer, Result):
+        names = answer
     return table.select(names).attributes
 
 
-def _judged(entry: Entry, heuristic: Heuristic, table: DecisionTable, kind: Kind | None) -> Entry:
+def _run_and_verify(
+    entry: Entry, heuristic: Heuristic, table: DecisionTable, kind: Kind | None
+) -> Entry:
     start = time.perf_counter()
     try:
         answer = answer_of(

@@ -1,0 +1,214 @@
+"""What a result asserts beyond its sets: completeness, counts, the core, a cost and optimality.
+
+Each function compares claims with what a search found, and is given None if the search did not
+run. Where a file does not record its filters or costs, a claim holds if it does so without any.
+Otherwise it may still hold under those that the file had, so it is undecided, not false.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import chain
+from typing import Any
+
+from logicred.kinds.kind import Kind
+from logicred.referee.claims import ClaimedCounts, ClaimedMinimum, Claims
+from logicred.runtime import markup
+from logicred.solving.enumerated import Enumerated
+from logicred.solving.minimum import MinimumReduct, minimum_reduct
+from logicred.solving.results import Filters
+from logicred.solving.subject import Subject
+from logicred.tables.cells import exact
+
+
+@dataclass(frozen=True)
+class Assertion:
+    """The verdict on one thing that is claimed beyond the sets themselves.
+
+    Attributes
+    ----------
+    about : str
+        "core", "filters", "complete", "count", "by_size", "by_attribute", "cost", "lower_bound" or
+        "optimal".
+    holds : bool or None
+        Whether it is true, or None if that was not decided.
+    sentence : str
+        The verdict in words, with the evidence against a false claim.
+    """
+
+    about: str
+    holds: bool | None
+    sentence: str
+
+
+def undecided(about: str, question: str) -> Assertion:
+    return Assertion(about, None, f"Undecided: whether {question}.")
+
+
+def unless_unrecorded(assertion: Assertion, unrecorded: str) -> Assertion:
+    """A verdict that was reached without the filters or costs that a file leaves `unrecorded`."""
+    if not unrecorded or assertion.holds is not False:
+        return assertion
+    evidence = assertion.sentence[0].lower() + assertion.sentence[1:]
+    sentence = f"Undecided, since the file records no {unrecorded}. Without any, {evidence}"
+    return replace(assertion, holds=None, sentence=sentence)
+
+
+def judge_core(claimed: Sequence[str], core: tuple[str, ...] | None) -> Assertion:
+    if core is None:
+        return undecided("core", f"the core is {markup.braces(claimed)}")
+    holds = tuple(claimed) == core
+    sentence = f"The claimed core is {'right' if holds else 'wrong'}: the core is "
+    return Assertion("core", holds, f"{sentence}{markup.braces(core)}.")
+
+
+def judge_filters(sets: list[list[str]], filters: Filters | None) -> Iterator[Assertion]:
+    if not sets or filters is None or filters == Filters():
+        return
+    for each in sets:
+        too_long = filters.max_size is not None and len(each) > filters.max_size
+        if too_long or set(filters.include) - set(each) or set(filters.exclude) & set(each):
+            yield Assertion("filters", False, f"{markup.braces(each)} is not a set{filters}.")
+            return
+    yield Assertion("filters", True, f"Each claim is a set{filters}.")
+
+
+def judge_counts(claims: Claims, counted: Enumerated | None) -> Iterator[Assertion]:
+    """The stated numbers against the list beside them or, without one, against a new count."""
+    if claims.counts is None:
+        return
+    if not claims.is_count:
+        distinct = set(map(tuple, claims.reducts))
+        actual = ClaimedCounts(
+            len(distinct), Counter(map(len, distinct)), Counter(chain(*distinct))
+        )
+        yield from _compare_counts(claims.counts, actual, "The list has", "")
+    elif counted is None or not counted.complete:
+        yield undecided("count", "the counts are right")
+    else:
+        actual = ClaimedCounts(counted.total, counted.by_size, counted.by_attribute)
+        for each in _compare_counts(claims.counts, actual, "The table has", str(counted.filters)):
+            yield unless_unrecorded(each, "filters" if claims.filters is None else "")
+
+
+def _compare_counts(
+    stated: ClaimedCounts, actual: ClaimedCounts, has: str, filters: str
+) -> Iterator[Assertion]:
+    def sentence(count: int, which: str, claimed: int) -> str:
+        ending = "as claimed" if count == claimed else f"not {claimed:,}"
+        return f"{has} {markup.counted(count, 'reduct')}{filters}{which}, {ending}."
+
+    def breakdown(about: str, label: str, claimed: Mapping[Any, int], true: Any) -> Assertion:
+        for key in {**claimed, **true}:
+            if claimed.get(key, 0) != true.get(key, 0):
+                which = f" {label} {markup.printable(key)}"
+                return Assertion(
+                    about, False, sentence(true.get(key, 0), which, claimed.get(key, 0))
+                )
+        return Assertion(about, True, f"The counts {about.replace('_', ' ')} are right.")
+
+    if stated.total is not None:
+        total = actual.total or 0
+        yield Assertion("count", stated.total == total, sentence(total, "", stated.total))
+    if stated.by_size is not None:
+        yield breakdown("by_size", "of size", stated.by_size, actual.by_size)
+    if stated.by_attribute is not None:
+        yield breakdown("by_attribute", "with", stated.by_attribute, actual.by_attribute)
+
+
+def seek_minimum(
+    subject: Subject, kind: Kind | None, claim: ClaimedMinimum, timeout: float | None
+) -> MinimumReduct:
+    """Our own answer to the question that a claimed minimum answers."""
+    filters = claim.filters or Filters()
+    return minimum_reduct(
+        subject,
+        kind,
+        costs=claim.costs,
+        include=filters.include,
+        exclude=filters.exclude,
+        all_optima=claim.complete and bool(claim.sets),
+        timeout=timeout,
+    )
+
+
+def judge_minimum(claim: ClaimedMinimum, best: MinimumReduct | None) -> Iterator[Assertion]:
+    yield from judge_filters(claim.sets, claim.filters)
+    if claim.cost is not None and (claim.lower_bound or 0) > claim.cost:
+        yield Assertion("lower_bound", False, "The claimed lower bound exceeds the claimed cost.")
+        return
+    no_costs = "costs" if claim.costs is None else ""
+    costs = [_cost_of(each, claim) for each in claim.sets]
+    if claim.sets and claim.cost is not None:
+        yield (verdict := unless_unrecorded(_judge_cost(claim, costs), no_costs))
+        if verdict.holds is None:  # there were costs, so a search without them shows nothing
+            best = None
+    searched = []
+    if claim.lower_bound:
+        statement = f"costs less than {markup.decimal(claim.lower_bound)}"
+        searched.append(_judge_bound("lower_bound", statement, claim.lower_bound, claim, best))
+    if claim.optimal and claim.sets:
+        statement = "is cheaper than the claimed optimum"
+        searched.append(_judge_bound("optimal", statement, max(costs), claim, best))
+    if claim.complete:
+        searched.append(_judge_optima(claim, best))
+    for each in searched:
+        if claim.filters is None:
+            yield unless_unrecorded(each, "filters or costs")
+        else:  # whether any reduct exists does not depend on the costs
+            yield unless_unrecorded(each, no_costs if claim.sets or not claim.complete else "")
+
+
+def _cost_of(names: list[str], claim: ClaimedMinimum) -> Fraction:
+    costs = claim.costs or {}
+    return Fraction(sum(exact(costs.get(name, 1), f"The cost of {name!r}") for name in names))
+
+
+def _judge_cost(claim: ClaimedMinimum, costs: list[Fraction]) -> Assertion:
+    stated = markup.decimal(claim.cost)
+    for names, cost in zip(claim.sets, costs, strict=True):
+        if cost != claim.cost:
+            sentence = f"{markup.braces(names)} costs {markup.decimal(cost)}, not {stated}."
+            return Assertion("cost", False, sentence)
+    assumed = ", taking each attribute to cost 1" if claim.costs is None else ""
+    return Assertion("cost", True, f"The cost is {stated}, as claimed{assumed}.")
+
+
+def _judge_bound(
+    about: str,
+    statement: str,
+    bound: int | Fraction,
+    claim: ClaimedMinimum,
+    best: MinimumReduct | None,
+) -> Assertion:
+    """Whether no reduct costs less than `bound`."""
+    reduct = f"reduct{claim.filters or ''}"
+    if best is not None and best.cost is not None and best.cost < bound:
+        evidence = f"{markup.braces(best.attributes or ())}, at {markup.decimal(best.cost)}"
+        return Assertion(about, False, f"A {reduct} {statement}: {evidence}.")
+    if best is not None and (not best.stopped or (best.lower_bound or 0) >= bound):
+        return Assertion(about, True, f"No {reduct} {statement}.")
+    return undecided(about, f"a {reduct} {statement}")
+
+
+def _judge_optima(claim: ClaimedMinimum, best: MinimumReduct | None) -> Assertion:
+    reduct = f"reduct{claim.filters or ''}"
+    if not claim.sets:
+        if best is not None and best.attributes is not None:
+            sentence = f"There is a {reduct}: {markup.braces(best.attributes)}"
+            return Assertion("complete", False, sentence)
+        if best is not None and not best.stopped:
+            return Assertion("complete", True, f"There is no {reduct}, as claimed.")
+        return undecided("complete", f"there is a {reduct}")
+    listed = set(map(tuple, claim.sets))
+    for each in (best.optima or ()) if best is not None else ():
+        if each not in listed:
+            sentence = f"A cheapest {reduct} is missing: {markup.braces(each)}"
+            return Assertion("complete", False, sentence)
+    if best is not None and not best.stopped:
+        if others := sorted(listed - set(best.optima or ())):
+            sentence = f"{markup.braces(others[0])} is not a cheapest {reduct}."
+            return Assertion("complete", False, sentence)
+        return Assertion("complete", True, f"No cheapest {reduct} is missing.")
+    return undecided("complete", f"a cheapest {reduct} is missing")
