@@ -12,6 +12,7 @@ from logicred.cli.kinds import KIND_OPTIONS
 from logicred.cli.output import opened, require_apart
 from logicred.cli.source import Source
 from logicred.errors import InputError
+from logicred.formats import files
 from logicred.formats.assembly import split_names
 from logicred.formats.equality import SPELLINGS
 from logicred.formats.hypergraphs import CLAUSE_FORMATS
@@ -115,6 +116,8 @@ _DISCRETIZE = click.option(
     metavar="RECIPE",
     help="Cut numbers: mdl, auto, width:N, frequency:N, fuzzy:N, round:DIGITS or exact.",
 )
+_WORKBOOKS = {"xlsx", "xls"}
+_DECLARED_LAYOUT = {"arff", "isf", "parquet", "mat"}
 _READ = ("add", "claims", "test")
 _WRITTEN = ("output", "write_table", "write_lp", "plot", "dimacs", "proof")
 
@@ -155,10 +158,7 @@ def command(
                 refuse(["decreasing"], "is for the kind dominance, and this command takes no kind")
             jobs = given["jobs"] if "scheduler" in given else given.pop("jobs")
             source = Source(file, reading, discretize, timeout)
-            if source.holds_clauses:
-                for_tables = [*_READING, *KIND_OPTIONS, "discretize", "write_table"]
-                for_tables.remove("file_format")
-                refuse(for_tables, f"is for tables, and {file} holds clauses")
+            _refuse_idle_reading(source, given.get("add") or given.get("test"))
             with Workers(jobs), opened(given.pop("output"), given.pop("format"), formats) as output:
                 status = function(source, output, **given)
             return status  # noqa: RET504, for a pipe may close as the block ends
@@ -169,6 +169,23 @@ def command(
         return click.command(cls=GroupedCommand)(decorated)
 
     return decorate
+
+
+def _refuse_idle_reading(source: Source, other_file: str | None) -> None:
+    """Refuse the options that mean nothing for the formats of the files to read."""
+    if source.holds_clauses:
+        for_tables = {*_READING, *KIND_OPTIONS, "discretize", "write_table"} - {"file_format"}
+        refuse(for_tables, f"is for tables, and {source.file} holds clauses")
+    paths = [source.file, other_file] if other_file else [source.file]
+    formats = {source.reading["file_format"] or files.suffix_of(each) for each in paths}
+    if not formats & _WORKBOOKS:
+        refuse(["sheet"], "is for workbooks")
+    if formats <= _WORKBOOKS | _DECLARED_LAYOUT:
+        refuse(["delimiter"], "is for delimited text, such as CSV")
+    if formats <= _DECLARED_LAYOUT:
+        refuse(["header", "skip_rows"], "is for delimited text and workbooks")
+    if formats <= _WORKBOOKS | {"parquet", "mat"}:
+        refuse(["encoding"], "is for text files")
 
 
 def _reading(given: dict[str, Any]) -> dict[str, Any]:

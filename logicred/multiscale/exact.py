@@ -214,18 +214,11 @@ def check_scale(
 
 
 def _judge(scaled: MultiScaleTable, requirement: Requirement, claimed: Levels) -> ScaleCheck:
-    criterion = requirement.criterion(scaled)
-
     def conflict(combination: Levels) -> Pair | None:
-        """Two objects that the combination must tell apart and does not."""
-        columns = (
-            start + level - 1
-            for (start, _), level in zip(_variable_ranges(scaled), combination, strict=True)
-        )
-        failure = criterion.failure(bitsets.set_of(columns))
-        if failure and failure.pair and requirement.kind and requirement.at is None:
-            return requirement.kind.witness(scaled.finest, failure.pair)
-        return failure.pair if failure else None
+        pair = requirement.conflict(scaled.at(combination))
+        if pair and requirement.kind and requirement.at is None:
+            return requirement.kind.witness(scaled.finest, pair)
+        return pair
 
     verdict: Literal["too coarse", "too fine", "optimal"] = "too coarse"
     coarser, witnesses = None, {}

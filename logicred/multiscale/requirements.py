@@ -2,16 +2,21 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from logicred.errors import InputError
-from logicred.kinds.criterion import Criterion
+from logicred.kinds.criterion import Criterion, Pair
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import GeneralizedDecision, LabelKind, kind_for
 from logicred.kinds.local import ObjectLocal, around
 from logicred.kinds.pairs import required_pairs
 from logicred.multiscale.results import ScaleResult
 from logicred.multiscale.table import MultiScaleTable
+from logicred.runtime import deadline
 from logicred.sets.bitsets import Flags, Integers
 from logicred.tables.approximations import is_consistent
+from logicred.tables.partition import first_objects
+from logicred.tables.table import DecisionTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +32,19 @@ class Requirement:
     def rivals(self) -> Flags:
         """The objects that must be told apart from the object `at`."""
         return self.labels != self.labels[self.at]
+
+    def conflict(self, table: DecisionTable) -> Pair | None:
+        """Two objects that must be told apart, and that agree on all of the table's attributes."""
+        deadline.check()
+        blocks = table.relation.identical
+        if self.at is not None:
+            together = np.flatnonzero(self.rivals & (blocks == blocks[self.at]))
+            return (self.at, int(together[0])) if len(together) else None
+        first = first_objects(blocks)[blocks]
+        mixed = np.flatnonzero(self.labels != self.labels[first])
+        if not len(mixed):
+            return None
+        return int(first[mixed[0]]), int(mixed[0])
 
     def criterion(self, scaled: MultiScaleTable) -> Criterion:
         """Which sets of levels, as columns of the flat table, meet it."""

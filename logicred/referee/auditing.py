@@ -132,7 +132,8 @@ class Audit(Result):
         """A sentence for the shortest reduct and for each assertion, and on what was not asked."""
         lines = [shortest_sentence(self.minimum_bounds)] if self.minimum_bounds else []
         lines += [each.sentence for each in self.assertions]
-        if self.verifications and all(each.about != "complete" for each in self.assertions):
+        # Of a minimum, which has a cost, nobody would assume that it lists every reduct.
+        if self.verifications and not {"complete", "cost"} & {one.about for one in self.assertions}:
             lines.append("It was not claimed, and not checked, that no reduct is missing.")
         return lines
 

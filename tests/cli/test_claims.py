@@ -179,6 +179,8 @@ def test_python_takes_the_recorded_kind_and_cuts(tmp_path, options):
         (IRIS, "minimum --costs sepal_width=1,sepal_width=2", "--costs"),
         (IRIS, "verify --attributes sepal_width --max-size 1", "--max-size"),
         (IRIS, "verify --core sepal_width --no-minimum", "--no-minimum"),
+        (IRIS, "core --sheet 2", "--sheet"),
+        (EXAMPLES / "clinic.arff", "core --no-header", "--no-header"),
         ("f.sets", "reducts --ignore a", "--ignore"),
         ("f.sets", "core --discretize mdl", "--discretize"),
         ("f.cnf", "minimum --missing any", "--missing"),
