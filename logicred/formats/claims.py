@@ -143,6 +143,7 @@ def _json_minimum(members: dict[str, Any], filters: Filters) -> ClaimedMinimum:
         complete=lists_all and "optimal" in members and not members.get("stopped"),
         filters=filters,
         costs=_member(members, "costs", dict),
+        optima=None if members.get("optima") is None else optima,
     )
 
 

@@ -201,7 +201,7 @@ def _judge_optima(claim: ClaimedMinimum, best: MinimumReduct | None) -> Assertio
         if best is not None and not best.stopped:
             return Assertion("complete", True, f"There is no {reduct}, as claimed.")
         return undecided("complete", f"there is a {reduct}")
-    listed = set(map(tuple, claim.sets))
+    listed = set(map(tuple, claim.sets if claim.optima is None else claim.optima))
     for each in (best.optima or ()) if best is not None else ():
         if each not in listed:
             sentence = f"A cheapest {reduct} is missing: {markup.braces(each)}"

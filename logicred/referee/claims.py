@@ -33,6 +33,7 @@ class ClaimedMinimum:
     """What a minimum asserts of its `sets`, under `filters` and `costs` (None if not recorded).
 
     If it is `complete`, the sets are all the cheapest reducts, so no sets mean that none exists.
+    A result that has `optima` says so of those alone, without the one that it names first.
     """
 
     sets: list[list[str]]
@@ -42,6 +43,7 @@ class ClaimedMinimum:
     complete: bool
     filters: Filters | None
     costs: Mapping[str, Exact] | None
+    optima: list[list[str]] | None = None
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,10 @@ def claims_of(claimed: Claimed, attributes: Sequence[str]) -> Claims:
         claimed,
         reducts=in_order(sets),
         core=None if claimed.core is None else in_order([claimed.core])[0],
-        minima=tuple(replace(each, sets=in_order(each.sets)) for each in claimed.minima),
+        minima=tuple(
+            replace(each, sets=in_order(each.sets), optima=each.optima and in_order(each.optima))
+            for each in claimed.minima
+        ),
     )
 
 
@@ -231,6 +236,7 @@ def _minimum_of(result: MinimumReduct) -> ClaimedMinimum:
         complete=not result.stopped and (result.optima is not None or not first),
         filters=result.filters,
         costs=result.costs,
+        optima=None if result.optima is None else list(map(list, result.optima)),
     )
 
 

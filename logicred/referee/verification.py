@@ -104,6 +104,11 @@ class Verification(Result):
         return self.verdict != "reduct" or any(each.holds is False for each in self.assertions)
 
     @property
+    def undecided(self) -> bool:
+        """Whether something that was claimed of a minimum was neither confirmed nor refuted."""
+        return any(each.holds is None for each in self.assertions)
+
+    @property
     def raises_degree(self) -> bool:
         """Whether the set fails by having a higher β-dependency degree than all attributes."""
         return bool(self.degrees) and self.degrees[self.attributes] > next(

@@ -76,6 +76,7 @@ def test_a_filtered_list_is_complete_within_its_filters(table):
         ("minimum", {"cost": 2}, "cost"),
         ("minimum --exclude a", {"filters": {}, "optimal": False}, "lower_bound"),
         ("minimum --costs a=2 --all", {"optima": [["a"]]}, "complete"),
+        ("minimum --all", {"optima": []}, "complete"),
         ("minimum --exclude a,b", {"filters": {}}, "complete"),
     ],
 )
