@@ -21,10 +21,11 @@ from logicred.sets.bitsets import Integers
 from logicred.sets.clauses import Clauses
 from logicred.sets.thresholds import ExactTerms, Thresholds
 from logicred.tables.distances import Distances
-from logicred.tables.gaps import FAR, BigIntegers, Floats, chunks
+from logicred.tables.gaps import BigIntegers, Floats, chunks
 
 _OBJECTS_PER_FAILURE = 64
 _MOST_TERMS = 1 << 24
+_LARGEST_TERM = 4  # any term above 1 meets a need alone; this cap gave the quickest searches
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +83,7 @@ class Separation(Criterion):
         pairs = pairs[ranks[pairs[:, 0]] > ranks[pairs[:, 1]]]
         terms = np.empty((len(pairs), self.width))
         for some in chunks(len(pairs)):
-            terms[some] = np.minimum(distances.terms(distances.gaps(pairs[some])), FAR**2)
+            terms[some] = np.minimum(distances.terms(distances.gaps(pairs[some])), _LARGEST_TERM)
         if self._close_calls_are_ties:
             return Thresholds(terms, self._limits[pairs[:, 0]], 0, self._exact_terms(pairs, 0))
         # A search keeps running sums of a row's terms, and each step rounds them once more.
