@@ -20,8 +20,7 @@ from logicred.rules.covering import fit_rules
 from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline
 from logicred.sets.bitsets import Flags
-from logicred.solving.minimum import MinimumReduct, minimum_reduct
-from logicred.solving.optimization import DEFAULT_SECONDS
+from logicred.solving.minimum import DEFAULT_SECONDS, MinimumReduct, minimum_reduct
 from logicred.tables.approximations import dependency_degree
 from logicred.tables.cells import Exact
 from logicred.tables.column import Column

@@ -47,7 +47,7 @@ def solvers():
     """CP-SAT and RC2 on the same minima, each in the better of two modes, given the clauses."""
     for name in MINIMA:
         criterion = lr.PositiveRegion().criterion(load(name))
-        clauses = shortest_entries(criterion.pairs, 1 << 15)
+        clauses = shortest_entries(criterion, 1 << 15).sets
         with tempfile.TemporaryDirectory() as folder:
             np.save(
                 path := f"{folder}/clauses.npy",

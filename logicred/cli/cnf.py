@@ -27,12 +27,14 @@ from logicred.runtime import layout, markup
 from logicred.runtime.layout import Form
 from logicred.sets import bitsets
 from logicred.solving import reduction
-from logicred.solving.subject import kind_of
+from logicred.solving.subject import Preparation, kind_of
 
 
 @options.command(
     options.timeout(),
-    options.choice("--engine", ["auto", "sat"], "With sat, the solver confirms each attribute."),
+    options.choice(
+        "--engine", reduction.CORE_ENGINES, "With sat, the solver confirms each attribute."
+    ),
 )
 def core(source: Source, output: Output, typed_kind: dict[str, Any], engine: str) -> int:
     """Name the attributes that every reduct holds.
@@ -41,13 +43,12 @@ def core(source: Source, output: Output, typed_kind: dict[str, Any], engine: str
     Example:
       logicred core examples/tables/dynamic-table-1.csv --beta 0.55
     """
-    kind = kind_of(source.subject, chosen_kind(source, **typed_kind))
+    prepared = Preparation(source.subject, chosen_kind(source, **typed_kind))
     with source.deadline:
-        found = reduction.core(source.subject, kind, engine=engine)
+        found = reduction.core_under(prepared, engine)
+    kind, notes = prepared.kind, prepared.setting()["notes"]
     rows = [[name] for name in (CORE_COLUMN, *found)]
-    report = Report(
-        [f"Core: {markup.braces(found)}"], lambda: {"core": found}, rows, source.notes(kind)
-    )
+    report = Report([f"Core: {markup.braces(found)}"], lambda: {"core": found}, rows, notes)
     output.emit(Heading(source, kind), report)
     return DONE
 

@@ -25,7 +25,7 @@ from logicred.sets.bitsets import Flags, Packed
 from logicred.solving import reduction
 from logicred.solving.enumerated import Enumerated, Reducts
 from logicred.solving.estimation import estimate_reducts
-from logicred.solving.policy import LISTING_ENGINES
+from logicred.solving.planning import engine_names
 from logicred.solving.subject import kind_of
 
 _SLOW_TO_WRITE = 200_000
@@ -46,7 +46,7 @@ _SLOW_TO_WRITE = 200_000
     options.exclude,
     options.limit,
     options.timeout(),
-    options.choice("--engine", LISTING_ENGINES, "They all give the same list."),
+    options.choice("--engine", engine_names("reducts"), "They all give the same list."),
     options.scheduler,
     options.path("--plot", "Draw the attributes' frequencies and the sizes."),
     options.path("--write-table", "Save the table cut down to one reduct, as .csv or .arff."),

@@ -19,9 +19,8 @@ from logicred.formats import files, writing
 from logicred.formats.claims import MINIMUM_COLUMNS
 from logicred.runtime import markup
 from logicred.runtime.cluster import connect
-from logicred.solving.minimum import minimum_program, minimum_reduct
-from logicred.solving.optimization import DEFAULT_SECONDS
-from logicred.solving.policy import MINIMUM_ENGINES
+from logicred.solving.minimum import DEFAULT_SECONDS, minimum_program, minimum_reduct
+from logicred.solving.planning import engine_names
 from logicred.tables.cells import tidy
 
 
@@ -37,7 +36,7 @@ from logicred.tables.cells import tidy
     options.exclude,
     click.option("--all", "all_optima", is_flag=True, help="List every optimum."),
     options.timeout(DEFAULT_SECONDS, "Then give the best found, with a lower bound."),
-    options.choice("--engine", MINIMUM_ENGINES, "By default bound and ilp take turns."),
+    options.choice("--engine", engine_names("minimum"), "By default bound and ilp take turns."),
     options.scheduler,
     options.path("--write-lp", "Save the binary program as an LP file."),
     options.path("--write-table", "Save the table cut down to the reduct, as .csv or .arff."),

@@ -16,7 +16,7 @@ from logicred.discretization.cuts import Rounding
 from logicred.errors import InputError
 from logicred.formats import writing
 from logicred.runtime.layout import Tabular
-from logicred.solving.optimization import DEFAULT_SECONDS
+from logicred.solving.minimum import DEFAULT_SECONDS
 
 if TYPE_CHECKING:
     from logicred.multiscale import MultiScaleTable, Scale, ScaleCheck, Scales

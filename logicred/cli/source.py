@@ -19,7 +19,7 @@ from logicred.formats.reading import read_table
 from logicred.formats.stacking import read_like, stacked
 from logicred.kinds.kind import Kind
 from logicred.runtime.deadline import Deadline
-from logicred.solving.optimization import DEFAULT_SECONDS
+from logicred.solving.minimum import DEFAULT_SECONDS
 from logicred.solving.subject import Subject
 from logicred.tables.table import DecisionTable
 

@@ -9,8 +9,8 @@ from logicred.cli.output import Output, Report, fields_of
 from logicred.cli.source import Source
 from logicred.noise import tradeoffs
 from logicred.runtime import markup
-from logicred.solving.optimization import DEFAULT_SECONDS
-from logicred.tables.losses import MEASURES
+from logicred.solving.minimum import DEFAULT_SECONDS
+from logicred.tables.measures import MEASURES
 
 
 @options.command(

@@ -30,7 +30,8 @@ class DiscernibilityFunction:
     packed : ndarray of uint64
         The clauses, as bits.
     witnesses : ndarray of int or None
-        For each clause that was compiled from a table, two objects that yield it.
+        For each clause, two objects that must be told apart, and that the attributes outside the
+        clause leave together. None if the clauses did not come from pairs of objects.
     kind : Kind or None
         The kind that it was compiled under, if any.
     missing : str or None
@@ -182,8 +183,8 @@ def dimacs_names(names: Sequence[str]) -> list[str]:
     return [f"c var {number} {json.dumps(name)}" for number, name in enumerate(names, 1)]
 
 
-def dimacs_clause(attributes: int, sign: int = 1) -> str:
-    return "".join(f"{sign * (member + 1)} " for member in bitsets.members(attributes)) + "0"
+def dimacs_clause(attributes: int) -> str:
+    return "".join(f"{member + 1} " for member in bitsets.members(attributes)) + "0"
 
 
 def sympy_form(family: Packed, names: Sequence[str], *, conjunctive: bool) -> Any:

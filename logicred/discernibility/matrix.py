@@ -11,8 +11,10 @@ import numpy as np
 
 from logicred.discernibility.legend import Legend
 from logicred.errors import InputError, LimitError
+from logicred.kinds.declarations import criterion_for
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
+from logicred.kinds.pairs import RequiredPairs
 from logicred.runtime import layout, markup
 from logicred.runtime.layout import Block, Form, Heading, Line, Marked, Tabular
 from logicred.sets import bitsets
@@ -268,8 +270,8 @@ def discernibility_matrix(table: DecisionTable, kind: Kind | None = None) -> Dis
     """
     kind = kind_for(table, kind)
     require_printable(table)
-    (criterion := kind.criterion(table)).require_monotone()
-    if (pairs := criterion.pairs) is None:
+    (pairs := criterion_for(table, kind)).require_monotone()
+    if not isinstance(pairs, RequiredPairs):
         raise InputError(
             f"The kind {kind.name} has no clause for each pair of objects, and so no matrix. See "
             "its discernibility function (on the command line, matrix --clauses)."

@@ -30,13 +30,13 @@ _ROWS_WORTH_SHARING = 1_000_000
 class Layout:
     """Required pairs laid out for refinement.
 
-    `cells` is indexed by word and by row. An attribute's code is in the bits `fields` of the word
-    `homes`, and its `power` says how well it splits the rows. Rows are sorted by the best
-    attributes, so that neighbours are alike.
+    `cells` is indexed by word and by row. Attribute a has its code in the word ``word_of[a]``,
+    under the mask ``fields[a]``, and its `power` says how well it splits the rows. Rows are sorted
+    by the best attributes, so that neighbours are alike.
     """
 
     cells: Packed
-    homes: Integers
+    word_of: Integers
     fields: Packed
     labels: Integers
     objects: Integers
@@ -49,7 +49,7 @@ class Layout:
         collisions = [(np.bincount(codes) ** 2).sum() for codes in codes_of(columns, sample)]
         ranking = np.argsort(collisions, kind="stable").tolist()
         objects = _sorted(objects, [columns[at] for at in ranking])
-        homes, fields = np.empty(len(columns), np.uintp), np.empty(len(columns), np.uint64)
+        word_of, fields = np.empty(len(columns), np.uintp), np.empty(len(columns), np.uint64)
         words: list[Packed] = []
         taken = 64
         for at in ranking:
@@ -58,11 +58,11 @@ class Layout:
                 words.append(np.zeros(pairs.relation.size, np.uint64))
                 taken = 0
             words[-1] |= np.left_shift(columns[at].codes, taken, dtype=np.uint64, casting="unsafe")
-            homes[at], fields[at] = len(words) - 1, (1 << bits) - 1 << taken
+            word_of[at], fields[at] = len(words) - 1, (1 << bits) - 1 << taken
             taken += bits
         cells = np.stack([word[objects] for word in words])
         power = np.log(_SAMPLE**2 / np.array(collisions))
-        return cls(cells, homes, fields, pairs.labels[objects].astype(np.int32), objects, power)
+        return cls(cells, word_of, fields, pairs.labels[objects].astype(np.int32), objects, power)
 
 
 def _sorted(objects: Integers, columns: list[Column]) -> Integers:
@@ -88,19 +88,20 @@ class Outcome:
 _layouts: WeakKeyDictionary[RequiredPairs, Layout] = WeakKeyDictionary()
 
 
-def validate(pairs: RequiredPairs, candidates: Packed, allowance: float) -> Outcome:
-    """Test the candidates. Those not reached within an allowance of row visits count as failed."""
+def validate(pairs: RequiredPairs, candidates: Packed, row_budget: float) -> Outcome:
+    """Test the candidates. Those not reached within the budget count as failed."""
     layout = _layouts.get(pairs) or _layouts.setdefault(pairs, Layout.of(pairs))
     ranking, order, common = _as_a_tree(candidates, layout.power)
     candidates = candidates[order]
+    jobs = 1 if workers.is_repeatable() else workers.current().jobs
     shared = len(candidates) * len(layout.labels) > _ROWS_WORTH_SHARING
-    parts = np.array_split(np.arange(len(order)), workers.current().jobs if shared else 1)
+    parts = np.array_split(np.arange(len(order)), jobs if shared else 1)
     queue: deque[Integers] = deque(part for part in parts if len(part))
     passed, learned, visits = np.zeros(len(order), np.bool_), [], 0
     work = _VISITS_PER_PIECE * workers.piece_scale()
 
     def prepare(part: Integers) -> Callable[[], tuple[Integers, Outcome]]:
-        visits = int(min(work, allowance))
+        visits = int(min(work, row_budget))
         return partial(
             _validate_piece, layout, ranking, part, candidates[part], common[part], visits
         )
@@ -110,9 +111,9 @@ def validate(pairs: RequiredPairs, candidates: Packed, allowance: float) -> Outc
         passed[order[done]] = outcome.passed
         learned += outcome.learned
         visits += outcome.visits
-        if visits >= allowance or sum(map(len, learned)) >= _CLAUSES_PER_PIECE:
+        if visits >= row_budget or sum(map(len, learned)) >= _CLAUSES_PER_PIECE:
             break
-        halves = np.array_split(left, 2 if workers.current().jobs > 1 and not queue else 1)
+        halves = np.array_split(left, 2 if jobs > 1 and not queue else 1)
         queue.extend(half for half in halves if len(half))
     return Outcome(passed, learned, visits)
 
@@ -146,7 +147,7 @@ def _validate_piece(
     pairs = np.empty((len(found), 2), np.intp)
     passed = np.zeros(len(candidates), np.bool_)
     reached, count, visits = validate_candidates(
-        (layout.cells, layout.homes, layout.fields, layout.labels), ranking, Sets(singles),
+        (layout.cells, layout.word_of, layout.fields, layout.labels), ranking, Sets(singles),
         Sets(candidates), common, int(bitsets.sizes(candidates).max()), work, passed, found, pairs,
     )  # fmt: skip
     clauses = Clauses(found.packed[:count].copy(), layout.objects[pairs[:count]])

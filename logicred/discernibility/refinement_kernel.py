@@ -17,7 +17,7 @@ from numpy import uint64, uintp
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.sets.bitvector import BLOCK_WIDTH, Sets, nothing, only_if, part
-from logicred.sets.whole_kernel import assign, meet, within
+from logicred.sets.wide_kernel import assign, meet, within
 
 __all__ = ["BLOCK_WIDTH", "Sets", "validate_candidates"]
 

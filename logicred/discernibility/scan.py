@@ -45,29 +45,22 @@ def scan(pairs: RequiredPairs, known: Clauses) -> Clauses:
     return known.absorb(pile)
 
 
-def shortest_entries(pairs: RequiredPairs, most: int) -> Packed:
+def shortest_entries(pairs: RequiredPairs, most: int) -> Clauses:
     """The shortest non-empty entries of the matrix, not absorbed."""
-    kept, longest = [bitsets.no_sets(pairs.width)], pairs.width + 1
-
-    def shortest() -> Packed:
-        sets = np.concatenate(kept)
-        return sets[np.argsort(bitsets.sizes(sets), kind="stable")[:most]]
-
+    kept, too_long = [Clauses.none(pairs.width)], pairs.width + 1
     for tile in pairs.tiles():
         for rows, partners, sets in pairs.relation.compare(tile.left, tile.right, tile.start):
             flat = sets.reshape(-1, sets.shape[2])
             sizes = bitsets.sizes(flat)
-            short = np.flatnonzero(sizes < longest)
+            short = np.flatnonzero((sizes < too_long) & (sizes > 0))
             row, partner = np.divmod(short, max(1, sets.shape[1]))
-            kept.append(
-                flat[
-                    short[(sizes[short] > 0) & (partners.start + partner >= tile.start[rows][row])]
-                ]
-            )
+            wanted = partners.start + partner >= tile.start[rows][row]
+            objects = [tile.left[rows][row[wanted]], tile.right[partners][partner[wanted]]]
+            kept.append(Clauses(flat[short[wanted]], np.stack(objects, axis=1)))
             if sum(map(len, kept)) > 2 * most:
-                kept = [shortest()]
-                longest = int(bitsets.sizes(kept[0][-1:])[0])
-    return shortest()
+                kept = [Clauses.joined(kept).shortest(most)]
+                too_long = int(bitsets.sizes(kept[0].sets[-1:])[0])
+    return Clauses.joined(kept).shortest(most)
 
 
 def _survivors(pairs: RequiredPairs, shortest: Callable[[], Packed]) -> Iterator[Clauses]:
@@ -116,13 +109,16 @@ def _scan_piece(
     room = Sets.starting_with(sieve, _SIEVE)
     found = Sets.blank(_SURVIVORS_PER_PIECE // room.blocks + len(tile.right), words)
     pairs = np.empty((len(found), 2), np.intp)
-    job, block = (tile.start, *rows, room, len(sieve)), Sets.blank(BATCH, words)
+    job, batch = (tile.start, *rows, room, len(sieve)), Sets.blank(BATCH, words)
     if isinstance(left, Spans):
-        done = sift_spans(left.accepts, right.stands, *job, block, block.rows, found, pairs)
+        done = sift_spans(left.accepts, right.stands, *job, batch, batch.rows, found, pairs)
     else:
         sides = flat(left.bits), flat(right.bits), flat(left.known), flat(right.known)
-        sift: Callable[..., Any] = sift_wide_pairs if room.blocks > 1 else sift_pairs
-        done = sift(*sides, *job, *[block] * (room.blocks == 1), found, pairs)
+        everything = (*sides, *job)
+        if room.blocks > 1:
+            done = sift_wide_pairs(*everything, found, pairs)
+        else:
+            done = sift_pairs(*everything, batch, found, pairs)
     count, held, reached = done
     objects = [tile.left[pairs[:count, 0]], tile.right[pairs[:count, 1]]]
     clauses = Clauses(found.packed[:count].copy(), np.stack(objects, axis=1))

@@ -13,7 +13,7 @@ import numpy as np
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Integers
 from logicred.sets.bitvector import Set, Sets, blocks, nothing, only_if, part
-from logicred.sets.whole_kernel import assign, meet, members, within
+from logicred.sets.wide_kernel import assign, meet, size_of, within
 from logicred.tables.spans_kernel import BATCH, mark_apart
 
 __all__ = ["BATCH", "Sets", "sift_pairs", "sift_spans", "sift_wide_pairs"]
@@ -135,7 +135,7 @@ def _passes(found: Sets, row: int, sieve: Sets, held: int) -> tuple[bool, int]:
             _promote(sieve, at)
             return False, held
     place = held if held < len(sieve) else held - 1 - row % (held // 2)
-    if place == held or members(found, row) < members(sieve, place):
+    if place == held or size_of(found, row) < size_of(sieve, place):
         assign(sieve, place, found, row)
     return True, held + (place == held)
 

@@ -6,14 +6,12 @@ are made only for pairs that a solution leaves together.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from logicred.discernibility.known import KnownClauses
 from logicred.discretization.cuts import (
     Cuts,
     cuttable_numbers,
@@ -22,19 +20,23 @@ from logicred.discretization.cuts import (
     numeric_columns,
     tabular_of,
 )
-from logicred.engines import ilp
+from logicred.engines.incumbent import Incumbent
 from logicred.engines.problem import Problem
 from logicred.errors import InputError, LimitError, OutOfTime
 from logicred.kinds.criterion import Criterion, Evidence
+from logicred.kinds.declarations import criterion_for
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import DiscerniblePairs, kind_for
+from logicred.kinds.pairs import RequiredBlocks
 from logicred.runtime import markup
 from logicred.runtime.deadline import attempt
 from logicred.runtime.layout import Block
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers
 from logicred.sets.clauses import Clauses
-from logicred.solving.optimization import DEFAULT_SECONDS, Optimizer
+from logicred.solving.driver import Driver
+from logicred.solving.minimum import DEFAULT_SECONDS, why_unproved
+from logicred.solving.planning import Question
 from logicred.solving.results import Result
 from logicred.tables.column import Column
 from logicred.tables.names import Names
@@ -138,13 +140,15 @@ def minimum_cuts(
             "Round the values first, or use another discretization."
         )
     axes = [_Candidates.of(column) for column in columns]
-    optimizer = Optimizer([Fraction(1)] * width, Problem.of(width))
+    incumbent = Incumbent([], Problem.of(width))
     with attempt(timeout) as ending:
         finest = Cuts({axis.name: axis.points for axis in axes}).apply(table)
-        criterion = _Cutting(kind.criterion(finest), finest, axes, width)
-        optimizer.run(KnownClauses(criterion), ilp.ENGINE.name)
+        criterion = _Cutting(criterion_for(finest, kind), finest, axes, width)
+        driver = Driver(replace(Question.of("minimum", criterion), engine="ilp"))
+        incumbent = driver.incumbent
+        driver.run()
     cuts = count = None
-    for chosen in optimizer.best:
+    for chosen in incumbent.best:
         count = chosen.bit_count()
         shares = zip(axes, _by_attribute(axes, chosen, width), strict=True)
         cuts = Cuts(
@@ -154,12 +158,12 @@ def minimum_cuts(
     result = MinimumCuts(
         cuts=cuts,
         count=count,
-        lower_bound=int(optimizer.bound),
-        optimal=optimizer.optimal,
+        lower_bound=int(incumbent.lower_bound),
+        optimal=incumbent.is_optimal,
         kind=kind,
         missing=table.missing,
         notes=table.notes,
-        stopped=optimizer.stopped(ending),
+        stopped=why_unproved(incumbent, ending.stopped),
     )
     return ending.deliver(result)
 
@@ -185,11 +189,13 @@ class _Candidates:
 class _Cutting(Criterion):
     """Which sets of candidate cuts tell apart all the pairs that a table's criterion requires."""
 
+    monotone = True
+
     def __init__(
-        self, whole: Criterion, table: DecisionTable, axes: list[_Candidates], width: int
+        self, pairs: Criterion, table: DecisionTable, axes: list[_Candidates], width: int
     ) -> None:
-        whole.require_monotone()
-        if not (pairs := whole.pairs) or not pairs.by_partitions:
+        pairs.require_monotone()
+        if not isinstance(pairs, RequiredBlocks):
             raise InputError("Exact cuts need a `kind` that compares cells by equality.")
         self.width, self._axes = width, axes
         cut = {axis.name for axis in axes}

@@ -17,15 +17,14 @@ import numpy as np
 
 from logicred.discernibility.known import KnownClauses
 from logicred.dynamic.growth import SPARE_CODES
-from logicred.engines.problem import Problem
 from logicred.kinds.labels import OWN_LABEL, LabelKind
 from logicred.kinds.pairs import RequiredBlocks, required_pairs
 from logicred.runtime import deadline
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.sets.clauses import Clauses
-from logicred.solving import policy
-from logicred.solving.learning import complete, learn
+from logicred.solving.driver import Driver, all_clauses
+from logicred.solving.planning import Question, row_budget
 from logicred.tables.partition import span_of
 from logicred.tables.profiles import class_counts_of
 from logicred.tables.table import DecisionTable
@@ -57,7 +56,7 @@ def compiled(table: DecisionTable, kind: LabelKind, hints: Clauses) -> State:
         return State(table, np.zeros(0, np.int64), {}, 0, Clauses.none(len(table.columns)))
     labels, numbers = kind.numbered_labels(table)
     known = KnownClauses(required_pairs(table.relation, labels), hints.take(_hold(hints, labels)))
-    return State(table, labels, numbers, max(span_of(labels), len(numbers)), complete(known))
+    return State(table, labels, numbers, max(span_of(labels), len(numbers)), all_clauses(known))
 
 
 def after_adding(state: State, grown: DecisionTable, kind: LabelKind) -> State:
@@ -109,11 +108,13 @@ def _updated(state: State, touched: DecisionTable, kind: LabelKind) -> State:
             RequiredBlocks(state.table.relation, state.labels, every, every >= 0), clauses
         )
         lost = bitsets.unpack(state.clauses.sets[~holds])
-        if len(lost) > _FEW_LOST or not policy.allowance(known, narrow=False):
+        question = Question.of("clauses", known.criterion)
+        if len(lost) > _FEW_LOST or not row_budget(question):
             return compiled(state.table, kind, clauses)
         for one in lost:
             if bitsets.meets(clauses.sets, ~one).all():  # no known clause absorbs it
-                clauses = learn(known, replace(Problem.of(len(state.table.columns)), exclude=one))
+                without_it = replace(question, problem=replace(question.problem, exclude=one))
+                clauses = Driver(without_it, known).run().known.absorb()
     return _renumbered(replace(state, clauses=clauses))
 
 

@@ -19,6 +19,7 @@ from logicred.dynamic.maintenance import (
 )
 from logicred.dynamic.report import Touched, Update
 from logicred.errors import InputError
+from logicred.kinds import declarations
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import LabelKind, kind_for
 from logicred.runtime.deadline import Deadline
@@ -27,8 +28,7 @@ from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.sets.clauses import Clauses
 from logicred.solving.enumerated import Reducts
-from logicred.solving.minimum import MinimumReduct, minimum_reduct
-from logicred.solving.optimization import DEFAULT_SECONDS
+from logicred.solving.minimum import DEFAULT_SECONDS, MinimumReduct, minimum_reduct
 from logicred.solving.reduction import reducts
 from logicred.solving.results import Result
 from logicred.tables.cells import Exact
@@ -176,6 +176,8 @@ class DynamicReducer:
     def discernibility_function(self) -> DiscernibilityFunction:
         """The current absorbed CNF. Its witnesses are ids."""
         table, clauses = self._now.state.table, self._now.state.clauses
+        if len(table) and not declarations.is_built_in(self.kind):
+            declarations.criterion_for(table, self.kind)  # new rows may break a user's label
         witnesses = self._now.ids[clauses.pairs]
         return DiscernibilityFunction(
             table.attributes, clauses.sets, witnesses, self.kind, table.missing
@@ -223,13 +225,14 @@ class DynamicReducer:
         asked = {**asked, "include": listed(include), "exclude": listed(exclude)}
         answers = self._now.answers
         last_asked, answer = answers.get(solve.__name__, (None, None))
+        function = self.discernibility_function()
         if last_asked != asked or answer.stopped == "timeout":
-            answer = solve(
-                self.discernibility_function(), timeout=timeout, jobs=self._jobs, **asked
-            )
+            answer = solve(function, timeout=timeout, jobs=self._jobs, **asked)
         notes = self.kind.notes(
             self.table, answer.attributes or () if solve is minimum_reduct else ()
         )
+        if len(self) and not len(self._now.state.clauses):
+            notes += self.kind.notes_on_the_empty_set(self.table)
         answer = answer if notes == answer.notes else replace(answer, notes=notes)
         answers[solve.__name__] = asked, answer
         return answer

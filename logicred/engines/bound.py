@@ -1,109 +1,190 @@
-"""The proof of a minimum from below: a compiled search for the hitting sets within a budget.
+"""The engine "bound": branch and bound under a rising budget, and local search from above.
 
-The search can be left at any time and resumed, and its clauses may grow meanwhile: what fewer
-clauses refuted stays refuted. A frame holds the chosen attributes and the candidates.
+Both see only some clauses, the shortest. A set that meets those is tested against the criterion,
+and a failure gives them more. They work in whole weights. Costs too fine for 64 bits are rounded
+down, so a bound on the weight is one on the cost, and sets that tie in weight are compared exactly.
 """
 
-from collections.abc import Callable, Generator, Sequence
+import math
 from contextlib import closing
-from functools import partial
+from fractions import Fraction
 
-import numpy as np
-
-from logicred.engines.frames import Frontier
-from logicred.engines.problem import Engine
+from logicred.discernibility.known import KnownClauses
+from logicred.discernibility.scan import shortest_entries
+from logicred.engines import branch_and_bound, swaps
+from logicred.engines.engine import MinimumEngine
+from logicred.engines.incumbent import Cost, Incumbent
+from logicred.engines.objective import common_unit
+from logicred.engines.simplification import twins_in
+from logicred.kinds.pairs import RequiredPairs
 from logicred.sets import bitsets
-from logicred.sets.bitsets import Integers, Packed
+from logicred.sets.absorption import minimal
+from logicred.sets.clauses import Clauses
 
-WORK_PER_PIECE = 30_000_000
-_HITS_PER_PIECE = 4096
-_KEPT = np.array([16, 16, 256, 1024, 4096, 16384, 32768])
+_GREATEST_TOTAL = 1 << 60
+_FIRST_CLAUSES = 1 << 15
+_PAIRS_WORTH_A_LOOK = 100_000_000  # times words
+_CLAUSES_PER_FAILURE = 16
+_PIECES_BEFORE_SWAPS = 12  # an easy job ends sooner, and need not load their kernel
+_WORK_PER_TEST = 1_000_000
 
 
-class Bound:
-    """A search among the `candidates` for sets that hold those to `include`, under whole `weights`.
+class _BothSides:
+    """What stays from one turn to the next: the two searches, and the clauses that they have."""
 
-    The kernel tries attributes in the order of their bits, so they are renumbered to put those
-    first that meet most clauses for their weight. Later branches do without them.
-    """
+    def __init__(self, known: KnownClauses, incumbent: Incumbent) -> None:
+        self._known, self._incumbent = known, incumbent
+        self._has_all_clauses, self._clauses = known.is_complete, _first_clauses(known)
+        self._learned: list[Clauses] = []
+        self._candidates, include = _candidates(known, incumbent), incumbent.problem.include
+        costs = [incumbent.costs[at] for at in bitsets.members(self._candidates)]
+        self._unit = max(common_unit(costs), Fraction(sum(costs), _GREATEST_TOTAL))
+        self._weights = [0] * len(incumbent.costs)
+        for at, cost in zip(bitsets.members(self._candidates), costs, strict=True):
+            self._weights[at] = cost // self._unit
+        # Unless minimality is tested on the way, these bring floods of sets that are no reducts.
+        floods = bool(include) or incumbent.all_optima or any(each < self._unit for each in costs)
+        self._below = branch_and_bound.Search(
+            self._clauses.sets,
+            self._weights,
+            include,
+            self._candidates,
+            only_minimal=floods and known.is_complete,
+        )
+        self._above: swaps.Swaps | None = None
+        self._work_for_swaps = 0
+        self._pieces_since_better_set = 0
+        self._work_done = 0
 
-    def __init__(
-        self, clauses: Packed, weights: Sequence[int], include: int, candidates: int
-    ) -> None:
-        self._width, prices = len(weights), np.array(weights, np.int64)
-        merit = bitsets.frequencies(clauses[:4096], self._width) / (prices + 0.01)
-        used = np.array(list(bitsets.members(include | candidates)), np.intp)
-        ranked = used[np.argsort(-merit[used], kind="stable")]
-        self._source = np.full(64 * bitsets.words_for(len(used)), -1)
-        self._source[np.arange(len(used)) ^ 63] = ranked
-        self._place = np.full(self._width, -1)
-        self._place[ranked] = np.arange(len(used)) ^ 63
-        self._weights = np.where(self._source >= 0, prices[self._source], max(weights))
-        self._clauses = bitsets.selected(clauses, self._source)
-        self._root = bitsets.selected(
-            bitsets.pack([include, candidates], self._width), self._source
-        )[None]
-        self._frontier = Frontier(self._root[:0])
-        self.budget, self.only_minimal, self.done = -1, False, 0
+    def take_turn(self, work: float) -> int:
+        incumbent, below, self._work_done = self._incumbent, self._below, 0
+        while self._work_done < work and not incumbent.is_finished:
+            if below.is_exhausted or self._cost_past_budget <= incumbent.least_other_cost:
+                below.restart(self._next_budget())
+            with closing(below.run(self._accept)) as pieces:
+                for piece_work in pieces:
+                    self._work_done += piece_work
+                    below.budget = min(below.budget, self._greatest_useful_weight)
+                    if below.is_exhausted:
+                        grounds = Clauses.joined([self._clauses, *self._learned])
+                        incumbent.raise_bound(self._cost_past_budget, grounds)
+                    if self._cost_past_budget <= incumbent.least_other_cost:
+                        break
+                    self._swap()
+                    incumbent.show_progress()
+                    if self._work_done >= work or incumbent.is_finished:
+                        break
+        return self._work_done
 
     @property
-    def is_exhausted(self) -> bool:
-        return not self._frontier
+    def _cost_past_budget(self) -> Cost:
+        """The least cost of a set that the present budget does not cover."""
+        if (budget := self._below.budget) >= self._below.total_weight:
+            return math.inf
+        return self._incumbent.included_cost + (budget + 1) * self._unit
 
-    def restart(self, budget: int) -> None:
-        """Begin anew with a larger budget. It may be lowered at any time."""
-        self.budget, self._frontier = budget, Frontier(self._root)
+    @property
+    def _greatest_useful_weight(self) -> int:
+        if (cost := self._incumbent.cost) == math.inf:
+            return self._below.total_weight
+        if self._incumbent.all_optima:
+            return math.floor(self._weight_of(cost))
+        return math.ceil(self._weight_of(cost)) - 1
 
-    def add(self, clauses: Packed) -> None:
-        together = np.concatenate([self._clauses, bitsets.selected(clauses, self._source)])
-        self._clauses = together[np.argsort(bitsets.sizes(together), kind="stable")]
+    def _weight_of(self, cost: Cost) -> Cost:
+        return (cost - self._incumbent.included_cost) / self._unit
 
-    def run(self, accept: Callable[[int], bool]) -> Generator[None, None, None]:
-        """Hand each set that meets all clauses to `accept`, and pause after each piece.
+    def _next_budget(self) -> int:
+        """The least weight not yet refuted or, where weights differ, a step beyond it.
 
-        To refuse a set, `accept` first adds a clause that the set misses. The search then goes on
-        below it.
+        The step is half an average attribute of the best set, however fine the weights are.
         """
-        frontier, kernel = self._frontier, (ENGINE.name, self._clauses.shape[1])
+        least = max(0, math.floor(self._weight_of(self._incumbent.least_other_cost)))
+        most = self._greatest_useful_weight
+        if len({self._weights[at] for at in bitsets.members(self._candidates)}) <= 1:
+            return min(least, most)
+        size = min(self._incumbent.best, default=self._candidates).bit_count()
+        return min(least + max(least // 10, most // (2 * size + 1)), most)
 
-        def prepare(frames: Packed, work: int) -> Callable[[], tuple[Packed, Packed]]:
-            hits = min(_HITS_PER_PIECE, 4 + 4 * self.done) if self.only_minimal else 4
-            return partial(
-                _piece,
-                self._clauses,
-                self._weights,
-                self.budget,
-                self.only_minimal,
-                frames,
-                work,
-                hits,
-            )
+    def _accept(self, chosen: int) -> bool:
+        if self._below.only_minimal:
+            self._incumbent.offer(chosen)
+        elif len(missed := self._missed(chosen)):
+            self._below.add(missed.sets)
+            self._learned.append(missed)
+            return False
+        else:
+            self._incumbent.offer_by_clauses(self._known, chosen)
+        return True
 
-        with closing(frontier.run(prepare, WORK_PER_PIECE, kernel)) as results:
-            for hits, frames in results:
-                sets = bitsets.unpack(bitsets.selected(hits[:, 0], self._place))
-                refused = np.array([not accept(each) for each in sets], np.bool_)
-                frontier.finish(np.concatenate([frames, hits[refused]]))
-                self.done += 1
-                yield
+    def _swap(self) -> None:
+        """Give the swaps a share of the work: more after a success, and while the gap is wide."""
+        incumbent, include = self._incumbent, self._incumbent.problem.include
+        self._pieces_since_better_set += 1
+        gap = 1 - self._below.budget / max(1, self._greatest_useful_weight)
+        share = min(0.1, 1 / self._pieces_since_better_set) + 0.02 + gap**2
+        self._work_for_swaps += (granted := int(branch_and_bound.WORK_PER_PIECE * share))
+        self._work_done += granted
+        if not incumbent.best or self._below.pieces_done <= _PIECES_BEFORE_SWAPS:
+            return
+        while self._work_for_swaps > 0:
+            budget = math.ceil(self._weight_of(cost := incumbent.cost)) - 1
+            if budget < 0 or incumbent.is_optimal:
+                return
+            if self._above is None or len(self._above) > swaps.MAX_CLAUSES:
+                start = min(incumbent.best) & self._candidates
+                self._above = swaps.Swaps(self._weights, start, self._pieces_since_better_set)
+            found, self._work_for_swaps = self._above.run(budget, self._work_for_swaps)
+            if found is None:
+                return
+            self._work_for_swaps -= _WORK_PER_TEST
+            if len(missed := self._missed(found | include)):
+                self._above.add(bitsets.restricted(missed.sets, self._candidates))
+                continue
+            incumbent.offer_by_clauses(self._known, found | include)
+            if incumbent.cost == cost:  # it does not need what is included, or it ties in weight
+                self._above, self._work_for_swaps = None, -10 * _WORK_PER_TEST
+            else:
+                self._pieces_since_better_set = 0
+
+    def _missed(self, chosen: int) -> Clauses:
+        """The shortest few clauses that the set misses: none only if it passes."""
+        self._work_done += _WORK_PER_TEST
+        missed = self._clauses.unmet(chosen)
+        if not len(missed) and not self._has_all_clauses:
+            missed = self._known.criterion.missed(chosen)
+        return missed.shortest(_CLAUSES_PER_FAILURE)
 
 
-def _piece(
-    clauses: Packed, weights: Integers, budget: int, only_minimal: bool, frames: Packed, work: int,
-    most_hits: int,
-) -> tuple[Packed, Packed]:  # fmt: skip
-    from logicred.engines.bound_kernel import FIELDS, LEVELS, Sets, search_within
-
-    words, kept = clauses.shape[1], np.minimum(_KEPT, len(clauses) + 1)
-    pending = Sets.starting_with(frames.reshape(-1, words), 2 * (len(frames) + 4 * LEVELS))
-    hits = Sets.blank(2 * most_hits, words)
-    count, left = search_within(
-        Sets(clauses), weights, budget, only_minimal, kept, pending, len(frames), work, hits,
-        Sets.blank(8 * kept[-1] + 1024, words), Sets.blank(FIELDS * (LEVELS + 1), words),
-    )  # fmt: skip
-    return hits.packed[: 2 * count].reshape(-1, 2, words).copy(), pending.packed[
-        : 2 * left
-    ].reshape(-1, 2, words).copy()
+def _first_clauses(known: KnownClauses) -> Clauses:
+    """The known clauses and, unless those are all, the shortest entries of the matrix."""
+    clauses, criterion = known.clauses, known.criterion
+    if (
+        isinstance(criterion, RequiredPairs)
+        and not known.is_complete
+        and criterion.count * clauses.sets.shape[1] <= _PAIRS_WORTH_A_LOOK
+    ):
+        clauses = Clauses.joined([clauses, shortest_entries(criterion, _FIRST_CLAUSES)])
+        clauses = clauses.take(minimal(clauses.sets))
+    return clauses.shortest(len(clauses))
 
 
-ENGINE = Engine("bound")
+def _candidates(known: KnownClauses, incumbent: Incumbent) -> int:
+    """The attributes that may be chosen. Of twins, the cheapest will do."""
+    problem, costs = incumbent.problem, incumbent.costs
+    if not known.is_complete:
+        return problem.candidates
+    chosen = []
+    for twins in twins_in(problem.over(known.clauses.sets).clauses, problem.width):
+        if not bitsets.set_of(twins) & problem.include:
+            least = min(costs[at] for at in twins)
+            cheapest = [at for at in twins if costs[at] == least]
+            chosen += cheapest if incumbent.all_optima else cheapest[:1]
+    return bitsets.set_of(chosen)
+
+
+ENGINE = MinimumEngine(
+    name="bound",
+    forms=("clauses",),
+    start=lambda known, incumbent: _BothSides(known, incumbent).take_turn,
+)

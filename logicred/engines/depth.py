@@ -8,8 +8,10 @@ from functools import partial
 
 import numpy as np
 
-from logicred.engines.frames import Frontier
-from logicred.engines.problem import Engine, Problem
+from logicred.engines.engine import ListingEngine
+from logicred.engines.frontier import Frontier
+from logicred.engines.problem import Problem
+from logicred.kinds.separation import Separation
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 from logicred.sets.thresholds import Thresholds
@@ -20,12 +22,11 @@ _CELLS_PER_BATCH = 1 << 21
 
 
 def minimal_models(problem: Problem) -> Iterator[Packed]:
-    thresholds, width = problem.thresholds, problem.width
-    assert thresholds is not None
+    assert isinstance(problem.criterion, Separation)
+    thresholds, width = problem.criterion.thresholds, problem.width
     if problem.include.bit_count() > problem.max_size:
         return
-    candidates = (1 << width) - 1 & ~(problem.include | problem.exclude)
-    frontier = Frontier(bitsets.pack([problem.include, candidates], width)[None])
+    frontier = Frontier(bitsets.pack([problem.include, problem.candidates], width)[None])
     batch = _FIRST_BATCH
 
     def prepare(frames: Packed, work: int) -> Callable[[], tuple[Packed, Packed]]:
@@ -67,4 +68,9 @@ def _piece(
     return bitsets.from_flags(found[:written]), unfinished.reshape(-1, 2, words)
 
 
-ENGINE = Engine("depth", minimal_models, takes_clauses=False)
+ENGINE = ListingEngine(
+    name="depth",
+    forms=("sums",),
+    needs="a Euclidean, Manhattan or Łukasiewicz kind, and at most 16 million pairs × attributes",
+    sets=minimal_models,
+)

@@ -7,7 +7,8 @@ So the clauses are taken one at a time, with absorption after each.
 from collections.abc import Iterator
 from typing import Any
 
-from logicred.engines.problem import Engine, Problem
+from logicred.engines.engine import ListingEngine
+from logicred.engines.problem import Problem
 from logicred.errors import LimitError
 from logicred.runtime import deadline
 from logicred.sets import bitsets
@@ -47,4 +48,6 @@ def minimal_models(problem: Problem) -> Iterator[Packed]:
     yield bitsets.pack(wanted, problem.width)
 
 
-ENGINE = Engine("sympy", minimal_models, learns=False)
+ENGINE = ListingEngine(
+    name="sympy", forms=("clauses",), sets=minimal_models, restarts_cheaply=False
+)

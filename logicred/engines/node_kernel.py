@@ -22,7 +22,7 @@ from numpy import uintp
 from logicred.runtime.compiling import inline
 from logicred.sets.bitsets import Integers
 from logicred.sets.bitvector import Set, Sets, blocks, nothing, only_if, part, pick
-from logicred.sets.whole_kernel import assign, clear, first_block, meet, members, shared
+from logicred.sets.wide_kernel import assign, clear, first_block, meet, shared, size_of
 
 LEVELS = 64
 CHOSEN, CANDIDATES, BRANCHES, FINISHERS, FIELDS = range(5)
@@ -221,7 +221,7 @@ def _force(pool: Sets, start: int, end: int, stack: Sets, row: int) -> int:
         for block in range(blocks(pool)):
             here = part(stack, block)
             here[row + BRANCHES] |= only_if(alone, part(pool, block)[at] & here[row + CANDIDATES])
-    return members(stack, row + BRANCHES)
+    return size_of(stack, row + BRANCHES)
 
 
 @inline

@@ -1,56 +1,90 @@
-"""Exact costs as whole-number weights that a floating-point solver can be trusted with.
+"""Exact costs as whole-number weights that are small enough for a floating-point solver.
 
-Costs too far apart for one grid are rounded down to a coarse one, so a bound on the weight stays a
-bound on the cost. Once the least weight W is known, the objective can be *refined*: a new variable
-takes the excess of the weight over W, and with the remainders of the costs it makes the next
-objective, on a far finer grid. A few rounds make any costs exact.
+HiGHS discards a branch whose bound passes the best weight less 1, plus a tolerance. That is safe
+only while rounding errors in the *total* weight stay far below the tolerance, and the tolerance
+times the total stays far below 1. So it never sees totals beyond `SAFE_TOTAL`.
+
+Finer costs are rounded down to a grid, so that a bound on the weight is a bound on the cost. Once
+the least weight W is known, the objective is *refined*: a new variable takes the excess of the
+weight over W, and together with the remainders of the costs it makes the next objective, on a far
+finer grid. The rounds are added up in fractions, and a few make any costs exact.
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-_EXACT_WEIGHT = 10_000_000  # up to this, the solver's tolerances cannot add up to one unit
-_ROUNDED_WEIGHT = 100_000  # these may come to stand in a constraint, which is less forgiving
+SAFE_TOTAL = 100_000
 
 
-def grid_unit(costs: Sequence[Fraction], exact: int, rounded: int) -> Fraction:
-    """The unit that makes all costs whole, if they stay within `exact`; else one for `rounded`."""
+def common_unit(costs: Sequence[Fraction]) -> Fraction:
+    """The greatest fraction of which all costs are whole multiples, or 1 if all are 0."""
     distinct = set(costs)
-    denominator = math.lcm(*(cost.denominator for cost in distinct))
-    divisor = Fraction(math.gcd(*(int(cost * denominator) for cost in distinct)), denominator)
-    dearest = max(distinct, default=Fraction(0))
-    if dearest <= divisor * exact:
-        return divisor or Fraction(1)
-    return math.ceil(dearest / divisor / rounded) * divisor
+    numerator = math.gcd(*(cost.numerator for cost in distinct))
+    return Fraction(numerator or 1, math.lcm(*(cost.denominator for cost in distinct)))
+
+
+@dataclass(frozen=True)
+class Round:
+    """An earlier objective: its weights, and the least total that any set can have."""
+
+    weights: tuple[int, ...]
+    least: int
 
 
 @dataclass(frozen=True)
 class Objective:
-    """A set costs `floor` plus the `costs` of its attributes and of each round's excess."""
+    """A set costs `floor`, plus the `costs` of its attributes and of its excess in each round.
+
+    Sets that cost more than `ceiling` need only be known to do so.
+    """
 
     costs: tuple[Fraction, ...]
+    ceiling: Fraction
     floor: Fraction = Fraction(0)
-    rounds: tuple[tuple[tuple[int, ...], int], ...] = ()
-    """The weights of each earlier round, and their least total."""
+    rounds: tuple[Round, ...] = ()
 
     @cached_property
     def unit(self) -> Fraction:
-        return grid_unit(self.costs, _EXACT_WEIGHT, _ROUNDED_WEIGHT)
+        """The cost that a weight of 1 stands for.
+
+        The unit of the dearer costs is taken if all remainders together come to less, since a
+        solver is quickest on small weights. One tiny cost then does not scale up all the others.
+        """
+        room = self.ceiling - self.floor
+        counts = Counter(cost for cost in self.costs if 0 < cost <= room)
+        unit = Fraction(0)
+        for cost in sorted(counts, reverse=True):
+            if unit == (unit := common_unit([unit, cost])):
+                continue
+            if room > unit * SAFE_TOTAL:
+                return room / SAFE_TOTAL
+            if sum(each % unit * count for each, count in counts.items()) < unit:
+                break
+        return unit or min(filter(None, self.costs), default=Fraction(1))
 
     @cached_property
     def weights(self) -> tuple[int, ...]:
-        return tuple(cost // self.unit for cost in self.costs)
+        too_dear = (self.ceiling - self.floor) // self.unit + 1
+        return tuple(min(cost // self.unit, too_dear) for cost in self.costs)
 
     def least_cost(self, weight: float) -> Fraction | float:
+        """What a set of at least this weight costs at least."""
         return math.inf if math.isinf(weight) else self.floor + int(weight) * self.unit
 
-    def refined(self, least: int) -> "Objective":
-        """The same costs on a finer grid, given that no set weighs less than this."""
-        remainders = tuple(cost % self.unit for cost in self.costs)
-        if not any(remainders):
+    def refined(self, least: int, ceiling: Fraction) -> "Objective":
+        """The same costs on a finer grid, given that no set weighs less than `least`."""
+        pairs = zip(self.costs, self.weights, strict=True)
+        remainders = [cost - weight * self.unit for cost, weight in pairs]
+        if not any(0 < each <= ceiling - self.floor for each in remainders):
             return self
-        floor = self.floor + least * self.unit
-        return Objective((*remainders, self.unit), floor, (*self.rounds, (self.weights, least)))
+        finer = Objective(
+            costs=(*remainders, self.unit),
+            ceiling=ceiling,
+            floor=self.floor + least * self.unit,
+            rounds=(*self.rounds, Round(self.weights, least)),
+        )
+        return finer if finer.unit < self.unit else self

@@ -1,23 +1,26 @@
 """The minimal sets within a limit on the loss, by a compiled search over partitions.
 
 The search remembers what it has found, so it runs on this machine's threads, in rounds. Each thread
-keeps a *lane*. The sets come in the order of the search, whatever the number of lanes.
+keeps its own place in the search. The sets come in the order of the search, whatever the number of
+threads.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
-from logicred.engines.problem import Engine, Problem
+from logicred.engines.engine import ListingEngine
+from logicred.engines.problem import Problem
 from logicred.errors import TooMany
+from logicred.kinds.approximate import WithinLoss
 from logicred.runtime import workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.sets.thresholds import LossLimit
-from logicred.tables.losses import MEASURES
+from logicred.tables.measures import MEASURES
 from logicred.tables.partition import refine, span_of
 
 T = TypeVar("T")
@@ -28,33 +31,35 @@ _WORK_PER_ROUND = 8_000_000
 _SETS_PER_ROUND = 1 << 14
 _WORK_PER_QUESTION = 50_000
 _SHARED_DEPTH = 4
-_MOST_LANES = 16
+_MOST_THREADS = 16
 
 
 def minimal_models(problem: Problem) -> Iterator[Packed]:
-    limit, holds, include = problem.loss_limit, problem.holds, problem.include
-    assert limit is not None
-    assert holds is not None
+    assert isinstance(problem.criterion, WithinLoss)
+    passes, include, width = problem.criterion.preserves, problem.include, problem.width
     if (room := problem.max_size - include.bit_count()) < 0:
         return
-    free = [at for at in range(problem.width) if not (include | problem.exclude) >> at & 1]
-    batches: Iterator[Packed] = iter([bitsets.pack([0], problem.width)] * holds(include))
-    if not holds(include) and room and holds(include | bitsets.set_of(free)):
-        batches = _Search(limit, include, free, room, holds).batches()
+    batches: Iterable[Packed] = []
+    if passes(include):
+        batches = [bitsets.pack([0], width)]
+    elif room and passes(include | problem.candidates):
+        free = list(bitsets.members(problem.candidates))
+        batches = _Search(problem.criterion.loss_limit, include, free, room, passes).batches()
+
+    def needs_the_included(chosen: int) -> bool:
+        return not any(passes(chosen ^ 1 << at) for at in bitsets.members(include))
+
     for batch in batches:
-        needed = [
-            not any(holds((each | include) ^ 1 << at) for at in bitsets.members(include))
-            for each in (bitsets.unpack(batch) if include else ())
-        ]
-        yield (
-            batch[needed] | bitsets.pack([include], problem.width) if include and needed else batch
-        )
+        if include:
+            sets = (each | include for each in bitsets.unpack(batch))
+            batch = bitsets.pack(filter(needs_the_included, sets), width)
+        yield batch
 
 
 class _Search:
     """Inside, attributes go by rank: those that leave the fewest pairs in conflict come first.
 
-    The late ones are then weak, and bound well.
+    Weak attributes come last, so a branch with only those left is pruned early.
     """
 
     def __init__(
@@ -78,16 +83,16 @@ class _Search:
         joined: Integers = np.zeros(size, np.int64)
         for rank in reversed(range(len(free))):
             codes[len(free) + rank] = joined = refine(joined, [codes[rank]])
-        counts = np.arange(limit.weights.sum() + 1)
+        counts = np.arange(limit.weights.sum() + 1, dtype=np.float64)
         self.data = (
             codes,
             limit.classes,
             limit.weights,
-            counts * np.log(counts.clip(1)),
-            MEASURES.index(limit.measure),
+            MEASURES[limit.measure].term(counts),
+            list(MEASURES).index(limit.measure),
         )
         self.values, self.max_size = span_of(codes), min(room, len(free), size)
-        self.count = min(workers.threads(), _MOST_LANES) if self.max_size > 1 else 1
+        self.count = min(workers.threads(), _MOST_THREADS) if self.max_size > 1 else 1
         self.shared_depth = (
             min(_SHARED_DEPTH, self.max_size - 1, 62 // len(free).bit_length())
             if self.count > 1
@@ -97,38 +102,31 @@ class _Search:
         self.tree, self._used = blank_tree(1024), self.count + 1
 
     def batches(self) -> Iterator[Packed]:
-        source = np.full(len(self.limit.codes), -1)
-        source[self.order] = range(len(self.order))
-        lanes, work = [_Lane(self, at) for at in range(self.count)], _WORK_PER_ROUND // 64
-        words = bitsets.words_for(len(self.order))
-        waiting = np.zeros((0, 2 * words + 1), np.uint64)  # each set, its floor and its lane
-        while lanes:
-            before = {lane: lane.position for lane in lanes}
-            for lane in lanes:
-                lane.provide()
-            found = self._together([partial(lane.run, work) for lane in lanes], ENGINE.name)
-            for lane, sets in zip(lanes, found, strict=True) if self.count > 1 else ():
-                floors = lane.floor * (bitsets.sizes(sets) > self.shared_depth)[:, None]
-                waiting = np.vstack(
-                    [
-                        waiting,
-                        np.hstack([sets, floors, np.full((len(sets), 1), lane.number, np.uint64)]),
-                    ]
-                )
-                if lane.position != before[lane]:  # it has looked at the others' sets anew
-                    others = (each for other, each in before.items() if other is not lane)
-                    lane.floor = np.array(min(others, default=[2**64 - 1] * words), np.uint64)
-            lanes = [lane for lane in lanes if not lane.is_done]
-            work = min(2 * work, _WORK_PER_ROUND)
+        """In each round, every thread searches for a while. The rounds grow in length."""
+        original = np.full(len(self.limit.codes), -1)
+        original[self.order] = range(len(self.order))
+        threads = [_Thread(self, number) for number in range(self.count)]
+        work, words = _WORK_PER_ROUND // 64, bitsets.words_for(len(self.order))
+        waiting = np.zeros((0, 2 * words + 1), np.uint64)
+        while threads:
+            before = {thread: thread.position for thread in threads}
+            for thread in threads:
+                thread.reserve_nodes()
+            found = self._together([partial(each.run, work) for each in threads], ENGINE.name)
             ready = found[0]
             if self.count > 1:
-                met = (
-                    _below(waiting, min(lane.position for lane in lanes))
-                    if lanes
-                    else np.ones(len(waiting), np.bool_)
-                )
-                ready, waiting = self._minimal(waiting[met], words), waiting[~met]
-            yield bitsets.selected(ready, source)
+                records = map(_Thread.records, threads, found)
+                waiting = np.vstack([waiting, *records])
+                _raise_floors(before)
+                # A set is certain once every thread has finished all sets below it.
+                unfinished = [each.position for each in threads if not each.is_done]
+                is_due = np.ones(len(waiting), np.bool_)
+                if unfinished:
+                    is_due = _below(waiting, min(unfinished))
+                ready, waiting = self._minimal(waiting[is_due], words), waiting[~is_due]
+            threads = [thread for thread in threads if not thread.is_done]
+            work = min(2 * work, _WORK_PER_ROUND)
+            yield bitsets.selected(ready, original)
 
     def nodes(self, count: int) -> int:
         """The first of so many new nodes of the tree."""
@@ -172,7 +170,9 @@ class _Search:
             return list(workers.spread(deque(pieces), lambda piece: piece, (name, 1)))
 
 
-class _Lane:
+class _Thread:
+    """One thread's place in the search. It has seen every finished set below its `floor`."""
+
     def __init__(self, search: _Search, number: int) -> None:
         from logicred.engines.partitions_kernel import at_the_root
 
@@ -192,7 +192,13 @@ class _Lane:
         ].tolist()
         return list(bitsets.pack([bitsets.set_of(chosen)], len(self._search.order))[0].tolist())
 
-    def provide(self) -> None:
+    def records(self, sets: Packed) -> Packed:
+        """A row for each set: its words, those of the floor that held for it, and this thread."""
+        is_deep = bitsets.sizes(sets) > self._search.shared_depth
+        floors = np.where(is_deep[:, None], self.floor, 0)
+        return np.hstack([sets, floors, np.full((len(sets), 1), self.number, np.uint64)])
+
+    def reserve_nodes(self) -> None:
         """Take more nodes of the tree, if few are left."""
         from logicred.engines.partitions_kernel import LAST_NODE, NEXT_NODE
 
@@ -210,10 +216,22 @@ class _Lane:
         state[kernel.WORK] = work
         while True:
             outcome = kernel.search(
-                search.data, self._partitions, search.limit.sure, search.limit.limit,
-                search.max_size, self.number, search.count, search.shared_depth, search.tree,
-                self._inside, path, self._dead, state, found, search.claimed,
-            )  # fmt: skip
+                search.data,
+                self._partitions,
+                search.limit.sure,
+                search.limit.limit,
+                search.max_size,
+                self.number,
+                search.count,
+                search.shared_depth,
+                search.tree,
+                self._inside,
+                path,
+                self._dead,
+                state,
+                found,
+                search.claimed,
+            )
             if outcome == kernel.CROWDED:
                 self._inside = np.concatenate([self._inside, self._inside])
             elif outcome == kernel.ASKS:
@@ -229,6 +247,14 @@ class _Lane:
                 return found[: state[kernel.COUNT]]
 
 
+def _raise_floors(before: dict[_Thread, list[int]]) -> None:
+    """A thread that has moved to a new subtree has seen all that the others had finished."""
+    for thread, position in before.items():
+        if thread.position != position:
+            others = (each for other, each in before.items() if other is not thread)
+            thread.floor = np.array(min(others, default=[2**64 - 1] * len(position)), np.uint64)
+
+
 def _below(sets: Packed, words: list[int]) -> Flags:
     """Which sets, as numbers, are below the one with these words."""
     below = np.zeros(len(sets), np.bool_)
@@ -239,6 +265,8 @@ def _below(sets: Packed, words: list[int]) -> Flags:
 
 def _first_partition(search: _Search, levels: int) -> Any:
     """The blocks of the included attributes, in the arrays that all levels will share."""
+    from logicred.engines.partitions_kernel import TALLY_FIELDS
+
     size, ends = len(search.start), np.cumsum(np.bincount(search.start))
     ends = np.unique(ends[ends > 0])
     rows = np.empty(size * levels + 3, np.uint32)
@@ -253,7 +281,7 @@ def _first_partition(search: _Search, levels: int) -> Any:
         np.empty(values, np.int32),
         np.empty(values + 1, np.uint32),
     )
-    return rows, bounds, first_block, scratch, np.zeros((values, 5), np.int64)
+    return rows, bounds, first_block, scratch, np.zeros((values, TALLY_FIELDS), np.int64)
 
 
 def _conflicts(limit: LossLimit, blocks: Integers) -> float:
@@ -263,4 +291,6 @@ def _conflicts(limit: LossLimit, blocks: Integers) -> float:
     return float(sizes @ sizes - counts @ counts)
 
 
-ENGINE = Engine("partitions", minimal_models, takes_clauses=False)
+ENGINE = ListingEngine(
+    name="partitions", forms=("loss",), needs="the kind approximate", sets=minimal_models
+)

@@ -7,11 +7,12 @@ those with which the rest of the attributes would pass. Only blocks of several c
 A prefix `tree` holds the *finished* sets, which no other reduct can contain. A node's `inside` list
 has the tree's nodes that lie within its set, and their finishing attributes are *dead* below it.
 
-Several *lanes* claim the subtrees at one depth in turn. Each writes only its own part of the tree,
+Several threads claim the subtrees at one depth in turn. Each writes only its own part of the tree,
 and reads all of it. What it sees of the others saves work, but only `keep_minimal` makes its finds
 certain.
 """
 
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,44 +21,90 @@ from numpy import uintp
 from logicred.engines.splitting_kernel import split_blocks
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Flags, Integers, Packed
+from logicred.tables.measures import MEASURES, Measure
 
 Rows: TypeAlias = tuple[Integers, Integers, Integers, Any, int]
-"""The codes, classes and weights, x log x for each count, and the number of the measure."""
+"""The codes, classes and weights, the measure's term for each count, and the measure's number."""
 Partitions: TypeAlias = tuple[
     Integers, Integers, Integers, tuple[Integers, Integers, Integers], Any
 ]
 """The rows and bounds of all levels, each level's first block, and two kinds of scratch."""
 
-MAJORITY, POSITIVE, PAIRS, GINI, ENTROPY = range(5)
 DEPTH, ENTERING, NEXT_NODE, LAST_NODE, ANSWER, COUNT, STAMP, WORK = range(8)
 CHOSEN, TURN, _FIRST, _REACH, _NODE, _LOW, _HIGH = range(7)
 PAUSED, ASKS, CROWDED, DONE = range(4)
 _ATTRIBUTE, _SIBLING, _OPENS, _LAST_OPEN, _CLOSES = range(5)
+_STAMP, _SIZE, _RUN, _CLASS, _KEPT, _LOST, TALLY_FIELDS = range(7)
+
+
+def _compiled(measures: Sequence[Measure]) -> Callable[..., tuple[float, float]]:
+    """What a block keeps and loses once a class count has grown, by the measure of some number."""
+    number, keeps_largest = len(measures) - 1, measures[-1].keeps_largest
+    loss = inline(measures[-1].loss)
+
+    @inline
+    def last(
+        measure: int, size: int, count: int, grown: int, kept: float, terms: Any
+    ) -> tuple[float, float]:
+        if keeps_largest:
+            kept = max(kept, terms[uintp(grown)])
+        else:
+            kept += terms[uintp(grown)] - terms[uintp(count)]
+        return kept, loss(size, terms[uintp(size)], kept)
+
+    if not number:
+        return last
+    earlier = _compiled(measures[:-1])
+
+    @inline
+    def either(
+        measure: int, size: int, count: int, grown: int, kept: float, terms: Any
+    ) -> tuple[float, float]:
+        if measure == number:
+            return last(measure, size, count, grown, kept, terms)
+        return earlier(measure, size, count, grown, kept, terms)
+
+    return either
+
+
+_grown = _compiled(list(MEASURES.values()))
 
 
 def blank_tree(length: int) -> Integers:
-    """Node 0 stands for none, and the next are the lanes' roots. No node has an attribute yet."""
+    """Node 0 stands for none, and the next are the threads' roots. No node has an attribute yet."""
     tree = np.zeros((length, 5), np.int32)
     tree[:, _ATTRIBUTE] = -1
     return tree
 
 
-def at_the_root(lane: int, lanes: int, levels: int) -> tuple[Integers, Integers, Integers]:
-    """A lane's first inside list, path and state."""
+def at_the_root(thread: int, threads: int, levels: int) -> tuple[Integers, Integers, Integers]:
+    """A thread's first inside list, path and state."""
     inside = np.zeros((1024, 2), np.int32)
     path = np.zeros((levels, 7), np.intp)
     state = np.zeros(8, np.intp)
-    inside[:lanes, 0] = range(1, lanes + 1)
-    path[0, _NODE], path[0, _HIGH], state[ENTERING] = lane + 1, lanes, 1
+    inside[:threads, 0] = range(1, threads + 1)
+    path[0, _NODE], path[0, _HIGH], state[ENTERING] = thread + 1, threads, 1
     return inside, path, state
 
 
 @kernel
 def search(
-    data: Rows, partitions: Partitions, sure: float, limit: float, max_size: int, lane: int,
-    lanes: int, shared_depth: int, tree: Integers, inside: Integers, path: Integers, dead: Flags,
-    state: Integers, found: Packed, claimed: Integers,
-) -> int:  # fmt: skip
+    data: Rows,
+    partitions: Partitions,
+    sure: float,
+    limit: float,
+    max_size: int,
+    thread: int,
+    threads: int,
+    shared_depth: int,
+    tree: Integers,
+    inside: Integers,
+    path: Integers,
+    dead: Flags,
+    state: Integers,
+    found: Packed,
+    claimed: Integers,
+) -> int:
     """Go on from the `state` until its WORK is spent, and say why it ended.
 
     For a loss between `sure` and `limit` it ASKS, and expects an ANSWER of 1 if the set passes, or
@@ -67,7 +114,7 @@ def search(
     while state[DEPTH] >= 0:
         depth = state[DEPTH]
         here, rows = path[depth], int(bounds[first_block[depth + 1]] - bounds[first_block[depth]])
-        if 3 * here[_HIGH] + (lanes << shared_depth + 2) > len(inside):
+        if 3 * here[_HIGH] + (threads << shared_depth + 2) > len(inside):
             return CROWDED
         if state[WORK] <= 0 or state[COUNT] == len(found) or state[NEXT_NODE] == state[LAST_NODE]:
             return PAUSED
@@ -96,7 +143,7 @@ def search(
         passes, state[ANSWER], here[TURN] = loss <= sure or state[ANSWER] > 0, 0, turn - 1
         if passes:
             dead[depth, turn] = True
-            if depth >= shared_depth or lane == 0:
+            if depth >= shared_depth or thread == 0:
                 _close(tree, here[_NODE], turn, state)
                 _write(path, depth, turn, found[state[COUNT]])
                 state[COUNT] += 1
@@ -114,9 +161,9 @@ def search(
 
 @kernel
 def keep_minimal(
-    tree: Integers, lanes: int, sets: Flags, floors: Flags, finders: Integers
+    tree: Integers, threads: int, sets: Flags, floors: Flags, finders: Integers
 ) -> Flags:
-    """Which of these sets hold no smaller one that another lane than their finder has finished.
+    """Which of these sets hold no smaller one that another thread than their finder has finished.
 
     As numbers, a finder saw all sets below its floor. Any other subset must therefore begin with
     the attributes that the set and the floor begin with.
@@ -131,7 +178,7 @@ def keep_minimal(
             start[fixed] = at
             fixed, at = fixed + held[at], at + 1
         size = held.sum() if at < width and held[at] else 0
-        for root in range(1, lanes + 1 if size else 0):
+        for root in range(1, threads + 1 if size else 0):
             node, depth = root, 0 if root != finders[row] + 1 else -1
             while minimal[row] and depth >= 0:
                 only = start[depth] if depth < fixed else -1
@@ -161,10 +208,11 @@ def _loss(
 ) -> float:
     """The loss of the level's partition with one more column, or at least as much as passes `stop`.
 
-    No row lowers a loss, so it is summed row by row. A value's tally counts only if it bears the
-    present block's stamp.
+    No row lowers a loss, so it is summed row by row. Each value of the column has a tally of its
+    part of the present block, which counts only if it bears that block's stamp. Rows come class by
+    class, so the count of the last class is a run.
     """
-    codes, classes, weights, logs, measure = data
+    codes, classes, weights, terms, measure = data
     rows, bounds, first_block, _, tallies = partitions
     code, loss, stamp = codes[column], 0.0, state[STAMP]
     for block in range(uintp(first_block[depth]), uintp(first_block[depth + 1])):
@@ -172,29 +220,18 @@ def _loss(
         for at in range(bounds[block], bounds[block + uintp(1)]):
             row = rows[at]
             value, own, weight = uintp(code[row]), classes[row], weights[row]
-            seen = -np.int64(tallies[value, 0] == stamp)
-            size, kept = tallies[value, 1] & seen, tallies[value, 2] & seen
-            run = tallies[value, 3] & seen & -np.int64(tallies[value, 4] == own)
-            if measure == PAIRS:
-                loss += weight * (size - run)
-            elif measure == MAJORITY:
-                loss += weight + kept - max(kept, run + weight)
-                kept = max(kept, run + weight)
-            elif measure == POSITIVE:
-                lost = (size + weight) * (size > run)
-                loss, kept = loss + (lost - kept), lost
-            elif measure == GINI:
-                pairs = kept + weight * (size - run)
-                loss = loss + 2 * (pairs * size - kept * (size + weight)) / (
-                    max(size, 1) * (size + weight)
-                )
-                kept = pairs
-            else:
-                loss += (logs[uintp(size + weight)] - logs[uintp(size)]) - (
-                    logs[uintp(run + weight)] - logs[uintp(run)]
-                )
-            tallies[value, 0], tallies[value, 1], tallies[value, 2] = stamp, size + weight, kept
-            tallies[value, 3], tallies[value, 4] = run + weight, own
+            # Masks take the place of branches here, which could not be predicted.
+            seen = -np.int64(tallies[value, _STAMP] == stamp)
+            size = (tallies[value, _SIZE] & seen) + weight
+            run = tallies[value, _RUN] & seen & -np.int64(tallies[value, _CLASS] == own)
+            kept: float = np.int64(tallies[value, _KEPT] & seen).view(np.float64)
+            before = np.int64(tallies[value, _LOST] & seen).view(np.float64)
+            kept, lost = _grown(measure, size, run, run + weight, kept, terms)
+            loss += lost - before
+            tallies[value, _STAMP], tallies[value, _SIZE] = stamp, size
+            tallies[value, _RUN], tallies[value, _CLASS] = run + weight, own
+            tallies[value, _KEPT] = np.float64(kept).view(np.int64)
+            tallies[value, _LOST] = np.float64(lost).view(np.int64)
             if loss > stop:
                 state[STAMP] = stamp
                 return loss
@@ -217,7 +254,7 @@ def _splits(data: Rows, partitions: Partitions, depth: int, attribute: int) -> b
 
 @inline
 def _claims(path: Integers, depth: int, attribute: int, width: int, claimed: Integers) -> bool:
-    """Take this subtree, unless a lane has taken it or a later one. In a race both take it."""
+    """Take this subtree, unless a thread has taken it or a later one. In a race both take it."""
     turn = 0
     for level in range(1, depth + 1):
         turn = turn * width + width - 1 - path[level, CHOSEN]
@@ -230,16 +267,22 @@ def _claims(path: Integers, depth: int, attribute: int, width: int, claimed: Int
 
 @inline
 def _enter(
-    tree: Integers, inside: Integers, path: Integers, dead: Flags, depth: int, attribute: int,
-    shared_depth: int, state: Integers,
-) -> None:  # fmt: skip
+    tree: Integers,
+    inside: Integers,
+    path: Integers,
+    dead: Flags,
+    depth: int,
+    attribute: int,
+    shared_depth: int,
+    state: Integers,
+) -> None:
     below, node = path[depth + 1], _new_node(tree, attribute, state)
     below[CHOSEN], below[_FIRST], below[_NODE] = attribute, attribute + 1, node
     state[DEPTH], state[ENTERING] = depth + 1, 1
     if depth >= shared_depth:
         _follow(tree, inside, path, dead, depth, False)
         return
-    # Up here the lanes have nodes for the same sets, so those are linked at once and sought anew.
+    # Up here the threads have nodes for the same sets, so those are linked at once and sought anew.
     _link(tree, path[depth, _NODE], node)
     for level in range(depth + 1):
         for at in range(path[level, _LOW], path[level, _HIGH]):
@@ -267,7 +310,7 @@ def _follow(
         if tree[child, _ATTRIBUTE] == attribute:
             end = tree[child, _CLOSES]
             while end:
-                # Another lane's node may not show its attribute yet. The first is never taken here.
+                # Another thread's node may not show its attribute yet. Marking 0 does no harm.
                 dead[depth + 1, uintp(max(0, tree[end, _ATTRIBUTE]))] = True
                 end = tree[end, _SIBLING]
             inside[uintp(top), 0], inside[uintp(top), 1] = child, tree[child, _OPENS]

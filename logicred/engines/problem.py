@@ -1,22 +1,19 @@
-"""What an engine is asked, and what it says of itself."""
+"""What an engine is asked: which minimal sets are wanted, and of what."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
+from logicred.kinds.criterion import Criterion
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
-from logicred.sets.tally import Tally
-from logicred.sets.thresholds import LossLimit, Thresholds
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
     """The minimal sets of `width` attributes that meet the `clauses` and the side conditions.
 
-    An implication (a, b) means that a set with a has b too. An engine that takes no clauses asks
-    whether a set `holds`, and may search by its `thresholds` or its `loss_limit`. If only a `few`
-    sets are wanted, the work may end long before the last.
+    An implication (a, b) means that a set with a has b too. An engine that reads no clauses gets
+    the `criterion` in their place. If `only_some` sets are wanted, the work may end long before
+    the last.
     """
 
     width: int
@@ -25,10 +22,8 @@ class Problem:
     include: int = 0
     exclude: int = 0
     implications: tuple[tuple[int, int], ...] = ()
-    holds: Callable[[int], bool] | None = None
-    thresholds: Thresholds | None = None
-    loss_limit: LossLimit | None = None
-    few: bool = False
+    criterion: Criterion | None = None
+    only_some: bool = False
 
     @classmethod
     def of(cls, width: int) -> "Problem":
@@ -39,8 +34,16 @@ class Problem:
         return replace(self, clauses=bitsets.restricted(clauses, ~self.exclude))
 
     @property
-    def is_narrow(self) -> bool:
-        """Whether the sets that are wanted can be told from only some of the clauses."""
+    def candidates(self) -> int:
+        """The attributes that are neither included nor excluded."""
+        return bitsets.every(self.width) & ~(self.include | self.exclude)
+
+    @property
+    def is_filtered(self) -> bool:
+        """Whether the wanted sets can be found from only some of the clauses.
+
+        `include` is no such filter, since an included attribute may need any one clause.
+        """
         return self.max_size < self.width or bool(self.exclude or self.implications)
 
     def private_clauses(self, attribute: int) -> Packed:
@@ -54,26 +57,3 @@ class Problem:
             or self.include.bit_count() > self.max_size
             or any(not len(self.private_clauses(each)) for each in bitsets.members(self.include))
         )
-
-
-@dataclass(frozen=True)
-class Engine:
-    """An engine answers with `sets`, perhaps with `tallies` of them too, or with an `optimum`.
-
-    One that has none of them keeps a state between answers, and is driven through its own class.
-
-    `sets` yields batches that together hold each minimal set once, in an order of the engine's own
-    that is the same on every run. An engine that `learns` is quick enough to start anew each time
-    that more clauses become known.
-    """
-
-    name: str
-    sets: Callable[[Problem], Iterator[Packed]] | None = None
-    tallies: Callable[[Problem], Iterator[Tally]] | None = None
-    optimum: Callable[..., Any] | None = None
-    takes_clauses: bool = True
-    takes_implications: bool = False
-    learns: bool = True
-
-    def takes(self, problem: Problem) -> bool:
-        return self.takes_implications or not problem.implications

@@ -21,7 +21,8 @@ from typing import Any
 
 import numpy as np
 
-from logicred.engines.problem import Engine, Problem
+from logicred.engines.engine import ListingEngine
+from logicred.engines.problem import Problem
 from logicred.runtime import deadline, workers
 from logicred.sets import bitsets
 from logicred.sets.absorption import minimal
@@ -182,4 +183,4 @@ def _step(solver: Any, large: bool, assumptions: Sequence[int] = ()) -> bool | N
     return workers.in_background(solve, solver.interrupt, wait=True)  # it is deleted next
 
 
-ENGINE = Engine("sat", minimal_models, takes_implications=True)
+ENGINE = ListingEngine(name="sat", forms=("clauses",), takes_implications=True, sets=minimal_models)

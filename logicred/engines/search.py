@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from logicred.engines.frames import Frontier
-from logicred.engines.problem import Engine, Problem
+from logicred.engines.engine import ListingEngine
+from logicred.engines.frontier import Frontier
+from logicred.engines.problem import Problem
 from logicred.engines.simplification import Condensed, independent_parts
 from logicred.runtime import workers
 from logicred.sets import bitsets
@@ -34,7 +35,7 @@ def minimal_models(problem: Problem) -> Iterator[Packed]:
         return
     words = problem.clauses.shape[1]
     # On narrow sets expanding costs more than it saves, and a few sets should not be near copies.
-    condensed = Condensed.of(problem) if words > 2 and not problem.few else None
+    condensed = Condensed.of(problem) if words > 2 and not problem.only_some else None
     if condensed and condensed.problem.clauses.shape[1] < words:
         for sets, _ in _explore(condensed.problem, _NO_COPIES):
             yield from condensed.expanded(sets)
@@ -100,7 +101,7 @@ def _explore(problem: Problem, copies: Integers) -> Iterator[tuple[Packed, Tally
         return partial(tree.explore, frames, batch, work, copies)
 
     for sets, tally, frames in frontier.run(prepare, _WORK_PER_PIECE, (ENGINE.name, words)):
-        frontier.finish(tree.fanned_out(frames) if workers.current().jobs > 1 else frames)
+        frontier.finish(tree.fanned_out(frames) if frontier.breadth() > 1 else frames)
         if len(sets) >= batch:  # the first sets come at once, and the later ones in bulk
             batch = min(8 * batch, _LARGEST_BATCH * workers.piece_scale() // words + 1)
         yield sets, tally
@@ -198,4 +199,4 @@ def _root(problem: Problem) -> list[int]:
     return [forced & ~branches, bitsets.union(problem.clauses) & ~(forced | branches), branches]
 
 
-ENGINE = Engine("search", minimal_models, tallies)
+ENGINE = ListingEngine(name="search", forms=("clauses",), sets=minimal_models, tallies=tallies)

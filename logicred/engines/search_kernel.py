@@ -24,7 +24,7 @@ from logicred.engines.node_kernel import (
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Integers
 from logicred.sets.bitvector import Sets, blocks, part, pick
-from logicred.sets.whole_kernel import assign, meet, members, number
+from logicred.sets.wide_kernel import assign, meet, number, size_of
 
 __all__ = ["FIELDS", "LEVELS", "Sets", "explore", "probe"]
 
@@ -52,7 +52,7 @@ def explore(
             assign(stack, field, pending, 3 * frames + field)
         rebuild(clauses, pool, stack, bounds)
         work = max(work - len(clauses), 1)  # however little is left, the frame gets a step
-        level, size, before = 0, members(stack, CHOSEN), total
+        level, size, before = 0, size_of(stack, CHOSEN), total
         weights[0], unwound_from = _weight(stack, copies), -1
         while level >= 0:
             top = top_of(bounds, level)
@@ -131,9 +131,9 @@ def probe(
                 for field in range(3):
                     assign(stack, field, stack, FIELDS * level + field)
                 rebuild(clauses, pool, stack, bounds)
-                level, size = 0, members(stack, CHOSEN)
+                level, size = 0, size_of(stack, CHOSEN)
                 work -= len(clauses)
-            branches = members(stack, FIELDS * level + BRANCHES)
+            branches = size_of(stack, FIELDS * level + BRANCHES)
             if not branches:
                 break
             home, attribute = take_branch(stack, level, rarity)
@@ -145,7 +145,7 @@ def probe(
             logarithm += math.log(branches)
             share = (
                 share / branches
-                + members(stack, FIELDS * level + FINISHERS)
+                + size_of(stack, FIELDS * level + FINISHERS)
                 + (outcome == MEETS_ALL)
             )
         logarithms[path] = logarithm + math.log(share) if share else -math.inf

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import accumulate, combinations
 from math import comb
 
-from logicred.engines.problem import Engine, Problem
+from logicred.engines.engine import ListingEngine
+from logicred.engines.problem import Problem
 from logicred.errors import TooMany
 from logicred.runtime import deadline
 from logicred.sets import bitsets
@@ -15,13 +16,13 @@ MAX_SUBSETS = 1 << 20
 
 def minimal_models(problem: Problem) -> Iterator[Packed]:
     """The sets that hold while no proper subset does, in the usual order."""
-    assert problem.holds is not None
+    assert problem.criterion is not None
     singles = [1 << at for at in range(problem.width) if not problem.exclude >> at & 1]
     sizes = range(1 + min(problem.max_size, len(singles), MAX_SUBSETS.bit_length()))
     totals = list(accumulate(comb(len(singles), size) for size in sizes))
     covered: set[int] = set()  # the sets of the previous size that contain an answer
     for size in sizes:
-        if totals[size if problem.few else -1] > MAX_SUBSETS:
+        if totals[size if problem.only_some else -1] > MAX_SUBSETS:
             raise TooMany(
                 f"A search over subsets is limited to {MAX_SUBSETS:,} of them, which is all "
                 f"subsets of 20 attributes, and there are {len(singles)}."
@@ -32,7 +33,7 @@ def minimal_models(problem: Problem) -> Iterator[Packed]:
             subset = sum(chosen)
             if any(subset ^ single in smaller for single in chosen):
                 covered.add(subset)
-            elif problem.holds(subset):
+            elif problem.criterion.preserves(subset):
                 covered.add(subset)
                 if not problem.include & ~subset:
                     yield bitsets.pack([subset], problem.width)
@@ -40,4 +41,4 @@ def minimal_models(problem: Problem) -> Iterator[Packed]:
             return
 
 
-ENGINE = Engine("subsets", minimal_models, takes_clauses=False)
+ENGINE = ListingEngine(name="subsets", forms=("test",), sets=minimal_models)

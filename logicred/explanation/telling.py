@@ -17,10 +17,11 @@ from logicred.explanation.derivation import Multiplication, Term, absorption, di
 from logicred.explanation.regions import Regions
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
+from logicred.kinds.pairs import RequiredPairs
 from logicred.runtime import layout, markup
 from logicred.runtime.layout import Block, Formula, Heading, Line
 from logicred.solving.results import Result
-from logicred.solving.subject import setting_of
+from logicred.solving.subject import Preparation
 from logicred.tables.table import DecisionTable, require_table
 
 MAX_OBJECTS = 30
@@ -196,7 +197,8 @@ def explain(
             "answer and verify for the evidence, or explain a part of the table."
         )
     kind, names = kind_for(table, kind), table.attributes
-    if (pairs := kind.criterion(table).pairs) is None:
+    prepared = Preparation(table, kind)
+    if not isinstance(pairs := prepared.criterion, RequiredPairs):
         raise InputError(
             f"The kind {kind.name} has no discernibility matrix here, so there is no derivation to "
             "show. Use reducts for the answer, and verify for the evidence."
@@ -205,5 +207,5 @@ def explain(
     clauses = absorption(filter(None, chain.from_iterable(matrix.to_lists())), names)
     return Explanation(
         matrix=matrix, clauses=clauses, steps=tuple(distribution(clauses, names)),
-        _regions=Regions(table, kind, pairs.relation, labels), **setting_of(table, kind),
+        _regions=Regions(table, kind, pairs.relation, labels), **prepared.setting(),
     )  # fmt: skip

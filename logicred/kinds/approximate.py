@@ -11,15 +11,16 @@ from typing import Self
 import numpy as np
 
 from logicred.errors import InputError
-from logicred.kinds.criterion import Criterion, Evidence
-from logicred.kinds.kind import Figures, Kind, Option, option
+from logicred.kinds.criterion import Criterion, Evidence, Form
+from logicred.kinds.kind import Figures, Kind, Memberships, Option, in_positive_region, option
 from logicred.runtime import deadline, markup
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers
 from logicred.sets.thresholds import LossLimit
+from logicred.tables.amounts import Amount
 from logicred.tables.cells import Exact, exact
-from logicred.tables.gaps import Floats
-from logicred.tables.losses import MEASURES, Amount, Losses, require_losses, require_measure
+from logicred.tables.losses import Losses, require_losses
+from logicred.tables.measures import MEASURES, measure_named
 from logicred.tables.planes import codes_of
 from logicred.tables.table import DecisionTable
 
@@ -67,7 +68,7 @@ class Approximate(Kind):
         *,
         max_loss: Exact | None = None,
     ) -> None:
-        require_measure(measure)
+        measure_named(measure)
         if (epsilon is None) == (max_loss is None):
             raise InputError("Give either `epsilon` or `max_loss`.")
         share = None if epsilon is None else exact(epsilon, "`epsilon`")
@@ -88,7 +89,7 @@ class Approximate(Kind):
     def criterion(self, table: DecisionTable) -> Criterion:
         losses = Losses(table, self.measure)
         if self.epsilon is not None:
-            return WithinLoss(losses, losses.least.towards(losses.of(0), self.epsilon))
+            return WithinLoss(losses, losses.least + (losses.of(0) - losses.least) * self.epsilon)
         assert self.max_loss is not None
         threshold = Amount.of(min(self.max_loss, Fraction(len(table) ** 2)))
         if losses.least.compared(threshold) > 0:
@@ -98,6 +99,13 @@ class Approximate(Kind):
                 f"{markup.approximately(least)}. Give {math.ceil(least)} or more, or an `epsilon`."
             )
         return WithinLoss(losses, threshold)
+
+    def memberships(self, table: DecisionTable, attributes: Sequence[str]) -> Memberships:
+        return in_positive_region(table, attributes)
+
+    def _why_nothing_is_kept(self, table: DecisionTable) -> str:
+        other = "" if self.measure == "entropy" else ', or `measure="entropy"`'
+        return f"its {self.measure} loss is within the threshold. Try a lower threshold{other}"
 
     def figures(
         self, table: DecisionTable, criterion: Criterion, chosen: int, reduct: int | None
@@ -126,8 +134,14 @@ class WithinLoss(Criterion):
     threshold: Amount
     strictly: bool = False
 
+    monotone = True
+
     def __post_init__(self) -> None:
         object.__setattr__(self, "width", len(self.losses.columns))
+
+    @property
+    def form(self) -> Form:
+        return "loss"
 
     @cached_property
     def loss_limit(self) -> LossLimit:
@@ -140,7 +154,7 @@ class WithinLoss(Criterion):
             codes_of(losses.columns, rows),
             losses.classes[rows].astype(np.int32),
             weights,
-            losses.measure,
+            losses.measure.name,
             *self._band,
         )
 
@@ -169,14 +183,14 @@ class WithinLoss(Criterion):
         """The attribute that lowers the loss most has the highest rank."""
         if self.preserves(attributes):
             return np.zeros(self.width, np.int64)
-        after = losses_with_each(self.losses, attributes)
-        return (1 + np.unique(-after, return_inverse=True)[1]) * np.isfinite(after)
+        after = self.losses.with_each(attributes)
+        return np.where(np.isfinite(after), 1 + np.unique(-after, return_inverse=True)[1], 0)
 
     @cached_property
     def _band(self) -> tuple[float, float]:
         """A float loss up to the first figure passes, and one past the second fails."""
         value, size = self.threshold.value, self.losses.size
-        if self.losses.measure not in ("gini", "entropy"):
+        if self.losses.measure.exact_term is None:
             most = math.ceil(value) - 1 if self.strictly else math.floor(value)
             return float(most), float(most)
         if value < 0.9:  # a block of two classes loses at least 1
@@ -187,14 +201,6 @@ class WithinLoss(Criterion):
     def _passes(self, blocks: Integers) -> bool:
         (sure, limit), loss = self._band, self.losses.of_blocks(blocks).sum()
         if sure < loss <= limit:
-            return self.losses.exact(blocks).compared(self.threshold) <= -self.strictly
+            order = self.losses.exact(blocks).compared(self.threshold)
+            return order < 0 if self.strictly else order <= 0
         return bool(loss <= sure)
-
-
-def losses_with_each(losses: Losses, attributes: int) -> Floats:
-    """The loss with each further attribute, rounded so that ties are ties. Members get infinity."""
-    blocks, after = losses.blocks(bitsets.members(attributes)), np.full(len(losses.columns), np.inf)
-    for at in range(len(after)):
-        if not attributes >> at & 1:
-            after[at] = round(losses.of_blocks(losses.blocks([at], blocks)).sum(), 7)
-    return after

@@ -1,32 +1,45 @@
-"""A criterion says which sets of attributes preserve. The reducts are the minimal ones.
+"""A criterion says which sets of attributes pass. The reducts are the minimal ones.
 
-It must test a set, with evidence for a failure. From that alone, a monotone criterion also gives
-clauses, the needed attributes of a set, and a guide for greedy choices; a subclass that knows a
-quicker way says so by overriding. Beyond that it may *offer* more, and callers ask for the offer,
-never for the class.
+Every criterion can test a set, with evidence for a failure. Its `form` says what more it knows,
+and so which engines can work on it:
+
+- "pairs": a clause for each pair of objects that must be told apart;
+- "clauses": a CNF that was given;
+- "sums": one linear constraint for each pair of objects;
+- "loss": a limit on what the partition of a set may lose;
+- "test": nothing but the test.
+
+A monotone criterion of any form also yields clauses, one failure at a time.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Literal, TypeAlias
+
+import numpy as np
 
 from logicred.errors import InputError
 from logicred.runtime import deadline
 from logicred.sets import bitsets
-from logicred.sets.bitsets import Integers, Packed
+from logicred.sets.bitsets import Integers
 from logicred.sets.clauses import Clauses, private_clauses
-from logicred.sets.thresholds import LossLimit, Thresholds
 
-if TYPE_CHECKING:
-    from logicred.kinds.pairs import RequiredPairs
-
+Form: TypeAlias = Literal["pairs", "clauses", "sums", "loss", "test"]
 Pair: TypeAlias = tuple[int, int]
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """Why a set fails: a `pair` of objects that it leaves together, or an unmet `clause`."""
+    """Why a set of attributes fails. `Evidence()` says only that it does.
+
+    Attributes
+    ----------
+    pair : tuple[int, int] or None
+        Two objects that must be told apart, and that the set leaves together.
+    clause : int
+        Attributes of which every passing set holds one, and this set none; or 0 if unknown.
+    """
 
     pair: Pair | None = None
     clause: int = 0
@@ -35,146 +48,70 @@ class Evidence:
 class Criterion(ABC):
     """What a kind makes of a table. Sets of attributes are integers: bit j is attribute j.
 
+    A subclass sets both attributes and implements `failure`.
+
     Attributes
     ----------
     width : int
         The number of attributes.
+    monotone : bool
+        Whether every superset of a passing set passes. It has no default, and True is tested.
+
+    Examples
+    --------
+    >>> class AnyTwo(Criterion):
+    ...     width, monotone = 3, True
+    ...     def failure(self, attributes):
+    ...         return None if attributes.bit_count() >= 2 else lr.Evidence()
+    >>> AnyTwo().preserves(0b101)
+    True
     """
 
     width: int
-    monotone = True
+    monotone: bool
 
     @property
-    def pairs(self) -> "RequiredPairs | None":
-        """The offer of a clause for each pair of objects."""
-        return None
-
-    @property
-    def clauses(self) -> Packed | None:
-        """The offer of all clauses at once."""
-        return None
-
-    @property
-    def thresholds(self) -> Thresholds | None:
-        """The offer of a sum for each pair of objects, which can be searched without clauses."""
-        return None
-
-    @property
-    def loss_limit(self) -> LossLimit | None:
-        """The offer of a limit on the loss of a partition, which can be searched likewise."""
-        return None
+    def form(self) -> Form:
+        """What the criterion knows beyond its test."""
+        return "test"
 
     @abstractmethod
     def failure(self, attributes: int) -> Evidence | None:
-        """Why these attributes do not preserve, or None if they do.
-
-        Parameters
-        ----------
-        attributes : int
-            The set.
-
-        Returns
-        -------
-        Evidence or None
-            The evidence, or None.
-        """
+        """Why these attributes fail, or None if they pass."""
 
     def preserves(self, attributes: int) -> bool:
-        """Whether these attributes keep what all of them do.
-
-        Parameters
-        ----------
-        attributes : int
-            The set.
-
-        Returns
-        -------
-        bool
-            The answer.
-        """
+        """Whether these attributes pass."""
         return self.failure(attributes) is None
 
     def missed(self, attributes: int) -> Clauses:
-        """Some clauses that these attributes do not meet; none exactly if they preserve.
-
-        By default the set grows for as long as it fails, and what stays outside is a clause.
-
-        Parameters
-        ----------
-        attributes : int
-            The set.
-
-        Returns
-        -------
-        Clauses
-            The clauses.
-        """
-        if self.preserves(attributes):
+        """Some clauses that these attributes do not meet; none exactly if they pass."""
+        if (evidence := self.failure(attributes)) is None:
             return Clauses.none(self.width)
-        clause = 0
-        for at in range(self.width):
+        # The set grows for as long as it fails. What stays outside is a clause.
+        outside = 0
+        for at in bitsets.members(bitsets.every(self.width) & ~attributes):
             deadline.check()
-            if not attributes >> at & 1 and self.preserves(attributes | 1 << at):
-                clause |= 1 << at
+            if (failure := self.failure(attributes | 1 << at)) is None:
+                outside |= 1 << at
             else:
-                attributes |= 1 << at
-        return Clauses.of(bitsets.pack([clause], self.width))
+                attributes, evidence = attributes | 1 << at, failure
+        clause = bitsets.pack([outside], self.width)
+        if evidence.pair is None:
+            return Clauses.without_pairs(clause)
+        return Clauses(clause, np.array([evidence.pair]))
 
     def needed(self, attributes: int) -> dict[int, Evidence]:
-        """The members of a preserving set without which it fails, in order, with the reasons.
-
-        Parameters
-        ----------
-        attributes : int
-            The set.
-
-        Returns
-        -------
-        dict[int, Evidence]
-            The evidence for each needed attribute.
-        """
+        """The members without which a passing set fails, in order, each with the evidence."""
         failures = {}
         for at in bitsets.members(attributes):
             deadline.check("testing each attribute")
-            if failure := self.failure(attributes ^ 1 << at):
+            if (failure := self.failure(attributes ^ 1 << at)) is not None:
                 failures[at] = failure
         return failures
 
     def gains(self, attributes: int) -> Integers:
-        """How far each attribute would bring this set towards preserving: all 0 once it does.
-
-        Parameters
-        ----------
-        attributes : int
-            The set.
-
-        Returns
-        -------
-        ndarray of int
-            A score for each attribute.
-        """
+        """How far each attribute would bring this set towards passing: all 0 once it does."""
         return bitsets.frequencies(self.missed(attributes).sets, self.width)
-
-    def pruned(self, attributes: int, order: Iterable[int]) -> int:
-        """A reduct inside a preserving set, by dropping in this order whatever can be dropped.
-
-        Parameters
-        ----------
-        attributes : int
-            The set.
-        order : Iterable[int]
-            Its members that may be dropped.
-
-        Returns
-        -------
-        int
-            The reduct.
-        """
-        for at in order:
-            deadline.check()
-            if self.preserves(attributes ^ 1 << at):
-                attributes ^= 1 << at
-        return attributes
 
     def require_monotone(self) -> None:
         """Refuse a criterion that has no clauses."""
@@ -191,22 +128,24 @@ class HittingSets(Criterion):
     """The sets that meet every clause of a CNF."""
 
     width: int
-    family: Packed
+    clauses: Clauses
+
+    monotone = True
 
     @property
-    def clauses(self) -> Packed:
-        return self.family
+    def form(self) -> Form:
+        return "clauses"
 
     def failure(self, attributes: int) -> Evidence | None:
         first = bitsets.unpack(self.missed(attributes).sets[:1])
         return Evidence(clause=first[0]) if first else None
 
     def missed(self, attributes: int) -> Clauses:
-        return Clauses.of(bitsets.unmet(self.family, attributes))
+        return self.clauses.unmet(attributes)
 
     def needed(self, attributes: int) -> dict[int, Evidence]:
-        private = private_clauses(self.family, attributes)
-        clauses = bitsets.unpack(self.family[list(private.values())])
+        private = private_clauses(self.clauses.sets, attributes)
+        clauses = bitsets.unpack(self.clauses.sets[list(private.values())])
         return {at: Evidence(clause=clause) for at, clause in zip(private, clauses, strict=True)}
 
 
@@ -216,7 +155,7 @@ class Predicate(Criterion):
 
     width: int
     holds: Callable[[int], bool]
-    monotone: bool = False
+    monotone: bool
 
     def failure(self, attributes: int) -> Evidence | None:
         return None if self.holds(attributes) else Evidence()

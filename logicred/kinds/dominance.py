@@ -8,8 +8,8 @@ import numpy as np
 
 from logicred.errors import InputError, unknown
 from logicred.kinds.criterion import Pair
-from logicred.kinds.graded import Baseline, GradedKind, Memberships, both_rows
-from logicred.kinds.kind import Option, option
+from logicred.kinds.graded import Baseline, GradedKind, both_rows
+from logicred.kinds.kind import Memberships, Option, option
 from logicred.kinds.pairs import required_pairs
 from logicred.runtime import markup
 from logicred.sets.bitsets import Flags, Integers

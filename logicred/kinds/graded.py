@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 from logicred.errors import InputError
 from logicred.kinds.criterion import Criterion, Pair
-from logicred.kinds.kind import Figures, Kind, Option
+from logicred.kinds.kind import Figures, Kind, Memberships, Option
 from logicred.kinds.pairs import required_pairs
 from logicred.runtime import markup
 from logicred.sets import bitsets
@@ -24,7 +24,6 @@ from logicred.tables.relations import Relation
 from logicred.tables.table import DecisionTable
 
 Scaling: TypeAlias = Exact | Mapping[str, Exact]
-Memberships: TypeAlias = Sequence[Fraction] | Sequence[bool]
 
 SCALE = Option(
     "scale", "SCALE", "What gaps are measured in: range, deviation, a number, or a=2,b=0.5."
@@ -48,7 +47,6 @@ class GradedKind(Kind):
 
     by_dependency = True
     cuts_first = False
-    is_fuzzy = False
     related_meaning: str
     """In words for `explain`, the objects from which one is not told apart."""
     pairs_meaning: str
@@ -65,7 +63,6 @@ class GradedKind(Kind):
         return self._cached_baseline(table).criterion
 
     def memberships(self, table: DecisionTable, attributes: Sequence[str]) -> Memberships:
-        """Each object's membership in these attributes' positive region: a fraction or a flag."""
         if len(attributes) == len(table.columns):
             return self._cached_baseline(table).memberships
         return self.checked(table)._memberships(table.select(attributes))
@@ -98,6 +95,10 @@ class GradedKind(Kind):
                 f"reducts keep {'little' if inside else 'nothing'}. {self._if_empty}"
             )
         return tuple(notes)
+
+    def notes_on_the_empty_set(self, table: DecisionTable) -> tuple[str, ...]:
+        """With several classes the positive region is empty, and `notes` has said so."""
+        return super().notes_on_the_empty_set(table) if len(table.classes) == 1 else ()
 
     def _in_cache(self, table: DecisionTable) -> Baseline | None:
         kind, baseline = _baselines.get(table, (None, None))

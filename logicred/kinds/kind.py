@@ -5,13 +5,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from fractions import Fraction
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeAlias
 
+import numpy as np
+
+from logicred.errors import InputError
 from logicred.kinds.criterion import Criterion, Pair
 from logicred.runtime.markup import braces
-from logicred.tables.losses import Number
+from logicred.tables.amounts import Number
+from logicred.tables.approximations import cut
 from logicred.tables.notes import column_notes
+from logicred.tables.profiles import profiles_of
 from logicred.tables.table import DecisionTable
+
+Memberships: TypeAlias = Sequence[Fraction] | Sequence[bool]
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,8 @@ class Kind(ABC):
     reads_shares = False
     by_dependency = False
     """Whether a set preserves exactly if it has the dependency degree of all attributes."""
+    is_fuzzy = False
+    """Whether memberships in the positive region are fractions."""
     cuts_first = True
     """Whether measurements should be cut into intervals before this kind sees them."""
     scales: Mapping[str, Fraction] | None = None
@@ -57,110 +66,66 @@ class Kind(ABC):
 
     @abstractmethod
     def criterion(self, table: DecisionTable) -> Criterion:
-        """Which sets of the table's attributes preserve.
-
-        Parameters
-        ----------
-        table : DecisionTable
-            The decision table.
-
-        Returns
-        -------
-        Criterion
-            The criterion, usually from `required_pairs`.
-        """
+        """Which sets of the table's attributes pass, usually from `required_pairs`."""
 
     def checked(self, table: DecisionTable) -> Self:
-        """This kind in the table's own terms, or an error if it does not fit the table.
-
-        Parameters
-        ----------
-        table : DecisionTable
-            The decision table.
-
-        Returns
-        -------
-        Kind
-            The kind to use on this table.
-        """
+        """This kind in the table's own terms, or an error if it does not fit the table."""
         table.require_decision()
         return self
 
+    def memberships(self, table: DecisionTable, attributes: Sequence[str]) -> Memberships:
+        """Each object's membership in these attributes' positive region: a flag or a fraction."""
+        criterion = self.criterion(table.select(attributes))
+        if (relation := getattr(criterion, "relation", None)) is None:
+            raise InputError(
+                f"The kind {self.name} has no relation on the rows, and so no positive region. "
+                "Leave `kind` out."
+            )
+        classes = table.require_decision().codes
+        granules = zip(classes, relation.blocks(np.arange(len(table))), strict=True)
+        return [bool((classes[granule] == own).all()) for own, granule in granules]
+
     def notes(self, table: DecisionTable, chosen: Collection[str] = ()) -> tuple[str, ...]:
-        """What a reader of an answer should know.
-
-        Parameters
-        ----------
-        table : DecisionTable
-            The decision table.
-        chosen : Collection[str], optional
-            The attributes that the answer names.
-
-        Returns
-        -------
-        tuple[str, ...]
-            The notes.
-        """
+        """What a reader should know of an answer that names the `chosen` attributes."""
         return (*table.notes, *column_notes(table, chosen))
 
+    def notes_on_the_empty_set(self, table: DecisionTable) -> tuple[str, ...]:
+        """Why the empty set passes, for a table on which it does."""
+        if len(table.classes) == 1:
+            reason = "all objects are of one class. Check the `decision`"
+        else:
+            reason = self._why_nothing_is_kept(table)
+        return (f"The empty set passes, since {reason}.",)
+
     def witness(self, table: DecisionTable, pair: Pair) -> Pair:
-        """The objects to show for a pair of rows that must be told apart.
-
-        Parameters
-        ----------
-        table : DecisionTable
-            The decision table.
-        pair : tuple[int, int]
-            Two objects.
-
-        Returns
-        -------
-        tuple[int, int]
-            The same two, or others with their rows.
-        """
+        """The objects to show for a required pair: these two, or others with the same rows."""
         return pair
 
     def describe(self, table: DecisionTable, attributes: Sequence[str], pair: Pair) -> str:
-        """Why these attributes leave two objects together, where equal cells are not the reason.
-
-        Parameters
-        ----------
-        table : DecisionTable
-            The decision table.
-        attributes : Sequence[str]
-            The names of the attributes.
-        pair : tuple[int, int]
-            The two objects.
-
-        Returns
-        -------
-        str
-            The reason in words, or no text.
-        """
+        """Why these attributes leave two objects together, or no text if their cells are equal."""
         return ""
 
     def figures(
         self, table: DecisionTable, criterion: Criterion, chosen: int, reduct: int | None
     ) -> Figures:
-        """The numbers to show with a verdict, where they are the evidence.
-
-        Parameters
-        ----------
-        table : DecisionTable
-            The decision table.
-        criterion : Criterion
-            What this kind made of it.
-        chosen : int
-            The set that was judged.
-        reduct : int or None
-            A reduct inside it, or None if it does not preserve.
-
-        Returns
-        -------
-        Figures
-            Degrees or losses, or by default none.
-        """
+        """The degrees or losses to show with the verdict on a set, given any reduct inside it."""
         return Figures()
+
+    def _why_nothing_is_kept(self, table: DecisionTable) -> str:
+        return f"{self.name} finds nothing to keep in this table. Try the kind discernible-pairs"
+
+
+def in_positive_region(
+    table: DecisionTable,
+    attributes: Sequence[str],
+    share: Fraction = Fraction(1),
+    classes: Collection[Hashable] | None = None,
+) -> Memberships:
+    """Flags the objects in whose block one of the classes, by default any, has at least a share."""
+    profiles = profiles_of(table.select(attributes))
+    reached = (cut(counts, share) for counts in profiles.counts)
+    inside = [bool(each if classes is None else each.intersection(classes)) for each in reached]
+    return np.array(inside, np.bool_)[profiles.index].tolist()
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,18 @@ different ones changes it for at least one part.
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from logicred.errors import InputError
+from logicred.kinds import declarations
 from logicred.kinds.criterion import Criterion, Pair
-from logicred.kinds.kind import Kind
+from logicred.kinds.kind import Kind, Memberships, in_positive_region
 from logicred.kinds.pairs import required_pairs
+from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers
 from logicred.tables.partition import first_objects, refine, span_of
 from logicred.tables.profiles import Counts, profiles_of
@@ -35,32 +37,14 @@ class LabelKind(Kind):
 
     @abstractmethod
     def label(self, counts: Counts) -> Hashable:
-        """The label of a block that holds so many objects of each class.
+        """The label of a block with these numbers of objects by class.
 
-        Parameters
-        ----------
-        counts : dict
-            The number of objects of each class in the block.
-
-        Returns
-        -------
-        Hashable
-            Any hashable value. Two blocks with one label must merge into a block with that label.
+        It is any hashable value. Two blocks with one label must merge into a block with that label,
+        which is tested.
         """
 
     def numbered_labels(self, table: DecisionTable) -> tuple[Integers, dict[Hashable, int]]:
-        """A number for each object's label, and the number of each label that blocks can share.
-
-        Parameters
-        ----------
-        table : DecisionTable
-            The decision table.
-
-        Returns
-        -------
-        tuple[ndarray of int, dict[Hashable, int]]
-            The objects' numbers, and the numbers by label.
-        """
+        """A number for each object's label, and the number of each label that blocks can share."""
         profiles = profiles_of(table)
         numbers: dict[Hashable, int] = {OWN_LABEL: 0}
         numbered = [numbers.setdefault(self.label(each), len(numbers)) for each in profiles.counts]
@@ -68,9 +52,34 @@ class LabelKind(Kind):
         return np.where(labels, labels, len(numbers) + table.relation.identical), numbers
 
     def criterion(self, table: DecisionTable) -> Criterion:
-        if table.relation.partitions:
-            return required_pairs(table.relation, self.numbered_labels(table)[0])
-        return self._where_blocks_overlap(table)
+        if not table.relation.partitions:
+            return self._where_blocks_overlap(table)
+        criterion = required_pairs(table.relation, self.numbered_labels(table)[0])
+        self.require_labels_kept(table, criterion)
+        return criterion
+
+    def require_labels_kept(self, table: DecisionTable, criterion: Criterion) -> None:
+        """Refuse a user's label if it changes under a set that passes the criterion."""
+        numbers: dict[Hashable, int] = {}
+
+        def labels_under(attributes: int) -> Integers:
+            profiles = profiles_of(table.select(bitsets.members(attributes)))
+            labels = map(self.label, profiles.counts)
+            return np.array([numbers.setdefault(each, len(numbers)) for each in labels])[
+                profiles.index
+            ]
+
+        if not declarations.is_built_in(self):
+            declarations.require_labels_kept(criterion, labels_under, table.attributes)
+
+    def _why_nothing_is_kept(self, table: DecisionTable) -> str:
+        return (
+            f"{self.name} gives every block the same label. The kind discernible-pairs tells such "
+            "blocks apart, and the kind approximate (`epsilon`) suits noisy data"
+        )
+
+    def memberships(self, table: DecisionTable, attributes: Sequence[str]) -> Memberships:
+        return in_positive_region(table, attributes)
 
     def witness(self, table: DecisionTable, pair: Pair) -> Pair:
         # The same two rows, as objects of different classes if there are such, are easier to check.
@@ -121,6 +130,9 @@ class Indiscernibility(LabelKind):
     def _where_blocks_overlap(self, table: DecisionTable) -> Criterion:
         return required_pairs(table.relation, table.relation.identical)
 
+    def notes_on_the_empty_set(self, table: DecisionTable) -> tuple[str, ...]:
+        return ("The empty set passes, since no attribute tells any two rows apart.",)
+
 
 @dataclass(frozen=True)
 class PositiveRegion(LabelKind):
@@ -135,6 +147,17 @@ class PositiveRegion(LabelKind):
 
     def _where_blocks_overlap(self, table: DecisionTable) -> Criterion:
         return _gaining_no_class(table, lambda counts: len(counts) == 1)
+
+    def _why_nothing_is_kept(self, table: DecisionTable) -> str:
+        suited = "discernible-pairs"
+        if table.relation.partitions:
+            suited = (
+                f"approximate (`epsilon`), variable-precision (`beta`), distribution or {suited}"
+            )
+        return (
+            "the positive region is empty: every block holds several classes. For such data, use "
+            f"the kind {suited}"
+        )
 
 
 @dataclass(frozen=True)
@@ -187,13 +210,19 @@ class MaximumDistribution(LabelKind):
         return frozenset(name for name, count in counts.items() if count == most)
 
 
-def kind_for(table: DecisionTable, kind: Kind | None) -> Kind:
-    """The kind, checked against the table. The default depends on whether there is a decision."""
+def kind_or_default(table: DecisionTable, kind: Kind | None) -> Kind:
+    """The kind that was named, or else the default, which depends on there being a decision."""
     require_table(table)
     if kind is None:
         return PositiveRegion() if table.decision_column else Indiscernibility()
     if not isinstance(kind, Kind):
         raise InputError(f"`kind` must be a kind such as PositiveRegion(), not {kind!r}.")
+    return kind
+
+
+def kind_for(table: DecisionTable, kind: Kind | None) -> Kind:
+    """The kind or the default, checked against the table and fitted to it."""
+    kind = kind_or_default(table, kind)
     if kind.reads_shares:
         table.require_unweighted(f"The kind {kind.name}")
     return kind.checked(table)

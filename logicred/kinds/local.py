@@ -1,6 +1,6 @@
 """Kinds that keep only what concerns some classes, some targets, or one object."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Self, TypeAlias
@@ -9,7 +9,7 @@ import numpy as np
 
 from logicred.errors import InputError
 from logicred.kinds.criterion import Criterion
-from logicred.kinds.kind import Kind, Option, option
+from logicred.kinds.kind import Kind, Memberships, Option, in_positive_region, option
 from logicred.kinds.labels import LabelKind, shares_need_a_partition
 from logicred.kinds.pairs import required_pairs
 from logicred.sets.bitsets import Flags, Integers
@@ -56,6 +56,9 @@ class ThetaLocal(LabelKind):
     def label(self, counts: Counts) -> Hashable:
         return cut(counts, self.theta).intersection(self.classes)
 
+    def memberships(self, table: DecisionTable, attributes: Sequence[str]) -> Memberships:
+        return in_positive_region(table, attributes, self.theta, self.classes)
+
 
 @dataclass(frozen=True, init=False)
 class ThetaTargets(Kind):
@@ -87,6 +90,9 @@ class ThetaTargets(Kind):
             object.__setattr__(self, "targets", tuple(map(tuple, targets)))
         except TypeError:
             raise InputError("`targets` must be sets of objects, as in [[0, 1], [4]].") from None
+
+    def memberships(self, table: DecisionTable, attributes: Sequence[str]) -> Memberships:
+        return in_positive_region(table, attributes, self.theta)
 
     def criterion(self, table: DecisionTable) -> Criterion:
         if not table.relation.partitions:
@@ -126,24 +132,19 @@ class ObjectLocal(Kind):
         table.objects([self.index])
         return super().checked(table)
 
+    def memberships(self, table: DecisionTable, attributes: Sequence[str]) -> Memberships:
+        return in_positive_region(table, attributes)
+
     def rivals(self, table: DecisionTable) -> Flags:
-        """The objects of the classes that the object's block lacks.
-
-        Parameters
-        ----------
-        table : DecisionTable
-            The decision table.
-
-        Returns
-        -------
-        ndarray of bool
-            A flag for each object.
-        """
+        """Flags the objects of the classes that the object's block lacks."""
         classes = table.require_decision().codes
         return ~np.isin(classes, classes[next(table.relation.blocks(np.array([self.index])))])
 
     def criterion(self, table: DecisionTable) -> Criterion:
         return around(table.relation, self.index, self.rivals(table))
+
+    def _why_nothing_is_kept(self, table: DecisionTable) -> str:
+        return "the object's block holds every class, so it has nothing to be told apart from"
 
 
 def around(relation: Relation, index: int, rivals: Flags) -> Criterion:

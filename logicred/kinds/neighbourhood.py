@@ -12,14 +12,13 @@ from logicred.kinds.criterion import Pair
 from logicred.kinds.graded import (
     SCALE,
     Baseline,
-    Memberships,
     ScaledKind,
     Scaling,
     both_rows,
     checked_scale,
     rivals_apart,
 )
-from logicred.kinds.kind import Option, option
+from logicred.kinds.kind import Memberships, Option, option
 from logicred.kinds.separation import Separation
 from logicred.runtime import markup
 from logicred.sets.bitsets import Flags

@@ -12,7 +12,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from logicred.errors import InputError
-from logicred.kinds.criterion import Criterion, Evidence, Pair
+from logicred.kinds import declarations
+from logicred.kinds.criterion import Criterion, Evidence, Form, Pair
 from logicred.runtime import deadline
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers
@@ -62,6 +63,8 @@ def required_pairs(
     >>> list(lr.reducts(table, TwoApart()))
     [('a1',), ('a2',)]
     """
+    if not declarations.is_built_in(relation):
+        declarations.require_lawful(relation)
     labels, test = _numbered(groups, apart, relation.size)
     among = np.ones(relation.size, np.bool_) if among is None else np.asarray(among, np.bool_)
     blocks, members = relation.identical, np.flatnonzero(among)
@@ -97,14 +100,14 @@ class RequiredPairs(Criterion):
     among: Flags
     apart: Apart | None = None
 
-    by_partitions = False
+    monotone = True
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "width", len(self.relation.columns))
 
     @property
-    def pairs(self) -> "RequiredPairs":
-        return self
+    def form(self) -> Form:
+        return "pairs"
 
     @cached_property
     def count(self) -> int:
@@ -177,8 +180,6 @@ class RequiredPairs(Criterion):
 class RequiredBlocks(RequiredPairs):
     """Required pairs under equality, where an answer costs a sort of the rows in conflict."""
 
-    by_partitions = True
-
     def conflicts(self, attributes: int) -> Conflicts:
         columns = [self.relation.columns[at] for at in bitsets.members(attributes)]
         return Conflicts.among(self.objects, self.labels[self.objects]).split_by(columns)
@@ -219,10 +220,10 @@ def _numbered(
     groups: Iterable[Hashable], apart: Apart | None, size: int
 ) -> tuple[Integers, Apart | None]:
     """The groups as small whole numbers, and the test in those terms."""
-    small = isinstance(groups, np.ndarray) and groups.dtype.kind == "i" and groups.shape == (size,)
     if (
         isinstance(groups, np.ndarray)
-        and small
+        and groups.dtype.kind == "i"
+        and groups.shape == (size,)
         and 0 <= groups.min(initial=0) <= groups.max(initial=0) <= 4 * size + 256
     ):
         return groups, apart

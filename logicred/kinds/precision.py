@@ -1,11 +1,11 @@
 """Kinds with a precision β, after Ziarko's variable-precision model."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from logicred.kinds.criterion import Criterion, Predicate
-from logicred.kinds.kind import Figures, Kind, Option, option
+from logicred.kinds.kind import Figures, Kind, Memberships, Option, in_positive_region, option
 from logicred.kinds.labels import LabelKind
 from logicred.sets import bitsets
 from logicred.tables.approximations import cut, dependency_degree, upper_cut
@@ -22,6 +22,9 @@ class _WithPrecision(Kind):
 
     def __init__(self, beta: Exact) -> None:
         object.__setattr__(self, "beta", threshold(beta, "beta"))
+
+    def memberships(self, table: DecisionTable, attributes: Sequence[str]) -> Memberships:
+        return in_positive_region(table, attributes, self.beta)
 
 
 class VariablePrecision(_WithPrecision, LabelKind):
@@ -76,9 +79,19 @@ class BetaDependency(_WithPrecision):
     Chen, Yang and Zhang, Parameterized Local Reduction of Decision Systems, 2012, Remark 3.3.
     """
 
+    by_dependency = True
+
     def criterion(self, table: DecisionTable) -> Criterion:
         wanted = dependency_degree(table, beta=self.beta)
-        return Predicate(len(table.columns), lambda chosen: self._degree(table, chosen) == wanted)
+        return Predicate(
+            len(table.columns), lambda chosen: self._degree(table, chosen) == wanted, monotone=False
+        )
+
+    def _why_nothing_is_kept(self, table: DecisionTable) -> str:
+        return (
+            "it has the β-dependency degree of all attributes. Try another `beta`, or the kind "
+            "variable-precision or approximate (`epsilon`)"
+        )
 
     def figures(
         self, table: DecisionTable, criterion: Criterion, chosen: int, reduct: int | None

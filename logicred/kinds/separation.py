@@ -15,7 +15,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from logicred.kinds.criterion import Criterion, Evidence
+from logicred.kinds.criterion import Criterion, Evidence, Form
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers
 from logicred.sets.clauses import Clauses
@@ -39,8 +39,18 @@ class Separation(Criterion):
     needs: Sequence[Fraction | None]
     strictly: bool
 
+    monotone = True
+
     def __post_init__(self) -> None:
         object.__setattr__(self, "width", len(self.distances.axes))
+
+    @property
+    def form(self) -> Form:
+        """Products are no sums, and too many terms cannot be held. Those leave only the test."""
+        distances = self.distances
+        if distances.rule == "product" or distances.count * self.width > _MOST_TERMS:
+            return "test"
+        return "sums"
 
     def preserves(self, attributes: int) -> bool:
         return not len(self._failing(attributes, 1))
@@ -71,10 +81,8 @@ class Separation(Criterion):
         return settled if settled.any() else bitsets.frequencies(missed.sets, self.width)
 
     @cached_property
-    def thresholds(self) -> Thresholds | None:
+    def thresholds(self) -> Thresholds:
         distances = self.distances
-        if distances.rule == "product" or distances.count * self.width > _MOST_TERMS:
-            return None
         objects = np.flatnonzero(self._needs >= 0)
         lists = distances.close([], objects, np.zeros(len(objects)))
         pairs = np.concatenate([np.zeros((0, 2), np.intp), *lists])

@@ -31,9 +31,9 @@ from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 from logicred.sets.clauses import Clauses
-from logicred.solving.enumeration import Enumeration
-from logicred.solving.minimum import price
-from logicred.solving.optimization import DEFAULT_SECONDS, Optimizer, plain
+from logicred.solving.driver import Driver
+from logicred.solving.minimum import DEFAULT_SECONDS, plain, price, why_unproved
+from logicred.solving.planning import Question
 from logicred.tables.cells import Exact
 from logicred.tables.names import position_of
 
@@ -86,16 +86,17 @@ def optimal_scales(
     end = Deadline(timeout)
     requirement = requirement_for(scaled, kind, at)
     found: list[Levels] = []
-    enumeration = Enumeration(_known(scaled, requirement), _chains(scaled), limit=limit)
+    known = _known(scaled, requirement)
+    driver = Driver(Question("reducts", known.criterion, _chains(scaled), limit=limit), known)
     with attempt(end.seconds_left) as ending, Workers(jobs):
-        for batch in enumeration.batches():
+        for batch in driver.batches():
             found += _levels(scaled, batch)
             if len(found) > MAX_COMBINATIONS:
                 raise LimitError(
                     f"There are more than {MAX_COMBINATIONS:,} optimal combinations, which is the "
                     "limit. Ask for some with `limit`, or for the best one."
                 )
-    stopped = ending.stopped or (None if enumeration.complete else "limit")
+    stopped = ending.stopped or (None if driver.has_listed_all else "limit")
     result = Scales(
         levels=tuple(sorted(found)), stopped=stopped, **result_fields(scaled, requirement)
     )
@@ -149,19 +150,21 @@ def best_scale(
     end = Deadline(timeout)
     requirement = requirement_for(scaled, kind, at)
     prices = _prices(scaled, costs or {})
-    optimizer = Optimizer(prices, _chains(scaled))
+    known = _known(scaled, requirement)
+    driver = Driver(Question("minimum", known.criterion, _chains(scaled), costs=prices), known)
+    incumbent = driver.incumbent
     with attempt(end.seconds_left) as ending, Workers(jobs):
-        optimizer.run(_known(scaled, requirement), "auto")
-    if not optimizer.best:
+        driver.run()
+    if not incumbent.best:
         ending.deliver(None)
         raise OutOfTime("Time ran out before any combination was found. Raise `timeout`.")
     result = Scale(
-        levels=_levels(scaled, bitsets.pack(optimizer.best, len(prices)))[0],
+        levels=_levels(scaled, bitsets.pack(incumbent.best, len(prices)))[0],
         acceptable=True,
-        optimal=optimizer.optimal,
-        cost=plain(optimizer.cost),
-        lower_bound=plain(optimizer.bound),
-        stopped=optimizer.stopped(ending),
+        optimal=incumbent.is_optimal,
+        cost=plain(incumbent.cost),
+        lower_bound=plain(incumbent.lower_bound),
+        stopped=why_unproved(incumbent, ending.stopped),
         **result_fields(scaled, requirement),
     )
     return ending.deliver(result)
@@ -249,7 +252,7 @@ def _known(scaled: MultiScaleTable, requirement: Requirement) -> KnownClauses:
     units = bitsets.pack(
         (1 << end - 1 for _, end in _variable_ranges(scaled)), sum(scaled.coarsest)
     )
-    return KnownClauses(requirement.criterion(scaled), Clauses.of(units))
+    return KnownClauses(requirement.criterion(scaled), Clauses.without_pairs(units))
 
 
 def _chains(scaled: MultiScaleTable) -> Problem:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from logicred.errors import InputError
+from logicred.kinds import declarations
 from logicred.kinds.criterion import Criterion, Pair
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import GeneralizedDecision, LabelKind, kind_for
@@ -70,6 +71,8 @@ def requirement_for(scaled: MultiScaleTable, kind: Kind | None, at: int | None) 
     chosen = kind_for(table, kind or GeneralizedDecision())
     if not isinstance(chosen, LabelKind):
         raise InputError(f"Scales need a kind that labels blocks, which {chosen.name} does not.")
+    if at is None and not declarations.is_built_in(chosen):
+        declarations.criterion_for(scaled.flat(), chosen)  # coarser levels merge its blocks
     if at is not None:
         table.objects([at])
         keeps = f"the object's block free of other labels of {chosen}"

@@ -7,8 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from logicred.discernibility.known import KnownClauses
-from logicred.engines.problem import Problem
 from logicred.errors import InputError, LimitError
 from logicred.kinds.criterion import HittingSets
 from logicred.noise.tradeoffs import best_sets
@@ -17,7 +15,8 @@ from logicred.runtime.deadline import Deadline, attempt
 from logicred.runtime.layout import Block, Line
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
-from logicred.solving.enumeration import Enumeration
+from logicred.sets.clauses import Clauses
+from logicred.solving.driver import listed
 from logicred.solving.results import Listing
 from logicred.tables.cells import Exact, threshold
 from logicred.tables.losses import Losses
@@ -135,9 +134,9 @@ def bireducts(
     x, y = np.nonzero(np.triu(classes[:, None] != classes))
     leaving = (np.arange(size) == x[:, None]) | (np.arange(size) == y[:, None])
     flags = np.hstack([bitsets.to_flags(table.relation.differences(x, y), width), leaving])
-    found, known = [], KnownClauses(HittingSets(width + size, bitsets.from_flags(flags)))
+    found, clauses = [], Clauses.without_pairs(bitsets.from_flags(flags))
     with attempt(timeout) as ending, Workers(jobs):
-        for batch in Enumeration(known, Problem.of(width + size)).batches():
+        for batch in listed(HittingSets(width + size, clauses)):
             found += bitsets.unpack(batch)
             if len(found) > MAX_BIREDUCTS:
                 raise LimitError(

@@ -9,8 +9,9 @@ import numpy as np
 
 from logicred.errors import InputError, require_count
 from logicred.kinds.criterion import Criterion
+from logicred.kinds.declarations import criterion_for
 from logicred.kinds.kind import Kind
-from logicred.kinds.labels import kind_for
+from logicred.kinds.labels import kind_for, kind_or_default
 from logicred.kinds.local import ObjectLocal, ThetaTargets
 from logicred.referee.claims import Claimed, claimed_sets, question_of
 from logicred.referee.verification import reduct_inside
@@ -20,7 +21,7 @@ from logicred.runtime.layout import Block
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.solving.results import Result
-from logicred.solving.subject import setting_of
+from logicred.solving.subject import Preparation
 from logicred.tables.cells import Exact, threshold
 from logicred.tables.table import DecisionTable
 
@@ -113,7 +114,7 @@ def stability(
     {('a1',): Fraction(1, 1)}
     """
     table, kind = question_of(table, claims, kind)
-    kind = kind_for(table, kind)  # which fixes its scales
+    kind = kind_or_default(table, kind)
     if isinstance(kind, ObjectLocal | ThetaTargets):
         raise InputError(
             f"The kind {kind.name} names objects, which a subtable may lack. Choose another `kind`."
@@ -124,10 +125,11 @@ def stability(
     size = max(1, round(threshold(share, "share") * len(table)))
     random = np.random.default_rng(seed)
     with attempt(timeout) as ending, Workers(jobs):
+        kind = kind_for(table, kind)  # which fixes its scales
         while done < samples:
             deadline.check(f"{done} subtables")
             part = table.take(np.sort(random.choice(len(table), size, replace=False)))
-            criterion = kind.criterion(part)
+            criterion = criterion_for(part, kind)
             counts = {each: count + _is_reduct(criterion, each) for each, count in counts.items()}
             done += 1
     shares = {
@@ -136,9 +138,13 @@ def stability(
         if done
     }
     result = Stability(
-        shares=shares, samples=done, objects=size, seed=seed, stopped=ending.stopped,
-        **setting_of(table, kind),
-    )  # fmt: skip
+        shares=shares,
+        samples=done,
+        objects=size,
+        seed=seed,
+        stopped=ending.stopped,
+        **Preparation(table, kind).setting(),
+    )
     return ending.deliver(result)
 
 

@@ -4,19 +4,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from logicred.discernibility.known import KnownClauses
+import numpy as np
+from numpy.typing import NDArray
+
 from logicred.engines.problem import Problem
 from logicred.errors import require_count
-from logicred.kinds.approximate import WithinLoss, losses_with_each
+from logicred.kinds import greedy
+from logicred.kinds.approximate import WithinLoss
 from logicred.runtime import markup
 from logicred.runtime.deadline import attempt
 from logicred.runtime.layout import Block, Tabular
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
-from logicred.solving.enumeration import Enumeration
-from logicred.solving.optimization import DEFAULT_SECONDS
+from logicred.solving.driver import listed
+from logicred.solving.minimum import DEFAULT_SECONDS
 from logicred.solving.results import Listing
-from logicred.tables.losses import Amount, Losses, Number
+from logicred.tables.amounts import Amount, Number
+from logicred.tables.losses import Losses
 from logicred.tables.notes import column_notes
 from logicred.tables.table import DecisionTable, require_table
 
@@ -171,19 +175,24 @@ def best_sets(losses: Losses, max_size: int | None) -> Iterator[tuple[int, Amoun
             yield chosen, loss, False
             criterion = WithinLoss(losses, loss, strictly=True)
             problem = replace(Problem.of(width), max_size=size)
-            first = next(Enumeration(KnownClauses(criterion), problem).batches(), None)
+            first = next(listed(criterion, problem), None)
             better = None if first is None else bitsets.unpack(first)[0]
         yield chosen, loss, True
 
 
 def _improved(losses: Losses, chosen: int, size: int) -> int:
     """The set filled up to the size, and then with members swapped for as long as that helps."""
-    while chosen.bit_count() < size:
-        chosen |= 1 << int(losses_with_each(losses, chosen).argmin())
+
+    def until_full(grown: int) -> NDArray[np.float64]:
+        if grown.bit_count() == size:
+            return np.zeros(1)
+        return 1 / (1 + losses.with_each(grown))
+
+    chosen |= bitsets.set_of(greedy.additions(chosen, until_full))
     while True:
         before = chosen
         for member in bitsets.members(before):
-            after = losses_with_each(losses, chosen ^ 1 << member)
+            after = losses.with_each(chosen ^ 1 << member)
             if after.min() < after[member] * (1 - 1e-9) - 1e-6:
                 chosen ^= 1 << member | 1 << int(after.argmin())
         if chosen == before:

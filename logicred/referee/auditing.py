@@ -28,7 +28,7 @@ from logicred.solving import reduction
 from logicred.solving.enumerated import ReductCount, Reducts
 from logicred.solving.minimum import MinimumReduct
 from logicred.solving.results import Filters, Result
-from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
+from logicred.solving.subject import Preparation, Subject
 from logicred.tables.cells import Exact
 from logicred.tables.names import Names, attribute_set
 
@@ -231,18 +231,17 @@ def audit(
     def seconds() -> float:
         return SEARCH_SECONDS if timeout == "auto" else end.seconds_left
 
-    setting: dict[str, Any] = {"kind": kind, "missing": table.missing, "notes": ()}
+    prepared = Preparation(table, kind)
     judged: list[Verification] = []
     found, bounds = _Searches(), None
     with attempt(None) as ending, Workers(jobs):
         with end:
-            kind = kind_of(table, kind)
-            setting, criterion = setting_of(table, kind), criterion_of(table, kind)
             for each in claimed.reducts:
                 deadline.check(f"{len(judged):,} of {len(claimed.reducts):,} claims judged")
-                judged.append(judge(table, kind, criterion, attribute_set(each, names)))
+                judged.append(judge(prepared, attribute_set(each, names)))
             if cores:
-                found.core = reduction.core(table, kind)
+                found.core = reduction.core_under(prepared)
+        kind = prepared.kind
         _search_lists(table, kind, claimed, found, seconds)
         for claim in claimed.minima if minimum else ():
             found.minima.append(assertions.seek_minimum(table, kind, claim, seconds()))
@@ -250,7 +249,7 @@ def audit(
             bounds = minimum_bounds(table, kind, judged, found.minima, seconds())
     verdicts = [assertions.judge_core(each, found.core) for each in dict.fromkeys(cores)]
     verdicts += _assertions(claimed, found)
-    stopped = ending.stopped
+    stopped, setting = ending.stopped, prepared.setting()
     if any(each.holds is None for each in verdicts):
         stopped = stopped or found.stopped
         setting["notes"] = (*setting["notes"], *_ways_to_decide(claimed, minimum, stopped))

@@ -20,6 +20,7 @@ from logicred.runtime.layout import Block, Line, Tabular
 from logicred.runtime.workers import Workers
 from logicred.solving.minimum import minimum_reduct
 from logicred.solving.results import Result
+from logicred.solving.subject import Preparation
 from logicred.tables.names import Names
 from logicred.tables.table import DecisionTable, require_table
 
@@ -292,7 +293,7 @@ def compare(
 
 def _baselines(table: DecisionTable, kind: Kind | None, estimator: Any) -> dict[str, Heuristic]:
     found: dict[str, Heuristic] = {}
-    if kind_for(table, kind).criterion(table).monotone:
+    if Preparation(table, kind).criterion.monotone:
         found["greedy"] = lambda each: greedy_reduct(each, kind)
     if kind_for(table, kind).by_dependency:
         found["QuickReduct"] = lambda each: quick_reduct(each, kind)

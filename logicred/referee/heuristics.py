@@ -2,18 +2,22 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from logicred.errors import InputError
+from logicred.kinds import greedy
+from logicred.kinds.criterion import Criterion
 from logicred.kinds.graded import GradedKind
 from logicred.kinds.kind import Kind
-from logicred.kinds.labels import PositiveRegion, kind_for
+from logicred.kinds.labels import PositiveRegion
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline
 from logicred.sets import bitsets
 from logicred.solving.results import Result
-from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
+from logicred.solving.subject import Preparation, Subject
 from logicred.tables.approximations import dependency_degree
-from logicred.tables.names import attribute_set
-from logicred.tables.table import DecisionTable
+from logicred.tables.table import DecisionTable, require_table
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -77,21 +81,15 @@ def greedy_reduct(
     >>> greedy_reduct(DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1])).attributes
     ('a1',)
     """
-    kind = kind_of(table, kind)
+    prepared, names = Preparation(table, kind), table.attributes
     with Deadline(timeout):
-        (criterion := criterion_of(table, kind)).require_monotone()
-        added = list(criterion.needed((1 << criterion.width) - 1))
-        core_size = len(added)
-        while (gains := criterion.gains(bitsets.set_of(added))).any():
-            deadline.check(f"{len(added)} attributes chosen")
-            added.append(int(gains.argmax()))
-        chosen = bitsets.names_of(
-            criterion.pruned(bitsets.set_of(added), added[core_size:]), table.attributes
-        )
-    order = tuple(table.attributes[at] for at in added)
-    return HeuristicResult(
-        attributes=chosen, added=order, minimal=True, **setting_of(table, kind, chosen)
-    )
+        (criterion := prepared.criterion).require_monotone()
+        everything = _require_some_set(criterion)
+        core = list(criterion.needed(everything))
+        added = greedy.additions(bitsets.set_of(core), criterion.gains)
+        found = greedy.pruned(bitsets.set_of(core + added), added, criterion.preserves)
+    chosen, order = bitsets.names_of(found, names), tuple(names[at] for at in core + added)
+    return HeuristicResult(attributes=chosen, added=order, minimal=True, **prepared.setting(chosen))
 
 
 def quick_reduct(
@@ -106,8 +104,8 @@ def quick_reduct(
     table : DecisionTable
         The decision table.
     kind : Kind, optional
-        `PositiveRegion`, which is the default, `Neighbourhood`, `FuzzyRough`, or `Dominance` that
-        keeps the quality.
+        `PositiveRegion`, which is the default, `BetaDependency`, `Neighbourhood`, `FuzzyRough`, or
+        `Dominance` that keeps the quality.
     timeout : float, optional
         The time limit in seconds. None means that there is none.
 
@@ -127,23 +125,40 @@ def quick_reduct(
     >>> quick_reduct(xor).attributes
     ('a1', 'a2')
     """
-    kind = kind_for(table, kind or PositiveRegion())
-    if not kind.by_dependency:
+    require_table(table)
+    prepared, names = Preparation(table, kind or PositiveRegion()), table.attributes
+
+    def degrees(chosen: int) -> NDArray[np.float64]:
+        """One more than each degree, since an attribute that leaves it at 0 may still be added."""
+        promise, held = np.zeros(len(names)), bitsets.names_of(chosen, names)
+        if not criterion.preserves(chosen):
+            for at in bitsets.members(everything & ~chosen):
+                deadline.check()
+                promise[at] = 1 + _degree(table, prepared.kind, [*held, names[at]])
+        return promise
+
+    if not (prepared.kind and prepared.kind.by_dependency):
         raise InputError(
-            f"The kind {kind} is not defined by a dependency degree. Use greedy_reduct."
+            f"The kind {prepared.kind} is not defined by a dependency degree. Use greedy_reduct."
         )
-    score = kind.score if isinstance(kind, GradedKind) else dependency_degree
-    added: list[str] = []
     with Deadline(timeout):
-        criterion = kind.criterion(table)
-        while not criterion.preserves(attribute_set(added, table.attributes)):
-            degrees = {}
-            for name in table.attributes:
-                deadline.check(f"{len(added)} attributes chosen")
-                if name not in added:
-                    degrees[name] = score(table, [*added, name])
-            added.append(max(degrees, key=degrees.__getitem__))
+        everything = _require_some_set(criterion := prepared.criterion)
+        added = tuple(names[at] for at in greedy.additions(0, degrees))
     chosen = table.select(added).attributes
     return HeuristicResult(
-        attributes=chosen, added=tuple(added), minimal=False, **setting_of(table, kind, chosen)
+        attributes=chosen, added=added, minimal=False, **prepared.setting(chosen)
     )
+
+
+def _require_some_set(criterion: Criterion) -> int:
+    """The set of all attributes. Only a user's own test can fail it."""
+    everything = bitsets.every(criterion.width)
+    if criterion.form == "test" and not criterion.preserves(everything):
+        raise InputError("Even all attributes together fail the criterion, so it has no reduct.")
+    return everything
+
+
+def _degree(table: DecisionTable, kind: Kind | None, attributes: list[str]) -> float:
+    if isinstance(kind, GradedKind):
+        return kind.score(table, attributes)
+    return float(dependency_degree(table, attributes, kind=kind))

@@ -9,9 +9,8 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
-from logicred.discernibility.known import KnownClauses
-from logicred.engines.problem import Problem
 from logicred.errors import InputError
+from logicred.kinds import greedy
 from logicred.kinds.criterion import Criterion, Pair
 from logicred.kinds.kind import Kind
 from logicred.referee.assertions import Assertion, judge_minimum, seek_minimum
@@ -20,11 +19,11 @@ from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline, attempt
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
-from logicred.solving.enumeration import Enumeration
+from logicred.solving.driver import smallest_reduct_inside
 from logicred.solving.minimum import MinimumReduct, minimum_reduct
 from logicred.solving.results import Filters, Result
-from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
-from logicred.tables.losses import Number
+from logicred.solving.subject import Preparation, Subject
+from logicred.tables.amounts import Number
 from logicred.tables.names import Names, attribute_set
 from logicred.tables.table import DecisionTable
 
@@ -266,8 +265,8 @@ def verify(
         table, attributes if isinstance(attributes, Result | Claims) else (), kind
     )
     with end, pool:
-        kind = kind_of(table, kind)
-        judged = judge(table, kind, criterion_of(table, kind), chosen)
+        judged = judge(prepared := Preparation(table, kind), chosen)
+    kind = prepared.kind
 
     def seconds() -> float:
         return SEARCH_SECONDS if timeout == "auto" else end.seconds_left
@@ -282,7 +281,7 @@ def verify(
     stopped = ending.stopped
     if best is not None and any(each.holds is None for each in verdicts):
         stopped = stopped or best.stopped
-    setting = setting_of(table, kind, judged.attributes)
+    setting = prepared.setting(judged.attributes)
     return ending.deliver(replace(judged, assertions=verdicts, stopped=stopped, **setting))
 
 
@@ -305,25 +304,29 @@ def minimum_bounds(
     judged: list[Verification],
     searched: list[MinimumReduct],
     timeout: float | None,
-) -> tuple[int, int]:
-    """Bounds on the size of the shortest reduct, from a search that was `searched` or a new one."""
+) -> tuple[int, int] | None:
+    """Bounds on the size of the shortest reduct, if there is any, by an earlier search or anew."""
     by_size = [each for each in searched if not each.costs and each.filters == Filters()]
     best = by_size[0] if by_size else minimum_reduct(subject, kind, timeout=timeout)
+    if best.lower_bound is None:
+        return None
     found = [best.attributes, subject.attributes, *(each.reduct for each in judged)]
-    return int(best.lower_bound or 0), min(len(each) for each in found if each is not None)
+    return int(best.lower_bound), min(len(each) for each in found if each is not None)
 
 
 def reduct_inside(criterion: Criterion, chosen: int, removable: int) -> int:
     """A reduct inside a preserving set, given the members that can each be dropped."""
     if criterion.monotone:
-        return criterion.pruned(chosen, reversed(list(bitsets.members(removable))))
+        return greedy.pruned(
+            chosen, reversed(list(bitsets.members(removable))), criterion.preserves
+        )
     # Dropping one attribute at a time proves nothing, so every subset is tried.
-    problem = replace(Problem.of(criterion.width), exclude=~chosen, max_size=chosen.bit_count())
-    return bitsets.unpack(next(Enumeration(KnownClauses(criterion), problem).batches()))[0]
+    return smallest_reduct_inside(criterion, chosen)
 
 
-def judge(subject: Subject, kind: Kind | None, criterion: Criterion, chosen: int) -> Verification:
+def judge(prepared: Preparation, chosen: int) -> Verification:
     """The verdict on one set, with whatever evidence the criterion and the kind give."""
+    subject, criterion, kind = prepared.subject, prepared.criterion, prepared.kind
 
     def names(attributes: int) -> tuple[str, ...]:
         return bitsets.names_of(attributes, subject.attributes)

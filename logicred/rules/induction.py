@@ -13,7 +13,6 @@ from operator import and_
 
 import numpy as np
 
-from logicred.discernibility.known import KnownClauses
 from logicred.errors import TooMany, advising, require_count
 from logicred.kinds.local import Classes, ObjectLocal, class_list
 from logicred.rules.levels import as_bits, by_levels
@@ -23,7 +22,7 @@ from logicred.rules.rule import FoundRule, Rule
 from logicred.runtime import deadline
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
-from logicred.solving.enumeration import Enumeration
+from logicred.solving.driver import listed
 from logicred.solving.results import Filters
 from logicred.tables.approximations import cut
 from logicred.tables.cells import Exact, threshold
@@ -197,12 +196,12 @@ def _minimal_rules(
 
     seen: set[tuple[tuple[int, int], ...]] = set()
     for index, _, name in _conclusions(table, Fraction(1), classes):
-        known = KnownClauses(ObjectLocal(index).criterion(table))
+        criterion = ObjectLocal(index).criterion(table)
         cells = list(zip(table.attributes, table.row(index), strict=True))
         codes = [
             (at, int(firsts[at][column.codes[index]])) for at, column in enumerate(table.columns)
         ]
-        for batch in Enumeration(known, problem).batches():
+        for batch in listed(criterion, problem):
             for used in bitsets.to_lists(batch, np.arange(len(codes))):
                 deadline.check(f"{len(seen):,} rules found")
                 if (key := tuple(codes[at] for at in used)) in seen:

@@ -15,6 +15,7 @@ from concurrent.futures import (
     ThreadPoolExecutor,
     wait,
 )
+from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import pairwise
 from typing import Self, TypeVar
@@ -38,6 +39,7 @@ _COMPILE_SECONDS = 15
 _LOST = "The workers went away. Check the cluster, or run without it."
 _warm: set[tuple[str, int]] = set()
 _current: ContextVar["Workers | None"] = ContextVar("workers", default=None)
+_repeatable: ContextVar[bool] = ContextVar("repeatable", default=False)
 
 
 class Workers:
@@ -67,6 +69,23 @@ def current() -> Workers:
     return _current.get() or Workers()
 
 
+@contextmanager
+def repeatably() -> Iterator[None]:
+    """Cut the work of a block into the same pieces whoever runs them, so that it takes one course.
+
+    That matters where the first good set is kept. A complete list is the same on any course.
+    """
+    token = _repeatable.set(True)
+    try:
+        yield
+    finally:
+        _repeatable.reset(token)
+
+
+def is_repeatable() -> bool:
+    return _repeatable.get()
+
+
 def threads() -> int:
     """How many threads may work on this machine."""
     return min(current().jobs, _available_cores()) if current().executor else current().jobs
@@ -91,28 +110,29 @@ def wait_for(kernel: str, words: int) -> float:
 
 def piece_scale() -> int:
     """How much larger pieces should be, where each must travel to a worker and back."""
-    return 8 if current().executor else 1
+    return 8 if current().executor and not is_repeatable() else 1
 
 
 def spread(
     queue: deque[Piece],
     prepare: Callable[[Piece], Callable[[], T]],
     kernel: tuple[str, int],
-    ahead: int = 2,
+    breadth: Callable[[], int] | None = None,
 ) -> Iterator[T]:
     """Yield the result of each piece. The caller may add pieces to the queue between results.
 
     Results come in the order in which their pieces left the queue, so timing changes nothing. A
     kernel's first call runs on a thread, since it may have to compile and the caller must stay
-    able to stop. So many pieces for each worker are handed out `ahead` of the oldest one's result.
+    able to stop. `breadth` says how many pieces may be under way, by default two for each worker.
     """
     workers = current()
     executor = workers.executor or ThreadPoolExecutor(workers.jobs)
-    slots = 1 if workers.jobs == 1 else ahead * workers.jobs
+    usual_slots = 1 if workers.jobs == 1 else 2 * workers.jobs
     running: deque[Future[T]] = deque()
     try:
         while queue or running:
             deadline.check()
+            slots = breadth() if breadth else usual_slots
             alone = not running and not workers.executor and (slots == 1 or len(queue) == 1)
             if alone and is_warm(*kernel):
                 yield prepare(queue.popleft())()

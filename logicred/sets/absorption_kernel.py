@@ -7,7 +7,7 @@ shared bits its own signature lacks, and compares whole sets only where the sign
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Flags
 from logicred.sets.bitvector import Sets
-from logicred.sets.whole_kernel import within
+from logicred.sets.wide_kernel import within
 
 __all__ = ["Sets", "mark_absorbed"]
 

@@ -26,6 +26,11 @@ def set_of(attributes: Iterable[int]) -> int:
     return sum(1 << int(attribute) for attribute in set(attributes))
 
 
+def every(width: int) -> int:
+    """The set of all attributes."""
+    return (1 << width) - 1
+
+
 def members(attributes: int) -> Iterator[int]:
     while attributes:
         lowest = attributes & -attributes
@@ -126,7 +131,7 @@ def union(family: Packed) -> int:
 def restricted(family: Packed, attributes: int) -> Packed:
     """Each set's intersection with the given attributes, which may be a complement."""
     width = 64 * family.shape[1]
-    return family & pack([attributes & ((1 << width) - 1)], width)
+    return family & pack([attributes & every(width)], width)
 
 
 def meets(family: Packed, attributes: int) -> Flags:

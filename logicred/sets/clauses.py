@@ -12,6 +12,7 @@ from logicred.sets.absorption import minimal
 from logicred.sets.bitsets import Integers, Packed
 
 MAX_CLAUSES = 250_000
+NO_OBJECT = -1
 
 
 class TooManyClauses(TooMany):
@@ -20,18 +21,21 @@ class TooManyClauses(TooMany):
 
 @dataclass(frozen=True, eq=False)
 class Clauses:
-    """Packed clauses, each with the pair of objects that yields it, where there are objects."""
+    """Packed clauses, each with two objects that the attributes outside it leave together.
+
+    A clause that did not come from two objects has `NO_OBJECT` for both.
+    """
 
     sets: Packed
     pairs: Integers
 
     @classmethod
-    def of(cls, sets: Packed) -> "Clauses":
-        return cls(sets, np.zeros((len(sets), 2), np.int64))
+    def without_pairs(cls, sets: Packed) -> "Clauses":
+        return cls(sets, np.full((len(sets), 2), NO_OBJECT))
 
     @classmethod
     def none(cls, width: int) -> "Clauses":
-        return cls.of(bitsets.no_sets(width))
+        return cls.without_pairs(bitsets.no_sets(width))
 
     @classmethod
     def joined(cls, parts: Sequence["Clauses"]) -> "Clauses":
@@ -41,11 +45,19 @@ class Clauses:
     def __len__(self) -> int:
         return len(self.sets)
 
+    @property
+    def have_pairs(self) -> bool:
+        return bool((self.pairs != NO_OBJECT).all())
+
     def take(self, which: Any) -> "Clauses":
         return Clauses(self.sets[which], self.pairs[which])
 
     def unmet(self, attributes: int) -> "Clauses":
         return self.take(~bitsets.meets(self.sets, attributes))
+
+    def shortest(self, most: int) -> "Clauses":
+        """Up to so many, the shortest first."""
+        return self.take(np.argsort(bitsets.sizes(self.sets), kind="stable")[:most])
 
     def absorb(self, more: Iterable["Clauses"] = ()) -> "Clauses":
         """These and more clauses, absorbed, in order of size and then of columns."""

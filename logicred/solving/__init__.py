@@ -1,1 +1,1 @@
-"""From a criterion to a result: the choice of route, and the public functions on top."""
+"""From a criterion to a result: the plan, its driver, and the public functions on top."""

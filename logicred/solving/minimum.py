@@ -1,32 +1,36 @@
 """Minimum reducts: the shortest, or the cheapest under costs."""
 
 import json
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
 from logicred.discernibility.known import KnownClauses
-from logicred.engines import ilp
+from logicred.engines import program
+from logicred.engines.incumbent import Cost, Incumbent
 from logicred.errors import InputError
+from logicred.kinds.criterion import HittingSets
 from logicred.kinds.kind import Kind
 from logicred.runtime import layout, markup
-from logicred.runtime.deadline import Deadline, attempt
+from logicred.runtime.deadline import Deadline, Stop, attempt
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Block
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
-from logicred.solving import policy
-from logicred.solving.enumeration import Enumeration
-from logicred.solving.learning import complete
-from logicred.solving.optimization import DEFAULT_SECONDS, Optimizer, plain
+from logicred.solving.driver import Driver, all_clauses
+from logicred.solving.planning import Question, require_engine
 from logicred.solving.results import Filters, Result
-from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
+from logicred.solving.subject import Preparation, Subject
 from logicred.tables.cells import Exact, exact
 from logicred.tables.names import Names, positions_of
 
+DEFAULT_SECONDS = 60.0
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class MinimumReduct(Result):
     """The cheapest reduct found.
 
@@ -56,7 +60,7 @@ class MinimumReduct(Result):
     optimal: bool
     optima: tuple[tuple[str, ...], ...] | None
     filters: Filters
-    costs: dict[str, int | Fraction]
+    costs: dict[str, int | Fraction] = field(hash=False)
     engine: str
 
     is_one_set = True
@@ -94,6 +98,7 @@ class MinimumReduct(Result):
         }
 
 
+@with_shared_parameters
 def minimum_reduct(
     table: Subject,
     kind: Kind | None = None,
@@ -111,32 +116,19 @@ def minimum_reduct(
 
     Parameters
     ----------
-    table : DecisionTable or DiscernibilityFunction
-        A table, or the clauses of one.
-    kind : Kind, optional
-        What to keep. By default the positive region or, without a decision, the blocks.
-    costs : Mapping[str, number or str], optional
-        The cost of each attribute by name: exact, and 0 or more. Any other costs 1.
-    include : str, int or iterable of them, optional
-        Only reducts that hold all these attributes.
-    exclude : str, int or iterable of them, optional
-        Only reducts that hold none of these attributes.
     all_optima : bool, default False
         Whether to list every cheapest reduct.
     engine : str, default 'auto'
         "bound" is branch and bound with local search, "ilp" is the binary program, and "auto" lets
         those take turns. An engine of `reducts` lists by growing size.
     timeout : float or None, default 60
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
-    executor : Executor, optional
-        Runs the pieces of the work, as a Dask client's ``get_executor()`` does.
+        The time limit in seconds, or None for no limit. It covers all preparation.
 
     Returns
     -------
     MinimumReduct
-        The best reduct found, and a proved lower bound. They meet unless time ran out.
+        The best reduct found, and a proved lower bound. They meet unless time ran out. Of several
+        optima it is always the same one, whatever the machine and the `jobs`.
 
     Examples
     --------
@@ -148,32 +140,39 @@ def minimum_reduct(
     >>> best.attributes, best.cost, best.optimal
     (('a2', 'a3'), 2, True)
     """
-    kind, names = kind_of(table, kind), table.attributes
-    filters = Filters.of(names, None, include, exclude)
-    policy.require_engine(engine, policy.MINIMUM_ENGINES)
-    optimizer = Optimizer(_prices(costs, names), filters.problem(names), all_optima=all_optima)
+    prepared, names = Preparation(table, kind), table.attributes
+    filters, prices = Filters.of(names, None, include, exclude), _prices(costs, names)
+    require_engine(engine, "minimum")
+    problem, driver = filters.problem(names), None
     with attempt(timeout) as ending, Workers(jobs, executor):
-        optimizer.run(KnownClauses(criterion_of(table, kind)), engine)
-    best = tuple(bitsets.to_names(bitsets.ordered(bitsets.pack(optimizer.best, len(names))), names))
+        criterion = prepared.criterion
+        question = Question(
+            "minimum", criterion, problem, engine, costs=prices, all_optima=all_optima
+        )
+        (driver := Driver(question)).run()
+    incumbent = driver.incumbent if driver else Incumbent(prices, problem)
+    best = tuple(bitsets.to_names(bitsets.ordered(bitsets.pack(incumbent.best, len(names))), names))
+    optima = best if incumbent.is_optimal else ()
     result = MinimumReduct(
         attributes=best[0] if best else None,
-        cost=plain(optimizer.cost),
-        lower_bound=plain(optimizer.bound),
-        optimal=optimizer.optimal,
-        optima=(best if optimizer.optimal else ()) if all_optima else None,
+        cost=plain(incumbent.cost),
+        lower_bound=plain(incumbent.lower_bound),
+        optimal=incumbent.is_optimal,
+        optima=optima if all_optima else None,
         filters=filters,
         costs={
             name: int(cost) if cost.denominator == 1 else cost
-            for name, cost in zip(names, optimizer.costs, strict=True)
+            for name, cost in zip(names, prices, strict=True)
             if cost != 1
         },
-        engine=optimizer.engine or engine,
-        stopped=optimizer.stopped(ending),
-        **setting_of(table, kind, best[0] if best else ()),
+        engine=driver.engine if driver else engine,
+        stopped=why_unproved(incumbent, ending.stopped),
+        **prepared.setting(best[0] if best else ()),
     )
     return ending.deliver(result)
 
 
+@with_shared_parameters
 def minimum_program(
     table: Subject,
     kind: Kind | None = None,
@@ -185,23 +184,6 @@ def minimum_program(
     jobs: int | None = None,
 ) -> str:
     """The binary program behind `minimum_reduct`, with every clause.
-
-    Parameters
-    ----------
-    table : DecisionTable or DiscernibilityFunction
-        A table, or the clauses of one.
-    kind : Kind, optional
-        What to keep. By default the positive region or, without a decision, the blocks.
-    costs : Mapping[str, number or str], optional
-        The cost of each attribute by name: exact, and 0 or more. Any other costs 1.
-    include : str, int or iterable of them, optional
-        Only reducts that hold all these attributes.
-    exclude : str, int or iterable of them, optional
-        Only reducts that hold none of these attributes.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
 
     Returns
     -------
@@ -221,16 +203,28 @@ def minimum_program(
     >>> "x2 >= 1" in minimum_program(table)
     True
     """
-    kind, names = kind_of(table, kind), table.attributes
+    prepared, names = Preparation(table, kind), table.attributes
     filters, prices = Filters.of(names, None, include, exclude), _prices(costs, names)
     with Deadline(timeout), Workers(jobs):
-        known = KnownClauses(criterion_of(table, kind))
-        problem = replace(filters.problem(names), clauses=complete(known).sets)
-        if next(Enumeration(known, problem, limit=1).batches(), None) is None:
+        clauses, problem = all_clauses(KnownClauses(prepared.criterion)), filters.problem(names)
+        any_reduct = Question("reducts", HittingSets(len(names), clauses), problem, limit=1)
+        if next(Driver(any_reduct).batches(), None) is None:
             raise InputError(f"There is no reduct{filters}, so there is no program to write.")
-        program = ilp.lp_text(problem, list(map(float, prices)))
+        text = program.lp_text(replace(problem, clauses=clauses.sets), prices)
     legend = (f"\\ x{at} is {json.dumps(name)}\n" for at, name in enumerate(names, 1))
-    return "".join(legend) + program
+    return "".join(legend) + text
+
+
+def why_unproved(incumbent: Incumbent, stopped: Stop | None) -> Stop | None:
+    """Why the search for a minimum ended early. If nothing stopped it, it met a limit."""
+    return None if incumbent.is_finished else stopped or "limit"
+
+
+def plain(cost: Cost) -> int | Fraction | None:
+    """A cost for a result: whole where it is, and None where there is no set."""
+    if cost == math.inf:
+        return None
+    return int(cost) if cost == int(cost) else Fraction(cost)
 
 
 def price(value: object, name: str) -> Fraction:

@@ -4,34 +4,38 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import chain
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from logicred.discernibility.function import DiscernibilityFunction
 from logicred.discernibility.known import KnownClauses
 from logicred.engines import sat
-from logicred.errors import advising
+from logicred.errors import advising, require_count, unknown
 from logicred.kinds.kind import Kind
-from logicred.kinds.labels import kind_for
 from logicred.runtime import deadline
-from logicred.runtime.deadline import Deadline
+from logicred.runtime.deadline import Deadline, Stop, attempt
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Packed
+from logicred.sets.clauses import core_of
 from logicred.sets.ordering import SetsBySize, TooLongAList
 from logicred.sets.tally import Tally
-from logicred.solving import policy
+from logicred.solving.driver import Driver, all_clauses
 from logicred.solving.enumerated import Enumerated, ReductCount, Reducts
-from logicred.solving.enumeration import core_of_criterion
-from logicred.solving.learning import complete
+from logicred.solving.planning import Goal, Method, Question, require_engine
 from logicred.solving.results import Filters
-from logicred.solving.run import NARROW, Run
-from logicred.solving.subject import Subject, criterion_of, kind_of, setting_of
+from logicred.solving.subject import Preparation, Subject
 from logicred.tables.names import Names
-from logicred.tables.table import DecisionTable
+from logicred.tables.table import DecisionTable, require_table
 
 Found = TypeVar("Found", bound=Enumerated)
 
+CORE_ENGINES = ("auto", "sat")
 
+_ASK_FOR_LESS = "Ask for some reducts with `limit` or a small `max_size`, or for a minimum reduct."
+
+
+@with_shared_parameters
 def reducts(
     table: Subject,
     kind: Kind | None = None,
@@ -48,30 +52,6 @@ def reducts(
     """List the reducts: the sets of attributes that preserve while no proper subset does.
 
     There can be exponentially many.
-
-    Parameters
-    ----------
-    table : DecisionTable or DiscernibilityFunction
-        A table, or the clauses of one.
-    kind : Kind, optional
-        What to keep. By default the positive region or, without a decision, the blocks.
-    engine : str, default 'auto'
-        "sympy", "sat", "search", "depth", "partitions" or "subsets". All that serve the kind give
-        the same sets, and "auto" chooses.
-    max_size : int, optional
-        Only reducts of at most so many attributes.
-    include : str, int or iterable of them, optional
-        Only reducts that hold all these attributes.
-    exclude : str, int or iterable of them, optional
-        Only reducts that hold none of these attributes.
-    limit : int, optional
-        Stop after any so many.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
-    executor : Executor, optional
-        Runs the pieces of the work, as a Dask client's ``get_executor()`` does.
 
     Returns
     -------
@@ -91,22 +71,23 @@ def reducts(
     >>> list(found), found.core, found.complete
     ([('a1', 'a3'), ('a2', 'a3')], ('a3',), True)
     """
-    run = Run(table, kind, engine, max_size, include, exclude, limit)
+    call = _Call(table, kind, engine, max_size, include, exclude, limit)
     found = SetsBySize(len(table.attributes))
     try:
-        with Workers(jobs, executor), run.attempt(timeout) as ending:
-            for batch in (listing := run.start()).batches():
+        with Workers(jobs, executor), attempt(timeout) as ending, advising(_ASK_FOR_LESS):
+            for batch in (driver := call.start("reducts and core")).batches():
                 found.add(batch)
             packed = found.ordered(hurry=False)
     except TooLongAList as error:
-        estimate, advice = listing.forecast.advice(len(found))
+        estimate, advice = driver.forecast.advice(len(found))
         error.args = error.args[0] + estimate, advice
         raise
     if ending.stopped:
         packed = found.ordered(hurry=True)
-    return ending.deliver(_with_core(Reducts(packed=packed, **run.findings(ending.stopped))))
+    return ending.deliver(_with_core(Reducts(packed=packed, **call.findings(ending.stopped))))
 
 
+@with_shared_parameters
 def count_reducts(
     table: Subject,
     kind: Kind | None = None,
@@ -125,27 +106,6 @@ def count_reducts(
 
     Parameters
     ----------
-    table : DecisionTable or DiscernibilityFunction
-        A table, or the clauses of one.
-    kind : Kind, optional
-        What to keep. By default the positive region or, without a decision, the blocks.
-    engine : str, default 'auto'
-        "sympy", "sat", "search", "depth", "partitions" or "subsets". All that serve the kind give
-        the same sets, and "auto" chooses.
-    max_size : int, optional
-        Only reducts of at most so many attributes.
-    include : str, int or iterable of them, optional
-        Only reducts that hold all these attributes.
-    exclude : str, int or iterable of them, optional
-        Only reducts that hold none of these attributes.
-    limit : int, optional
-        Stop after any so many.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
-    executor : Executor, optional
-        Runs the pieces of the work, as a Dask client's ``get_executor()`` does.
     on_batch : callable, optional
         Is called with each batch of reducts as it is found, as flags with a row for each reduct and
         a column for each attribute. That is far quicker than `iter_reducts`.
@@ -160,22 +120,24 @@ def count_reducts(
     >>> count_reducts(DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1])).by_size
     {1: 2}
     """
-    run = Run(table, kind, engine, max_size, include, exclude, limit)
+    call = _Call(table, kind, engine, max_size, include, exclude, limit)
     total = Tally.none(width := len(table.attributes))
-    with Workers(jobs, executor), run.attempt(timeout) as ending:
+    with Workers(jobs, executor), attempt(timeout) as ending, advising(_ASK_FOR_LESS):
+        driver = call.start("reducts and core")
         if on_batch is None:
-            for tally in (counting := run.start()).tallies():
+            for tally in driver.tallies():
                 total += tally
-                deadline.check(counting.forecast.status(total.total))
+                deadline.check(driver.forecast.status(total.total))
         else:
-            for chunk in chain.from_iterable(map(bitsets.chunks, run.start().batches())):
+            for chunk in chain.from_iterable(map(bitsets.chunks, driver.batches())):
                 with deadline.uninterrupted():  # the count must be that of the sets handed over
                     on_batch(bitsets.to_flags(chunk, width))
                     total += Tally.of(chunk, width)
                 deadline.check()
-    return ending.deliver(_with_core(ReductCount(counted=total, **run.findings(ending.stopped))))
+    return ending.deliver(_with_core(ReductCount(counted=total, **call.findings(ending.stopped))))
 
 
+@with_shared_parameters
 def iter_reducts(
     table: Subject,
     kind: Kind | None = None,
@@ -193,27 +155,8 @@ def iter_reducts(
 
     Parameters
     ----------
-    table : DecisionTable or DiscernibilityFunction
-        A table, or the clauses of one.
-    kind : Kind, optional
-        What to keep. By default the positive region or, without a decision, the blocks.
-    engine : str, default 'auto'
-        "sympy", "sat", "search", "depth", "partitions" or "subsets". All that serve the kind give
-        the same sets, and "auto" chooses.
-    max_size : int, optional
-        Only reducts of at most so many attributes.
-    include : str, int or iterable of them, optional
-        Only reducts that hold all these attributes.
-    exclude : str, int or iterable of them, optional
-        Only reducts that hold none of these attributes.
-    limit : int, optional
-        Stop after any so many.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
     jobs : int or None, default 1
         How many threads to use. The order is the same on every run with the same number.
-    executor : Executor, optional
-        Runs the pieces of the work, as a Dask client's ``get_executor()`` does.
 
     Returns
     -------
@@ -231,11 +174,11 @@ def iter_reducts(
     >>> next(iter_reducts(table))
     ('a2',)
     """
-    run = Run(table, kind, engine, max_size, include, exclude, limit)
+    call = _Call(table, kind, engine, max_size, include, exclude, limit)
     end, pool = Deadline(timeout), Workers(jobs, executor)
 
     def chunks() -> Iterator[Packed]:
-        for batch in run.start(with_core=False).batches():
+        for batch in call.start("reducts").batches():
             for start in range(0, len(batch), 256):
                 deadline.check()
                 yield batch[start : start + 256]
@@ -243,7 +186,7 @@ def iter_reducts(
     def stream() -> Iterator[tuple[str, ...]]:
         pending = chunks()
         while True:
-            with end, pool, advising(NARROW):  # the caller's own code must not run under these
+            with end, pool, advising(_ASK_FOR_LESS):  # not around the caller's own code
                 if (chunk := next(pending, None)) is None:
                     return
             yield from bitsets.to_names(chunk, table.attributes)
@@ -251,6 +194,7 @@ def iter_reducts(
     return stream()
 
 
+@with_shared_parameters
 def core(
     table: Subject,
     kind: Kind | None = None,
@@ -265,16 +209,8 @@ def core(
 
     Parameters
     ----------
-    table : DecisionTable or DiscernibilityFunction
-        A table, or the clauses of one.
-    kind : Kind, optional
-        What to keep. By default the positive region or, without a decision, the blocks.
     engine : str, default 'auto'
         With "sat", the solver confirms each attribute by assuming it absent.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
 
     Returns
     -------
@@ -291,22 +227,19 @@ def core(
     >>> core(DecisionTable.from_arrays([[0, 0], [1, 0], [1, 1]], [0, 1, 1]))
     ('a1',)
     """
-    kind = kind_of(table, kind)
-    policy.require_engine(engine)
+    prepared = Preparation(table, kind)
+    if engine not in CORE_ENGINES:
+        raise unknown("engine for the core", engine, CORE_ENGINES)
     with Deadline(timeout), Workers(jobs):
-        known = KnownClauses(criterion_of(table, kind))
-        if engine == sat.ENGINE.name:
-            found = sat.core_by_assumptions(complete(known).sets)
-        else:
-            found = core_of_criterion(known)
-    return bitsets.names_of(found, table.attributes)
+        return core_under(prepared, engine)
 
 
+@with_shared_parameters
 def discernibility_function(
     table: DecisionTable,
     kind: Kind | None = None,
     *,
-    method: policy.Method = "auto",
+    method: Method = "auto",
     timeout: float | None = None,
     jobs: int | None = None,
     executor: Executor | None = None,
@@ -315,19 +248,9 @@ def discernibility_function(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
-    kind : Kind, optional
-        What to keep. By default the positive region or, without a decision, the blocks.
     method : str, default 'auto'
         "scan" compares all pairs of rows, "lazy" tests candidate reducts against the rows, and
         "auto" chooses. The clauses are the same.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
-    executor : Executor, optional
-        Runs the pieces of the work, as a Dask client's ``get_executor()`` does.
 
     Returns
     -------
@@ -346,14 +269,60 @@ def discernibility_function(
     >>> print(discernibility_function(DecisionTable.from_arrays([[0, 0], [1, 1]], [0, 1])))
     (a1 ∨ a2)
     """
-    kind = kind_for(table, kind)
+    require_table(table)
+    prepared = Preparation(table, kind)
     with Deadline(timeout), Workers(jobs, executor):
-        criterion = kind.criterion(table)
-        clauses = complete(KnownClauses(criterion), method)
-    witnesses = clauses.pairs if criterion.pairs else None
-    return DiscernibilityFunction(
-        table.attributes, clauses.sets, witnesses, **setting_of(table, kind)
-    )
+        clauses = all_clauses(KnownClauses(prepared.criterion), method)
+    witnesses = clauses.pairs if clauses.have_pairs else None
+    return DiscernibilityFunction(table.attributes, clauses.sets, witnesses, **prepared.setting())
+
+
+def core_under(prepared: Preparation, engine: str = "auto") -> tuple[str, ...]:
+    if engine == "sat":
+        found = sat.core_by_assumptions(all_clauses(KnownClauses(prepared.criterion)).sets)
+    else:
+        found = Driver(Question.of("core", prepared.criterion)).run().core or 0
+    return bitsets.names_of(found, prepared.subject.attributes)
+
+
+class _Call:
+    """The checked arguments of a call that lists reducts, and what is known when it ends."""
+
+    def __init__(
+        self,
+        subject: Subject,
+        kind: Kind | None,
+        engine: str,
+        max_size: int | None,
+        include: Names,
+        exclude: Names,
+        limit: int | None,
+    ) -> None:
+        self._prepared, self._names = Preparation(subject, kind), subject.attributes
+        self._filters = Filters.of(self._names, max_size, include, exclude)
+        require_engine(engine, "reducts")
+        require_count("limit", limit)
+        self._engine, self._limit = engine, limit
+        self._driver: Driver | None = None
+
+    def start(self, goal: Goal) -> Driver:
+        criterion, problem = self._prepared.criterion, self._filters.problem(self._names)
+        self._driver = Driver(Question(goal, criterion, problem, self._engine, self._limit))
+        return self._driver
+
+    def findings(self, stopped: Stop | None) -> dict[str, Any]:
+        """The fields of an `Enumerated` result, as they stand."""
+        driver = self._driver
+        found = driver.core if driver else None
+        if driver and driver.known.is_complete:  # even if time ran out before the core's step
+            found = core_of(driver.known.clauses.sets)
+        return self._prepared.setting() | {
+            "attributes": self._names,
+            "core": None if found is None else bitsets.names_of(found, self._names),
+            "filters": self._filters,
+            "engine": driver.engine if driver else self._engine,
+            "stopped": stopped or (None if driver and driver.has_listed_all else "limit"),
+        }
 
 
 def _with_core(found: Found) -> Found:

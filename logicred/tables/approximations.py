@@ -191,7 +191,7 @@ def positive_region(
     beta : number or str, default 1
         The precision β, in (0, 1]. A float is read through its decimal text.
     kind : Kind, optional
-        `Neighbourhood`, `Dominance` or `FuzzyRough`, for the region under its relation.
+        The region under this kind's relation, and with its β or θ. By default Pawlak's.
 
     Returns
     -------
@@ -206,7 +206,7 @@ def positive_region(
     """
     if kind is not None:
         inside = {
-            at: each for at, each in enumerate(_graded(table, attributes, beta, kind)) if each
+            at: each for at, each in enumerate(_memberships(table, attributes, beta, kind)) if each
         }
         return inside if kind.is_fuzzy else tuple(inside)
     precision = threshold(beta, "beta")
@@ -284,7 +284,7 @@ def dependency_degree(
     beta : number or str, default 1
         The precision β, in (0, 1]. A float is read through its decimal text.
     kind : Kind, optional
-        `Neighbourhood`, `Dominance` or `FuzzyRough`, for the share or the mean membership under it.
+        The share, or the mean membership, in this kind's region, as for `positive_region`.
 
     Returns
     -------
@@ -297,7 +297,7 @@ def dependency_degree(
     Fraction(1, 3)
     """
     if kind is not None:
-        return Fraction(sum(_graded(table, attributes, beta, kind)), len(table))
+        return Fraction(sum(_memberships(table, attributes, beta, kind)), len(table))
     return dependency_of(_profiles(table, attributes), threshold(beta, "beta"))
 
 
@@ -382,12 +382,13 @@ def _profiles(
     return profiles_of(table, membership)
 
 
-def _graded(table: DecisionTable, attributes: Names | None, beta: Exact, kind: Any) -> Any:
-    if not hasattr(kind, "memberships") or threshold(beta, "beta") != 1:
-        raise InputError(
-            "`kind` must be Neighbourhood, Dominance or FuzzyRough, and goes without `beta`."
-        )
-    return kind.memberships(table, table.select(attributes).attributes)
+def _memberships(table: DecisionTable, attributes: Names | None, beta: Exact, kind: Any) -> Any:
+    if not hasattr(kind, "memberships"):
+        raise InputError(f"`kind` must be a kind such as Neighbourhood(0.15), not {kind!r}.")
+    if threshold(beta, "beta") != 1:
+        raise InputError("Give `beta` or `kind`, not both. VariablePrecision(beta) holds its own.")
+    names = table.select(attributes).attributes
+    return kind.checked(table).memberships(table, names)
 
 
 def _objects_where(profiles: Profiles, test: Callable[[Counts], bool]) -> tuple[int, ...]:

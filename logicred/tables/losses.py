@@ -1,165 +1,117 @@
-"""What a partition loses of the decision, by five measures, in floats and exactly.
+"""What the partition of a set of attributes loses of the decision, in floats and exactly."""
 
-Entropy is a sum of logarithms of primes, with rational factors. Those logarithms are independent
-over the fractions, so two losses are equal only if all factors are, and otherwise enough digits
-part
-them.
-"""
-
-import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
-from decimal import Decimal, localcontext
-from fractions import Fraction
-from functools import cache, cached_property
-from typing import Any, TypeAlias
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from logicred.errors import InputError, unknown
+from logicred.errors import InputError
+from logicred.runtime import deadline
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.sets.bitsets import Integers, members
+from logicred.tables.amounts import Amount, Number
+from logicred.tables.measures import measure_named
 from logicred.tables.names import Names, attribute_set
 from logicred.tables.partition import refine, span_of
+from logicred.tables.planes import codes_of
 from logicred.tables.table import DecisionTable, require_table
 
-MEASURES = ("majority", "positive", "pairs", "gini", "entropy")
-
-Number: TypeAlias = int | Fraction | float
-
-
-@dataclass(frozen=True)
-class Amount:
-    """A real number: for each prime the factor of its logarithm, and under 1 a plain fraction."""
-
-    factors: dict[int, Fraction]
-
-    @classmethod
-    def of(cls, number: int | Fraction) -> "Amount":
-        return cls({1: Fraction(number)})
-
-    def towards(self, other: "Amount", share: Fraction) -> "Amount":
-        """The number that lies this share of the way to the other."""
-        mine, theirs = self.factors, other.factors
-        return Amount(
-            {
-                key: (1 - share) * mine.get(key, 0) + share * theirs.get(key, 0)
-                for key in mine | theirs
-            }
-        )
-
-    def compared(self, other: "Amount") -> int:
-        """-1, 0 or 1, as this is less than, equal to or more than the other."""
-        mine, theirs = self.factors, other.factors
-        gaps = {key: gap for key in mine | theirs if (gap := mine.get(key, 0) - theirs.get(key, 0))}
-        digits = 30
-        while gaps.keys() - {1}:
-            with localcontext(prec=digits):
-                terms = [
-                    (Decimal(key).ln() or 1) * gap.numerator / Decimal(gap.denominator)
-                    for key, gap in gaps.items()
-                ]
-                if abs(total := sum(terms, Decimal())) > sum(abs(each) for each in terms) * Decimal(
-                    10
-                ) ** (10 - digits):
-                    return 1 if total > 0 else -1
-            digits *= 2
-        return (gaps.get(1, 0) > 0) - (gaps.get(1, 0) < 0)
-
-    @property
-    def value(self) -> Number:
-        """The number itself if it is a fraction, and otherwise the nearest float."""
-        if any(factor for key, factor in self.factors.items() if key > 1):
-            return math.fsum(factor * (math.log(key) or 1) for key, factor in self.factors.items())
-        plain = self.factors.get(1, Fraction(0))
-        return int(plain) if plain.denominator == 1 else plain
+_CELLS_PER_STEP = 1 << 16
 
 
 class Losses:
     """The losses of a table under one measure. Without a decision, a row's class is its block."""
 
     def __init__(self, table: DecisionTable, measure: str) -> None:
-        require_measure(measure)
+        self.measure, self.columns, self.size = measure_named(measure), table.columns, len(table)
         require_losses(table)
-        self.measure, self.columns, self.size = measure, table.columns, len(table)
-        self.classes = (
-            table.decision_column.codes if table.decision_column else table.relation.identical
-        )
+        decision = table.decision_column
+        self.classes = decision.codes if decision else table.relation.identical
 
     def blocks(self, attributes: Iterable[int], start: Integers | None = None) -> Integers:
         blocks = np.zeros(self.size, np.int64) if start is None else start
         return refine(blocks, (self.columns[at].codes for at in attributes))
 
-    def of_blocks(self, blocks: Integers) -> NDArray[Any]:
+    def of_blocks(self, blocks: Integers, classes: Integers | None = None) -> NDArray[np.float64]:
         """Each block's loss, in floats."""
-        sizes, counts, homes = self._counted(blocks)
-        if self.measure == "entropy":
-            return np.bincount(homes, counts * np.log(sizes[homes] / counts), len(sizes))
-        if self.measure == "majority":
-            most = np.zeros_like(sizes)
-            np.maximum.at(most, homes, counts)
-            return (sizes - most).astype(np.float64)
-        conflicts = np.bincount(homes, counts * (sizes[homes] - counts), len(sizes))
-        if self.measure == "positive":
-            return sizes * np.sign(conflicts)
-        return conflicts / (2 if self.measure == "pairs" else sizes.clip(1))
+        sizes, counts, owners = _counted(blocks, self.classes if classes is None else classes)
+        measure, kept = self.measure, np.zeros(len(sizes))
+        combine = np.maximum if measure.keeps_largest else np.add
+        combine.at(kept, owners, measure.term(counts.astype(np.float64)))
+        return measure.loss(sizes, measure.term(sizes.astype(np.float64)), kept)
+
+    def with_each(self, attributes: int) -> NDArray[np.float64]:
+        """The loss with each further attribute, rounded so that ties tie. Members get infinity.
+
+        Only the rows of mixed blocks matter. Those of many attributes are counted as one table.
+        """
+        blocks, after = self.blocks(members(attributes)), np.zeros(len(self.columns))
+        rows = np.flatnonzero(self.of_blocks(blocks)[blocks])
+        step = 1 + _CELLS_PER_STEP // max(1, len(rows))
+        for first in range(0, len(after) if len(rows) else 0, step):
+            deadline.check()
+            codes = codes_of(self.columns[first : first + step], rows)
+            count = len(codes)
+            attribute = np.repeat(np.arange(count), len(rows))
+            split = refine(attribute, [np.tile(blocks[rows], count), codes.ravel()])
+            losses = self.of_blocks(split, np.tile(self.classes[rows], count))
+            owners = np.empty(len(losses), np.int64)
+            owners[split] = attribute
+            after[first : first + count] = np.bincount(owners, losses)
+        after[list(members(attributes))] = np.inf
+        return after.round(7)
 
     def of(self, attributes: int) -> Amount:
         return self.exact(self.blocks(members(attributes)))
 
     def exact(self, blocks: Integers) -> Amount:
-        if self.measure not in ("gini", "entropy"):
+        """The loss is linear, so the mixed blocks of one size are taken together."""
+        if (term := self.measure.exact_term) is None:
             return Amount.of(round(self.of_blocks(blocks).sum()))
-        sizes, counts, homes = self._counted(blocks)
-        if self.measure == "gini":
-            by_size = np.bincount(sizes[homes], counts * (sizes[homes] - counts))
-            return Amount.of(
-                sum(Fraction(int(by_size[size]), size) for size in np.flatnonzero(by_size).tolist())
-            )
-        powers = np.bincount(sizes, sizes) - np.bincount(counts, counts, sizes.max() + 1)
-        factors: defaultdict[int, int] = defaultdict(int)
-        for base in np.flatnonzero(powers).tolist():
-            for prime in _primes(base):
-                factors[prime] += int(powers[base])
-        return Amount({prime: Fraction(factor) for prime, factor in factors.items()})
+        sizes, counts, owners = _counted(blocks, self.classes)
+        mixed = counts < sizes[owners]
+        keys, repeats = np.unique(
+            sizes[owners[mixed]] * self.size + counts[mixed], return_counts=True
+        )
+        nothing, objects = Amount.of(0), Counter[int]()
+        kept: defaultdict[int, Amount] = defaultdict(lambda: nothing)
+        for key, times in zip(keys.tolist(), repeats.tolist(), strict=True):
+            size, count = divmod(key, self.size)
+            kept[size] += term(count) * times
+            objects[size] += count * times
+        losses = (
+            self.measure.loss(size, term(size) * (objects[size] // size), kept[size])
+            for size in kept
+        )
+        return sum(losses, nothing)
 
     @cached_property
     def least(self) -> Amount:
         """The loss of all attributes."""
         return self.exact(self.blocks(range(len(self.columns))))
 
-    def _counted(self, blocks: Integers) -> tuple[Integers, Integers, Integers]:
-        """The size of each block, the count of each class in each, and the block of each count."""
-        cells = refine(blocks, [self.classes])
-        homes = np.empty(span_of(cells), np.int64)
-        homes[cells] = blocks
-        counts = np.bincount(cells)
-        return np.bincount(blocks), counts[counts > 0], homes[counts > 0]
 
-
+@with_shared_parameters
 def loss(
     table: DecisionTable, attributes: Names | None = None, measure: str = "majority"
 ) -> Number:
     """What these attributes lose of the decision, summed over their blocks.
 
-    A block of b objects with the class counts c loses, by "majority", b − max c; by "positive", b
-    if it is mixed; by "pairs", (b² − Σc²) / 2; by "gini", b − Σc² / b; and by "entropy", Σ c log(b
-    / c).
-
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     attributes : str, int or iterable of them, optional
         The attributes, by name or position or as a mask. By default all.
     measure : str, default 'majority'
-        The measure.
+        A block of b objects with the class counts c loses, by "majority", b − max c; by
+        "positive", b if it is mixed; by "pairs", (b² − Σc²) / 2; by "gini", b − Σc² / b; and by
+        "entropy", Σ c log(b / c).
 
     Returns
     -------
     Number
-        The loss: exact, but for entropy a float.
+        The loss: exact, but for an entropy above 0 a float.
 
     Examples
     --------
@@ -167,22 +119,8 @@ def loss(
     Fraction(4, 3)
     """
     require_table(table)
-    losses = Losses(table, measure)
-    blocks = losses.blocks(
-        members(
-            attribute_set(table.attributes if attributes is None else attributes, table.attributes)
-        )
-    )
-    return (
-        float(losses.of_blocks(blocks).sum())
-        if measure == "entropy"
-        else losses.exact(blocks).value
-    )
-
-
-def require_measure(measure: str) -> None:
-    if measure not in MEASURES:
-        raise unknown("measure", measure, MEASURES)
+    chosen = attribute_set(table.attributes if attributes is None else attributes, table.attributes)
+    return Losses(table, measure).of(chosen).value
 
 
 def require_losses(table: DecisionTable) -> None:
@@ -194,10 +132,9 @@ def require_losses(table: DecisionTable) -> None:
         )
 
 
-@cache
-def _primes(number: int) -> tuple[int, ...]:
-    """The prime factors, with repeats."""
-    for divisor in range(2, math.isqrt(number) + 1):
-        if number % divisor == 0:
-            return divisor, *_primes(number // divisor)
-    return (number,) * (number > 1)
+def _counted(blocks: Integers, classes: Integers) -> tuple[Integers, Integers, Integers]:
+    """The size of each block, the count of each class in each, and the block of each count."""
+    cells = refine(blocks, [classes])
+    owners = np.empty(span_of(cells), np.int64)
+    owners[cells] = blocks
+    return np.bincount(blocks), np.bincount(cells), owners

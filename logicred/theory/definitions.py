@@ -26,8 +26,8 @@ _MAX_COUNT_VECTORS = 1_000_000
 class LabelledBy(LabelKind):
     """The kind that keeps a function of the class counts for each object's block.
 
-    The reducts tell different labels apart, which keeps every label only if `check_label` finds no
-    fault.
+    The reducts tell different labels apart. A label that this does not keep is refused; see
+    `check_label`.
 
     Parameters
     ----------
@@ -127,13 +127,12 @@ def reducts_of(
     predicate: Callable[[tuple[str, ...]], bool],
     attributes: Sequence[str] | DecisionTable,
     *,
+    monotone: bool = False,
     max_size: int | None = None,
     limit: int | None = None,
     timeout: float | None = None,
 ) -> Reducts:
     """The sets that satisfy a predicate while no proper subset does. It need not be monotone.
-
-    Subsets are tried one by one, up to 2²⁰ of them.
 
     Parameters
     ----------
@@ -141,6 +140,9 @@ def reducts_of(
         Takes a tuple of names, and says whether that set will do.
     attributes : Sequence[str] or DecisionTable
         The names, or a table that has them.
+    monotone : bool, default False
+        Whether every superset of a set that will do does too. True is tested, and is then far
+        quicker. Otherwise subsets are tried one by one, up to 2²⁰ of them.
     max_size : int, optional
         Only reducts of at most so many attributes.
     limit : int, optional
@@ -162,7 +164,7 @@ def reducts_of(
     table = DecisionTable.from_arrays([[0] * len(names)], [0], names=names)
     with advising("Use fewer, or set a small `max_size`."):
         found = reducts(
-            table, _DefinedBy(predicate), max_size=max_size, limit=limit, timeout=timeout
+            table, _DefinedBy(predicate, monotone), max_size=max_size, limit=limit, timeout=timeout
         )
     return replace(found, kind=None, missing=None)
 
@@ -170,10 +172,18 @@ def reducts_of(
 @dataclass(frozen=True)
 class _DefinedBy(Kind):
     predicate: Callable[[tuple[str, ...]], bool] = field(repr=False)
+    monotone: bool
+
+    def notes_on_the_empty_set(self, table: DecisionTable) -> tuple[str, ...]:
+        return ()
 
     def criterion(self, table: DecisionTable) -> Criterion:
         names = table.attributes
-        return Predicate(len(names), lambda chosen: self.predicate(bitsets.names_of(chosen, names)))
+        return Predicate(
+            len(names),
+            lambda chosen: self.predicate(bitsets.names_of(chosen, names)),
+            self.monotone,
+        )
 
 
 def _two_blocks(names: Sequence[Hashable], *blocks: tuple[int, ...]) -> DecisionTable:

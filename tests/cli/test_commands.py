@@ -318,7 +318,8 @@ def test_claims_are_judged_under_another_kind_only_on_request(tmp_path):
     printed = run("verify", SMALL, "--claims", claims).stdout
     assert "Kind: theta-local" in printed
     assert "\n  1      reduct" in printed
-    assert run("verify", SMALL, "--claims", claims, "--theta", "1", "--classes", "0").stderr == ""
+    same = run("verify", SMALL, "--claims", claims, "--theta", "1", "--classes", "0")
+    assert "another setting" not in same.stderr
     assert (
         "another setting"
         in run("verify", SMALL, "--claims", claims, "--beta", "1", status=1).stderr

@@ -9,7 +9,7 @@ import logicred as lr
 from logicred.discernibility import refinement, scan
 from logicred.runtime import workers
 from logicred.sets import bitsets
-from logicred.solving import policy
+from logicred.solving import planning
 from tests import oracle
 from tests.samples import READINGS, numbered, random_problem, table_of
 
@@ -82,12 +82,12 @@ def test_lazy_runs_list_each_reduct_once_even_if_the_scan_takes_over(
     ]
     truths = [lr.reducts(lr.discernibility_function(table, method="scan")) for table in tables]
     for name, value in {
-        "_PAIRS_WORTH_AVOIDING_IF_NARROW": 0,
+        "_PAIRS_WORTH_AVOIDING_IF_FILTERED": 0,
         "_PAIRS_WORTH_AVOIDING": 0,
-        "_LEAST_NARROW_ALLOWANCE": 0,
-        "_PAIRS_PER_VISIT": pairs_per_visit / 20,
+        "_LEAST_ROW_BUDGET_IF_FILTERED": 0,
+        "_PAIRS_PER_ROW_VISIT": pairs_per_visit / 20,
     }.items():
-        monkeypatch.setattr(policy, name, value)
+        monkeypatch.setattr(planning, name, value)
     for table, truth in zip(tables, truths, strict=True):
         size, name = len(truth[0]) + 1, rng.choice(table.attributes)
         for asked, expected in [
@@ -108,7 +108,7 @@ def test_lazy_runs_list_each_reduct_once_even_if_the_scan_takes_over(
 def test_a_tall_table_is_never_scanned(monkeypatch):
     rows = np.random.default_rng(0).integers(3, size=(60_000, 14))
     table = table_of(rows, (rows[:, 1] + rows[:, 4] * rows[:, 9]) % 3)
-    monkeypatch.setattr("logicred.solving.learning.scan", None)
+    monkeypatch.setattr("logicred.solving.driver.scan", None)
     assert numbered(lr.reducts(table)) == [(1, 4, 9)]
 
 
@@ -134,7 +134,7 @@ def test_refinement_decides_every_candidate_as_the_blocks_do(rng, bits):
     decisions = [rng.randrange(2) for _ in rows]
     table = table_of(rows, decisions)
     spread = (replace(each, values=range(1 << bits)) for each in table.columns)
-    pairs = lr.PositiveRegion().criterion(replace(table, columns=tuple(spread))).pairs
+    pairs = lr.PositiveRegion().criterion(replace(table, columns=tuple(spread)))
     subsets, good = oracle.subsets(range(8)), oracle.preserving(rows, decisions, "PositiveRegion")
     # One that fails among many that pass is not ruled out by an earlier one's clause.
     for asked in [subsets, *([*good, one] for one in subsets[::3] if one not in good)]:

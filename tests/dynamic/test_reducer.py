@@ -3,7 +3,7 @@ import pytest
 
 import logicred as lr
 from logicred.dynamic import maintenance
-from logicred.solving import policy
+from logicred.solving import planning
 from tests import oracle
 from tests.samples import (
     CASES,
@@ -22,7 +22,7 @@ from tests.samples import (
 @pytest.mark.parametrize("name", LABEL_KINDS)
 def test_after_any_updates_the_answers_are_those_of_the_current_rows(rng, monkeypatch, name, route):
     if route == "lazy":
-        monkeypatch.setattr(policy, "_PAIRS_WORTH_AVOIDING", 0)
+        monkeypatch.setattr(planning, "_PAIRS_WORTH_AVOIDING", 0)
     if route == "batch":
         monkeypatch.setattr(maintenance, "FEW_ROWS", 1)
     for _ in range(6):
@@ -66,7 +66,7 @@ def test_after_any_updates_the_answers_are_those_of_the_current_rows(rng, monkey
 def test_single_updates_of_a_taller_table_match_recomputing(rng, monkeypatch):
     table = lr.theory.random_table(400, 14, values=3, inconsistency=0.1)
     live = lr.DynamicReducer(table.take(range(380)), lr.VariablePrecision(0.6))
-    monkeypatch.setattr(policy, "_PAIRS_WORTH_AVOIDING", 0)
+    monkeypatch.setattr(planning, "_PAIRS_WORTH_AVOIDING", 0)
     for index in range(380, 400):
         live.add(table.row(index), table.decisions[index])
         live.remove(rng.choice(live.discernibility_function().witnesses.ravel()))

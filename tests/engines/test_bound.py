@@ -3,25 +3,33 @@ from fractions import Fraction
 import pytest
 
 import logicred as lr
-from logicred.engines import bound
-from logicred.solving import bounding, policy
+from logicred.engines import bound, branch_and_bound
+from logicred.solving import planning
 from tests import oracle
 from tests.samples import function_of, numbered, real_table, table_of
 
-COSTS = [[1], [1, 2, 3], [0, 1, 1], [Fraction(1, 3), 7, 7], [1, 10**30], [0]]
+COSTS = [
+    [1],
+    [1, 2, 3],
+    [0, 1, 1],
+    [Fraction(1, 3), 7, 7],
+    [1, 10**30],
+    [0],
+    [Fraction(1, 10**5), 1, 1, 3],
+]
 
 
 @pytest.fixture
 def tiny_pieces(monkeypatch):
     """Few clauses are kept, pieces end early, and the swaps join at once."""
-    monkeypatch.setattr(bound, "WORK_PER_PIECE", 300)
-    monkeypatch.setattr(bound, "_KEPT", bound._KEPT // 2048 + 2)
+    monkeypatch.setattr(branch_and_bound, "WORK_PER_PIECE", 300)
+    monkeypatch.setattr(branch_and_bound, "_KEPT", branch_and_bound._KEPT // 2048 + 2)
     for name, value in {
         "_PIECES_BEFORE_SWAPS": 0,
         "_WORK_PER_TEST": 20,
         "_FIRST_CLAUSES": 3,
     }.items():
-        monkeypatch.setattr(bounding, name, value)
+        monkeypatch.setattr(bound, name, value)
 
 
 def check(rng, subject, reducts, width):
@@ -53,11 +61,8 @@ def test_the_cheapest_hitting_sets_are_those_of_brute_force(rng, request, pieces
 @pytest.mark.kernels
 @pytest.mark.usefixtures("tiny_pieces")
 def test_clauses_that_are_too_many_to_hold_are_learned(rng, monkeypatch):
-    def too_many(known, **_):
-        known.overflows = True
-
-    monkeypatch.setattr(policy, "allowance", lambda *_, **__: float("inf"))
-    monkeypatch.setattr(bounding, "complete", too_many)
+    monkeypatch.setattr(planning, "_collecting_steps", lambda *_, **__: [])
+    monkeypatch.setattr(planning, "row_budget", lambda _: float("inf"))
     for _ in range(30):
         rows = [[rng.randrange(2) for _ in range(8)] for _ in range(rng.randint(4, 16))]
         decisions = rng.choices("xyz", k=len(rows))
@@ -85,8 +90,8 @@ def test_a_minimum_deeper_than_one_stack():
 
 @pytest.mark.slow
 def test_turns_that_end_midway_lose_no_branch(rng, monkeypatch):
-    monkeypatch.setattr("logicred.solving.optimization._FIRST_TURN_SECONDS", 0.001)
-    monkeypatch.setattr(bound, "WORK_PER_PIECE", 20_000)
+    monkeypatch.setattr("logicred.solving.turns._FIRST_TURN", 1_000_000)
+    monkeypatch.setattr(branch_and_bound, "WORK_PER_PIECE", 20_000)
     function = function_of([rng.sample(range(36), 9) for _ in range(400)], 36)
     found = lr.minimum_reduct(function, all_optima=True, jobs=2)
     assert list(found.optima) == list(lr.reducts(function, max_size=found.cost))

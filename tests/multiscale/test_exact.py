@@ -4,7 +4,7 @@ import pytest
 
 import logicred as lr
 from logicred import multiscale as ms
-from logicred.solving import policy
+from logicred.solving import planning
 from tests import oracle
 from tests.multiscale.tables import case_scaled, random_scales, scaled_of
 from tests.samples import CASES, LABEL_KINDS, kind_of, random_kind, tuples
@@ -14,7 +14,7 @@ from tests.samples import CASES, LABEL_KINDS, kind_of, random_kind, tuples
 @pytest.mark.parametrize("name", [*LABEL_KINDS, "ObjectLocal"])
 def test_every_answer_matches_brute_force(rng, monkeypatch, name, lazy):
     if lazy:
-        monkeypatch.setattr(policy, "_PAIRS_WORTH_AVOIDING_IF_NARROW", 0)
+        monkeypatch.setattr(planning, "_PAIRS_WORTH_AVOIDING_IF_FILTERED", 0)
     for _ in range(20):
         scales, decisions = random_scales(rng)
         scaled, kind = scaled_of(scales, decisions), random_kind(rng, name, decisions)
@@ -123,8 +123,7 @@ def test_a_best_scale_that_timed_out_is_not_called_optimal(monkeypatch):
     def out_of_time(*_):
         raise lr.OutOfTime
 
-    monkeypatch.setattr("logicred.engines.ilp._program", out_of_time)
-    monkeypatch.setattr("logicred.runtime.deadline.at_most", lr.runtime.deadline.Deadline)
+    monkeypatch.setattr("logicred.engines.program._program", out_of_time)
     found = ms.best_scale(ms.MultiScaleTable.from_levels({"a": [[0, 1], [0, 0]]}, [0, 1]))
     assert (found.levels, found.optimal, found.stopped) == ((1,), False, "timeout")
     assert "optimal" not in str(found)

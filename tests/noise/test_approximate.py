@@ -11,7 +11,7 @@ import pytest
 import logicred as lr
 from logicred.engines import partitions
 from logicred.sklearn import ReductSelector
-from logicred.tables.losses import MEASURES
+from logicred.tables.measures import MEASURES
 from tests import oracle
 from tests.cli.running import answer, run
 from tests.samples import data_path, indices, numbered, real_table, table_of
@@ -136,7 +136,7 @@ def test_a_stopped_tradeoff_marks_what_is_not_proved(monkeypatch):
     def out_of_time(*_):
         raise lr.OutOfTime
 
-    monkeypatch.setattr("logicred.noise.tradeoffs.Enumeration", out_of_time)
+    monkeypatch.setattr("logicred.noise.tradeoffs.listed", out_of_time)
     found = lr.tradeoff(lr.read_table(WINE))
     assert (found.stopped, [step.optimal for step in found]) == ("timeout", [False])
 

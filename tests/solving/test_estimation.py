@@ -5,7 +5,7 @@ import pytest
 
 import logicred as lr
 from logicred.sets import ordering
-from logicred.solving import estimation
+from logicred.solving import forecast
 from tests import oracle
 from tests.cli.running import run
 from tests.samples import function_of
@@ -58,7 +58,7 @@ def test_too_long_a_list_is_sized_up(monkeypatch, pairs, advice):
 @pytest.mark.slow
 def test_a_long_count_says_how_far_it_is(rng, monkeypatch):
     shown, seconds = [], itertools.count(step=0.5)
-    monkeypatch.setattr(estimation, "monotonic", lambda: next(seconds))
+    monkeypatch.setattr(forecast, "monotonic", lambda: next(seconds))
     monkeypatch.setattr("logicred.runtime.progress.is_watched", lambda: True)
     monkeypatch.setattr("logicred.runtime.progress.show", shown.append)
     function = function_of([rng.sample(range(40), 8) for _ in range(60)], 40)

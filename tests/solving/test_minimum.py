@@ -4,7 +4,7 @@ import highspy
 import pytest
 
 import logicred as lr
-from logicred.solving import policy
+from logicred.solving import planning
 from tests import oracle
 from tests.samples import (
     MONOTONE_KINDS,
@@ -70,7 +70,7 @@ def test_optima_match_brute_force(rng, engine, prices):
 @pytest.mark.parametrize("engine", ["ilp", "search"])
 @pytest.mark.slow
 def test_clauses_that_are_fetched_lazily_give_the_same_optimum(rng, monkeypatch, engine):
-    monkeypatch.setattr(policy, "_PAIRS_WORTH_AVOIDING_IF_NARROW", 0)
+    monkeypatch.setattr(planning, "_PAIRS_WORTH_AVOIDING_IF_FILTERED", 0)
     for name in MONOTONE_KINDS * 4:
         rows, decisions, kind, table, ours = random_problem(rng, name)
         expected = oracle.reducts(rows, decisions, *kind)

@@ -12,7 +12,8 @@ TEXTBOOK = lr.DecisionTable.from_arrays(
     "call",
     [
         lr.reducts, lr.count_reducts, lr.minimum_reduct, lr.greedy_reduct, lr.quick_reduct,
-        lr.minimal_rules, lambda table: lr.verify(table, ["id"]), lambda table: lr.audit(table, []),
+        lr.minimal_rules, lambda table: lr.verify(table, ["id"]), lambda table: 
+    lambda table: lr.audit(table, [["id"]]),
         lambda table: lr.reducts(lr.discernibility_function(table)),
         lambda table: lr.DynamicReducer(table).minimum_reduct(),
     ],

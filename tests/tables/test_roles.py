@@ -49,7 +49,7 @@ def test_the_user_overrides_roles(tmp_path):
     assert table.roles["size"] == lr.Role("ordered", tuple(SIZES), direction="decreasing")
     assert table.roles["price"] == lr.Role("numeric", direction="decreasing")
     assert len(lr.blocks(table, ["code"])) == 2
-    run("core", path, "--order", "size=small,big", "--decreasing", "size")
+    run("core", path, "--order", "size=small,big")
     for options, message in (
         ({"orders": {"size": ["small"]}}, "'big'"),
         ({"orders": {"size": ["small", "big", "small"]}}, "twice"),

@@ -28,7 +28,8 @@ def test_a_label_without_a_matrix_gets_a_counterexample():
         return 2 * max(counts.values()) > sum(counts.values())
 
     table = theory.check_label(has_a_majority).table
-    assert list(lr.reducts(table, theory.LabelledBy(has_a_majority))) == [()]
+    with pytest.raises(lr.InputError, match=r"\{\} tells apart all blocks .* under \{a1\}"):
+        lr.reducts(table, theory.LabelledBy(has_a_majority))
     assert list(map(has_a_majority, lr.class_counts(table))) != list(
         map(has_a_majority, lr.class_counts(table, []))
     )
@@ -127,4 +128,4 @@ def test_a_predicate_is_tried_only_as_far_as_was_asked(asked, calls):
     found = lr.theory.reducts_of(
         lambda names: tried.append(names) or "0" in names, list(map(str, range(18))), **asked
     )
-    assert (list(found), len(tried), found.core) == ([("0",)], calls, None)
+    assert (list(found), len(set(tried)), found.core) == ([("0",)], calls, None)

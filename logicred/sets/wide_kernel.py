@@ -1,4 +1,7 @@
-"""Helpers of kernels that work on whole sets, block by block. A set is a family and a row in it."""
+"""Helpers of kernels that work on sets of any width, block by block.
+
+A set is given as a family and a row in it.
+"""
 
 from logicred.runtime.compiling import inline
 from logicred.sets.bitvector import BLOCK_WIDTH, Set, Sets, blocks, index, nothing, part, size
@@ -27,7 +30,7 @@ def within(family: Sets, row: int, other: Sets, at: int) -> bool:
 
 
 @inline
-def members(family: Sets, row: int) -> int:
+def size_of(family: Sets, row: int) -> int:
     count = 0
     for block in range(blocks(family)):
         count += size(part(family, block)[row])

@@ -19,20 +19,20 @@ from numpy import uintp
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Integers
 from logicred.sets.bitvector import Set, Sets, blocks, only_if, part, pick
-from logicred.sets.whole_kernel import (
+from logicred.sets.wide_kernel import (
     assign,
     first_block,
     meet,
-    members,
     number,
     shared,
+    size_of,
 )
 
 __all__ = ["FIELDS", "LEVELS", "Sets", "search_within"]
 
 LEVELS = 64
 _CHOSEN, _CANDIDATES, _BRANCHES, FIELDS = range(4)
-_START, _END, _LEFT = range(3)
+_START, _END, _LEFT, _PICKS = range(4)
 _STRIDE = 8
 _SORTED_FROM = 4
 _LENGTHS = 256
@@ -40,16 +40,28 @@ _LENGTHS = 256
 
 @kernel
 def search_within(
-    clauses: Sets, weights: Integers, budget: int, only_minimal: bool, kept: Integers,
-    pending: Sets, frames: int, work: int, hits: Sets, pool: Sets, stack: Sets,
-) -> tuple[int, int]:  # fmt: skip
+    clauses: Sets,
+    weights: Integers,
+    floors: Integers,
+    only_minimal: bool,
+    kept: Integers,
+    budget: int,
+    pending: Sets,
+    frames: int,
+    work: int,
+    hits: Sets,
+    pool: Sets,
+    stack: Sets,
+) -> tuple[int, int, int]:
     """Search below the pending frames until `work` clauses are read or `hits` is full.
 
     A node that can afford r more attributes keeps about ``kept[r]`` clauses. Returns the number of
-    frames written to `hits`, whose chosen sets meet all clauses, and of frames now pending.
+    frames written to `hits`, whose chosen sets meet all clauses, the number of frames now pending,
+    and the work that is left.
     """
-    count, lightest = 0, weights.min()
-    lists = np.empty((LEVELS + 1, 3), np.intp)
+    count, most_picks = 0, len(kept) - 1
+    # For each level: where its open clauses lie, the budget left, and how many picks that buys.
+    lists = np.empty((LEVELS + 1, 4), np.intp)
     scratch = np.empty((3, max(_LENGTHS + 1, kept.max())), np.intp)
     while frames and work > 0 and 2 * count < len(hits):
         frames -= 1
@@ -57,11 +69,12 @@ def search_within(
         assign(stack, _CANDIDATES, pending, 2 * frames + 1)
         lists[0, _START] = lists[0, _END] = 0
         lists[0, _LEFT] = budget - _weight(stack, weights)
+        lists[0, _PICKS] = _affordable(stack, _CANDIDATES, lists[0, _LEFT], floors, most_picks)
         level, is_new = 0, True
         while level >= 0:
             at, row = uintp(level), FIELDS * level
             start, end, left = lists[at, _START], lists[at, _END], lists[at, _LEFT]
-            picks = _affordable(left, lightest, len(kept) - 1)
+            picks = lists[at, _PICKS]
             if is_new:
                 is_new = False
                 if left < 0 or (only_minimal and not _is_minimal(clauses, stack, row)):
@@ -83,14 +96,15 @@ def search_within(
                     work -= 3 * (end - start)
                 work = work if level else max(work, 1)  # a frame gets a step in any case
                 _branch(pool, start, min(end, start + (4 << min(picks, 4))), stack, row)
-            home = first_block(stack, row + _BRANCHES)
-            here, below = part(stack, home), row + FIELDS
+            branch_block = first_block(stack, row + _BRANCHES)
+            here, below = part(stack, branch_block), row + FIELDS
             attribute = pick(here[row + _BRANCHES])
             if not attribute:
                 level -= 1
                 continue
             deep = end + 2 * kept[picks] + _STRIDE > len(pool) or level == LEVELS - 1
             if work <= 0 or 2 * count == len(hits) or deep:
+                # The node goes back as a frame. Its candidates lack the branches already taken.
                 assign(pending, 2 * frames, stack, row + _CHOSEN)
                 assign(pending, 2 * frames + 1, stack, row + _CANDIDATES)
                 frames += 1
@@ -100,31 +114,49 @@ def search_within(
             here[row + _BRANCHES] ^= attribute
             if picks == 2:
                 work -= 8 * _STRIDE
-                possible = _last_attributes(pool, start, end, stack, row, home, attribute)
+                possible = _last_attributes(pool, start, end, stack, row, branch_block, attribute)
             here[row + _CANDIDATES] ^= attribute
             if picks == 2 and not possible:
                 continue
-            if picks != 2:
+            if picks != 2:  # otherwise `_last_attributes` has written fewer
                 assign(stack, below + _CANDIDATES, stack, row + _CANDIDATES)
             assign(stack, below + _CHOSEN, stack, row + _CHOSEN)
             here[below + _CHOSEN] |= attribute
             here[below + _CANDIDATES] &= ~attribute
-            left -= weights[uintp(number(home, attribute))]
-            last = min(end, start + kept[uintp(_affordable(left, lightest, len(kept) - 1))])
+            left -= weights[uintp(number(branch_block, attribute))]
+            picks = _affordable(stack, below + _CANDIDATES, left, floors, most_picks)
+            last = min(end, start + kept[uintp(picks)])
             work -= last - start + 16
             level, is_new = level + 1, True
             lists[uintp(level), _START], lists[uintp(level), _LEFT] = end + _STRIDE, left
+            lists[uintp(level), _PICKS] = picks
             lists[uintp(level), _END] = _filter(
-                pool, start, last, end + _STRIDE, stack, below, home, attribute
+                pool, start, last, end + _STRIDE, stack, below, branch_block, attribute
             )
-    return count, frames
+    return count, frames, work
 
 
 @inline
-def _affordable(left: int, lightest: int, most: int) -> int:
-    if lightest == 1:  # spares a division
-        return max(0, min(left, most))
-    return max(0, min(left // lightest, most)) if lightest else most
+def _affordable(stack: Sets, row: int, left: int, floors: Integers, most: int) -> int:
+    """At least as many as the budget buys of these candidates, but no more than `most`.
+
+    Floors never fall in the order of `pick`. So any r candidates weigh at least the floors of the
+    first r, and a very light attribute loosens the count only while it is a candidate.
+    """
+    if len(floors) == 1:
+        if floors[0] == 1:  # spares a division
+            return max(0, min(left, most))
+        return max(0, min(left // floors[0], most)) if floors[0] else most
+    picks = 0
+    for block in range(blocks(stack)):
+        candidates = part(stack, block)[row]
+        while candidates:
+            left -= floors[uintp(number(block, candidates))]
+            if left < 0 or picks == most:
+                return picks
+            picks += 1
+            candidates ^= pick(candidates)
+    return picks
 
 
 @inline
@@ -170,10 +202,17 @@ def _reopen(clauses: Sets, stack: Sets, row: int, pool: Sets, start: int, most: 
 
 @inline
 def _filter(
-    pool: Sets, start: int, end: int, top: int, stack: Sets, row: int, home: int, attribute: Set
+    pool: Sets,
+    start: int,
+    end: int,
+    top: int,
+    stack: Sets,
+    row: int,
+    branch_block: int,
+    attribute: Set,
 ) -> int:
     """Copy to `top` the clauses that lack the attribute, and return their end."""
-    keys, written = part(pool, home), top
+    keys, written = part(pool, branch_block), top
     for block in range(blocks(pool)):
         clauses, candidates, written = part(pool, block), part(stack, block)[row + _CANDIDATES], top
         for at in range(start, end):
@@ -189,7 +228,7 @@ def _sort(pool: Sets, start: int, end: int, scratch: Integers) -> None:
     lengths, places = scratch[0], scratch[1]
     places[: _LENGTHS + 1] = 0
     for at in range(end - start):
-        length = uintp(min(members(pool, start + at) // (2 * blocks(pool) - 1), _LENGTHS - 1))
+        length = uintp(min(size_of(pool, start + at) // (2 * blocks(pool) - 1), _LENGTHS - 1))
         lengths[at] = length
         places[length + uintp(1)] += 1
         assign(pool, end + at, pool, start + at)
@@ -203,22 +242,22 @@ def _sort(pool: Sets, start: int, end: int, scratch: Integers) -> None:
 @inline
 def _branch(pool: Sets, start: int, end: int, stack: Sets, row: int) -> None:
     """Branch on the shortest of these clauses."""
-    best, fewest = start, members(pool, start)
+    best, fewest = start, size_of(pool, start)
     for at in range(start + 1, end):
-        if members(pool, at) < fewest:
-            best, fewest = at, members(pool, at)
+        if size_of(pool, at) < fewest:
+            best, fewest = at, size_of(pool, at)
     assign(stack, row + _BRANCHES, pool, best)
 
 
 @inline
 def _last_attributes(
-    pool: Sets, start: int, end: int, stack: Sets, row: int, home: int, attribute: Set
+    pool: Sets, start: int, end: int, stack: Sets, row: int, branch_block: int, attribute: Set
 ) -> bool:
     """Write the candidates that lie in all clauses that lack the attribute, and say if any do.
 
     The attribute itself is among them if no clause lacks it.
     """
-    keys, possible = part(pool, home), False
+    keys, possible = part(pool, branch_block), False
     for block in range(blocks(pool)):
         clauses, common, at = part(pool, block), part(stack, block)[row + _CANDIDATES], start
         while at + _STRIDE <= end and bool(common):

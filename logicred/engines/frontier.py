@@ -17,7 +17,9 @@ from logicred.sets.bitsets import Packed
 T = TypeVar("T")
 
 _PIECES_PER_WORKER = 4
-_SHORT = 16
+_SHORT_PIECES_IN_ONE = 16
+_MOST_REPEATABLE_PIECES = 64
+_PIECES_PER_WIDENING = 4
 
 
 class Frontier:
@@ -26,9 +28,26 @@ class Frontier:
     def __init__(self, frames: Packed) -> None:
         self._waiting: deque[Packed] = deque([frames] if len(frames) else [])
         self._running: deque[Packed] = deque()
+        self._finished = 0
 
     def __len__(self) -> int:
         return len(self._waiting) + len(self._running)
+
+    def breadth(self) -> int:
+        """How many pieces should be under way at once.
+
+        This shapes the search. Where its course must not depend on the workers, it starts as on
+        one thread, and widens as the search proves long.
+        """
+        if workers.is_repeatable():
+            return min(1 + self._finished // _PIECES_PER_WIDENING, _MOST_REPEATABLE_PIECES)
+        jobs = workers.current().jobs
+        return _PIECES_PER_WORKER * jobs if jobs > 1 else 1
+
+    @staticmethod
+    def cost_of_a_set(words: int) -> int:
+        """The work of reading one set of so many words."""
+        return 1 + words // 4
 
     def run(
         self, prepare: Callable[[Packed, int], Callable[[], T]], work: int, kernel: tuple[str, int]
@@ -37,14 +56,15 @@ class Frontier:
 
         While there are too few pieces to keep all workers busy, they are short.
         """
-        work = work * workers.piece_scale() // (1 + kernel[1] // 4)
+        work = work * workers.piece_scale() // self.cost_of_a_set(kernel[1])
 
         def start(frames: Packed) -> Callable[[], T]:
             self._running.append(frames)
-            return prepare(frames, work // _SHORT + 1 if 2 * len(self) <= self._wanted else work)
+            too_few = 2 * len(self) <= self.breadth()
+            return prepare(frames, work // _SHORT_PIECES_IN_ONE + 1 if too_few else work)
 
         try:
-            yield from workers.spread(self._waiting, start, kernel, _PIECES_PER_WORKER)
+            yield from workers.spread(self._waiting, start, kernel, self.breadth)
         finally:
             self._waiting.extendleft(reversed(self._running))
             self._running.clear()
@@ -52,11 +72,8 @@ class Frontier:
     def finish(self, left: Packed) -> None:
         """Put what the oldest piece left in its place. The shallowest frames hold most work."""
         self._running.popleft()
-        left = left[np.argsort(bitsets.sizes(left[:, 0]), kind="stable")]
-        alone = max(0, min(self._wanted - len(self), len(left)) - 1)
-        self._waiting.extend(np.split(left, range(1, alone + 1)) if len(left) else ())
-
-    @property
-    def _wanted(self) -> int:
-        jobs = workers.current().jobs
-        return _PIECES_PER_WORKER * jobs if jobs > 1 else 1
+        self._finished += 1
+        if len(left):
+            left = left[np.argsort(bitsets.sizes(left[:, 0]), kind="stable")]
+            on_their_own = max(0, min(self.breadth() - len(self), len(left)) - 1)
+            self._waiting.extend(np.split(left, range(1, on_their_own + 1)))

@@ -16,7 +16,7 @@ def test_narrow_jobs_go_on_when_the_clauses_are_too_many(rng, monkeypatch, missi
     def overflow(*_):
         raise TooManyClauses("Too many.")
 
-    monkeypatch.setattr("logicred.solving.learning.scan", overflow)
+    monkeypatch.setattr("logicred.solving.driver.scan", overflow)
     for _ in range(30):
         rows, decisions, kind, table, ours = random_problem(rng, "PositiveRegion", missing)
         expected = oracle.reducts(rows, decisions, *kind, wild=missing == "any")

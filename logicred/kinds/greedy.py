@@ -1,0 +1,56 @@
+"""Greedy search: add the most promising attribute until the set passes, then drop what is spare."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+from logicred.runtime import deadline
+from logicred.sets import bitsets
+from logicred.sets.clauses import Clauses
+
+Guide: TypeAlias = Callable[[int], NDArray[Any]]
+"""Gives each attribute's promise as an addition to a set. Once none is above 0, the search ends.
+
+It is called with ever larger sets, so it may keep what it has worked out.
+"""
+
+
+def additions(chosen: int, guide: Guide) -> list[int]:
+    """The attributes that a greedy search adds to a set, in order. Ties go to the first."""
+    added: list[int] = []
+    while (promise := guide(chosen)).any():
+        deadline.check(f"{len(added)} attributes chosen")
+        added.append(int(promise.argmax()))
+        chosen |= 1 << added[-1]
+    return added
+
+
+def pruned(chosen: int, order: Iterable[int], passes: Callable[[int], bool]) -> int:
+    """The set after dropping, in this order, each member without which it still passes."""
+    for at in order:
+        deadline.check()
+        if passes(chosen ^ 1 << at):
+            chosen ^= 1 << at
+    return chosen
+
+
+def by_unmet_clauses(missed: Callable[[int], Clauses], width: int) -> Guide:
+    """A guide that counts the unmet clauses of each attribute, and asks for more when all are met.
+
+    Each clause is counted once when it comes, and once when it is met.
+    """
+    unmet = bitsets.no_sets(width)
+    counts = bitsets.frequencies(unmet, width)
+
+    def guide(chosen: int) -> NDArray[Any]:
+        nonlocal unmet, counts
+        met = bitsets.meets(unmet, chosen)
+        if met.all():
+            unmet = missed(chosen).sets
+            counts = bitsets.frequencies(unmet, width)
+        else:
+            unmet, counts = unmet[~met], counts - bitsets.frequencies(unmet[met], width)
+        return counts
+
+    return guide

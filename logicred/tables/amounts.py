@@ -1,0 +1,82 @@
+"""Real numbers that are sums of logarithms of primes, with rational factors, held exactly.
+
+Those logarithms are independent over the fractions. So two such numbers are equal only if all their
+factors are, and otherwise enough digits tell which is the greater.
+"""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from functools import cache
+from typing import TypeAlias
+
+Number: TypeAlias = int | Fraction | float
+Rational: TypeAlias = int | Fraction
+
+_PLAIN = 1
+
+
+@dataclass(frozen=True)
+class Amount:
+    """For each prime the factor of its logarithm, and under the key 1 a plain fraction."""
+
+    factors: dict[int, Rational]
+
+    @classmethod
+    def of(cls, number: Rational) -> "Amount":
+        return cls({_PLAIN: number})
+
+    @classmethod
+    def logarithm(cls, number: int) -> "Amount":
+        primes = _primes(number)
+        return cls({prime: primes.count(prime) for prime in primes})
+
+    def __add__(self, other: "Amount") -> "Amount":
+        mine, theirs = self.factors, other.factors
+        return Amount({key: mine.get(key, 0) + theirs.get(key, 0) for key in mine | theirs})
+
+    def __sub__(self, other: "Amount") -> "Amount":
+        return self + other * -1
+
+    def __mul__(self, factor: Rational) -> "Amount":
+        return Amount({key: own * factor for key, own in self.factors.items()})
+
+    def __truediv__(self, divisor: int) -> "Amount":
+        return self * Fraction(1, divisor)
+
+    def compared(self, other: "Amount") -> int:
+        """-1, 0 or 1, as this is less than, equal to or more than the other."""
+        difference = {key: own for key, own in (self - other).factors.items() if own}
+        if difference.keys() <= {_PLAIN}:
+            plain = difference.get(_PLAIN, 0)
+            return (plain > 0) - (plain < 0)
+        digits = 30
+        while True:
+            with localcontext(prec=digits):
+                terms = [
+                    (Decimal(key).ln() or 1) * own.numerator / Decimal(own.denominator)
+                    for key, own in difference.items()
+                ]
+                total = sum(terms, Decimal())
+                error = sum(abs(term) for term in terms) * Decimal(10) ** (10 - digits)
+                if abs(total) > error:
+                    return 1 if total > 0 else -1
+            digits *= 2
+
+    @property
+    def value(self) -> Number:
+        """The number itself if it is a fraction, and otherwise a float."""
+        if any(own for key, own in self.factors.items() if key != _PLAIN):
+            return math.fsum(own * (math.log(key) or 1) for key, own in self.factors.items())
+        plain = self.factors.get(_PLAIN, 0)
+        return int(plain) if plain.denominator == 1 else plain
+
+
+@cache
+def _primes(number: int) -> tuple[int, ...]:
+    """The prime factors, with repeats."""
+    for divisor in range(2, math.isqrt(number) + 1):
+        if number % divisor == 0:
+            return divisor, *_primes(number // divisor)
+    return (number,) if number > 1 else ()
