@@ -33,6 +33,36 @@ jobs : int, optional
     How many threads to use. By default every core.
 executor : Executor, optional
     Runs the pieces of the work, as a Dask client's ``get_executor()`` does.
+attributes : str, int or iterable of them, optional
+    The attributes to look at, by name or position or as a mask. By default all.
+beta : number or str
+    The precision β, in (0, 1]. A float is read through its decimal text.
+labels : Sequence[object], optional
+    A name for each object. By default they are numbered from 0.
+missing : str, default 'value'
+    Whether a missing cell is one more "value", matches "any", or makes its row "drop".
+unlabelled : str, default 'stop'
+    Whether a row without a decision makes the reading "stop", or is to "drop".
+nominal : str, int or iterable of them, optional
+    Columns whose values are only names, even if they are numbers.
+orders : dict, optional
+    For each ordered column by name, its values from the lowest to the highest.
+decreasing : str, int or iterable of them, optional
+    Numeric or ordered columns in which lower is better.
+scaled : MultiScaleTable
+    The table with the levels of its attributes.
+levels : Iterable[int] or Scale
+    A combination: one level for each attribute, from 1.
+at : int, optional
+    Keep only what concerns this object, counted from 0. By default all objects count.
+ties : str, default 'last'
+    Which attribute to refine among those with equal scores: the "last" or the "first".
+min_support : int, default 1
+    A rule that holds for fewer objects is left out.
+found : Reducts or ReductCount
+    A list or a count of reducts.
+axes : object, optional
+    Matplotlib axes to draw on. By default there is a new figure.
 """
 _TABLE_OR_CLAUSES = """
 table : DecisionTable or DiscernibilityFunction
@@ -43,8 +73,18 @@ _ENTRY = re.compile(r"^\*?(\w+) : .*\n(?:    .*\n)+", re.MULTILINE)
 _SECTION = re.compile(r"^\w[\w ]*\n---+\n|\Z", re.MULTILINE)
 
 
+def _entries(text: str) -> dict[str, str]:
+    return {entry[1]: entry[0] for entry in _ENTRY.finditer(text + "\n")}
+
+
+_SHARED_ENTRIES = _entries(_SHARED)
+
+
 def with_shared_parameters(function: Documented) -> Documented:
-    """Complete a numpydoc docstring with each shared parameter that it does not describe itself."""
+    """Complete a numpydoc docstring with each shared parameter that it does not describe itself.
+
+    It takes a function, a method or a class, and goes below `classmethod` and above `dataclass`.
+    """
     if function.__doc__ is None:  # under python -OO
         return function
     text = inspect.cleandoc(function.__doc__) + "\n\n"
@@ -54,11 +94,9 @@ def with_shared_parameters(function: Documented) -> Documented:
     if after.startswith(_HEADING):
         own, _, after = after.removeprefix(_HEADING).partition("\n\n")
     parameters = inspect.signature(function).parameters
-    takes_clauses = "table" in parameters and "DiscernibilityFunction" in str(
-        parameters["table"].annotation
-    )
-    described = _SHARED + (_TABLE_OR_CLAUSES if takes_clauses else "") + own + "\n"
-    entries = {entry[1]: entry[0] for entry in _ENTRY.finditer(described)}
-    listed = "".join(entries[name] for name in parameters if name != "self")
+    if "table" in parameters and "DiscernibilityFunction" in str(parameters["table"].annotation):
+        own = _TABLE_OR_CLAUSES + own
+    entries = _SHARED_ENTRIES | _entries(own)
+    listed = "".join(entries[name] for name in parameters if name not in ("self", "cls"))
     function.__doc__ = f"{before}{_HEADING}{listed}\n{after}".rstrip()
     return function
