@@ -26,8 +26,8 @@ MAX_OPTIMA = 1_000_000
 class Incumbent:
     """`best` holds the cheapest reducts found, at `cost`.
 
-    Every other reduct costs at least `least_other_cost`. The clauses from which an engine has
-    concluded that are its `grounds`; there are none if the engine read no clauses.
+    Every other reduct costs at least `least_other_cost`, or more than those. The clauses from
+    which an engine has concluded that are its `grounds`; there are none if it read no clauses.
     """
 
     def __init__(

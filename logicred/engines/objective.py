@@ -29,17 +29,19 @@ def common_unit(costs: Sequence[Fraction]) -> Fraction:
 
 @dataclass(frozen=True)
 class Round:
-    """An earlier objective: its weights, and the least total that any set can have."""
+    """An earlier objective: its weights, the least total of any set, and the most useful excess."""
 
     weights: tuple[int, ...]
     least: int
+    most_excess: int
 
 
 @dataclass(frozen=True)
 class Objective:
     """A set costs `floor`, plus the `costs` of its attributes and of its excess in each round.
 
-    Sets that cost more than `ceiling` need only be known to do so.
+    Sets that cost more than `ceiling` are of no use. They may be ruled out, or count as cheaper
+    than they are, though still above it.
     """
 
     costs: tuple[Fraction, ...]
@@ -61,7 +63,8 @@ class Objective:
             if unit == (unit := common_unit([unit, cost])):
                 continue
             if room > unit * SAFE_TOTAL:
-                return room / SAFE_TOTAL
+                finest = common_unit(list(counts))  # so that the remainders are whole in it too
+                return math.ceil(room / SAFE_TOTAL / finest) * finest
             if sum(each % unit * count for each, count in counts.items()) < unit:
                 break
         return unit or min(filter(None, self.costs), default=Fraction(1))
@@ -81,10 +84,7 @@ class Objective:
         remainders = [cost - weight * self.unit for cost, weight in pairs]
         if not any(0 < each <= ceiling - self.floor for each in remainders):
             return self
-        finer = Objective(
-            costs=(*remainders, self.unit),
-            ceiling=ceiling,
-            floor=self.floor + least * self.unit,
-            rounds=(*self.rounds, Round(self.weights, least)),
-        )
+        floor = self.floor + least * self.unit
+        this_round = Round(self.weights, least, most_excess=(ceiling - floor) // self.unit)
+        finer = Objective((*remainders, self.unit), ceiling, floor, (*self.rounds, this_round))
         return finer if finer.unit < self.unit else self

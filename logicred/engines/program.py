@@ -129,7 +129,10 @@ def _program(
     program = pulp.LpProblem("minimum_reduct", pulp.LpMinimize)
     # Names go by index: solvers choke on users' names, or merge them.
     x = [program.add_variable(f"x{at + 1}", cat="Binary") for at in range(problem.width)]
-    excess = [program.add_variable(f"t{at + 1}", 0, cat="Integer") for at in range(len(rounds))]
+    excess = [
+        program.add_variable(f"t{number}", 0, each.most_excess, cat="Integer")
+        for number, each in enumerate(rounds, 1)
+    ]
 
     def total(attributes: int) -> Any:
         return pulp.lpSum(x[at] for at in bitsets.members(attributes))

@@ -11,13 +11,18 @@ TEXTBOOK = lr.DecisionTable.from_arrays(
 @pytest.mark.parametrize(
     "call",
     [
-        lr.reducts, lr.count_reducts, lr.minimum_reduct, lr.greedy_reduct, lr.quick_reduct,
-        lr.minimal_rules, lambda table: lr.verify(table, ["id"]), lambda table: 
-    lambda table: lr.audit(table, [["id"]]),
+        lr.reducts,
+        lr.count_reducts,
+        lr.minimum_reduct,
+        lr.greedy_reduct,
+        lr.quick_reduct,
+        lr.minimal_rules,
+        lambda table: lr.verify(table, ["id"]),
+        lambda table: lr.audit(table, [["id"]]),
         lambda table: lr.reducts(lr.discernibility_function(table)),
         lambda table: lr.DynamicReducer(table).minimum_reduct(),
     ],
-)  # fmt: skip
+)
 def test_every_answer_names_an_id_and_the_way_out(call):
     found = call(TEXTBOOK)
     (note,) = found.notes
@@ -71,3 +76,49 @@ def test_under_a_numeric_kind_only_numbers_that_count_the_rows_are_an_id():
     assert "in {row}, as with an id" in lr.reducts(table, lr.Neighbourhood(0.01)).notes[0]
     falling = lr.DecisionTable.from_arrays([[1], [2]], [1, 0], decreasing="a1")
     assert lr.reducts(falling, lr.Dominance()).notes == ("Lower is better in {a1}.",)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lr.reducts,
+        lr.count_reducts,
+        lr.minimum_reduct,
+        lr.greedy_reduct,
+        lr.quick_reduct,
+        lr.explain,
+        lr.discernibility_function,
+        lambda table: lr.verify(table, ["a"]),
+        lambda table: lr.audit(table, [["a"]]),
+        lambda table: lr.DynamicReducer(table).reducts(),
+    ],
+)
+def test_an_empty_positive_region_is_named_with_the_kinds_that_suit(call):
+    table = lr.read_table("tests/data/hard/empty-positive-region.csv")
+    (note,) = call(table).notes
+    assert "positive region is empty" in note
+    suited = {
+        "approximate": lr.Approximate(0.05),
+        "variable-precision": lr.VariablePrecision(0.6),
+        "distribution": lr.Distribution(),
+        "discernible-pairs": lr.DiscerniblePairs(),
+    }
+    for name, kind in suited.items():
+        found = lr.minimum_reduct(table, kind)
+        assert (name in note, bool(found.attributes), found.notes) == (True, True, ())
+
+
+@pytest.mark.parametrize(
+    ("kind", "classes", "reason"),
+    [
+        (lr.PositiveRegion(), "aaaa", "one class"),
+        (lr.Neighbourhood(0.1), "aaaa", "one class"),
+        (lr.MaximumDistribution(), "abab", "same label"),
+        (lr.Approximate(0.1), "abab", "majority loss"),
+        (lr.BetaDependency(0.9), "abab", "β-dependency"),
+        (lr.ObjectLocal(0), "abab", "every class"),
+    ],
+)
+def test_the_empty_set_comes_with_its_reason(kind, classes, reason):
+    found = lr.reducts(lr.DecisionTable.from_arrays([[0], [0], [1], [1]], list(classes)), kind)
+    assert (list(found), reason in " ".join(found.notes)) == ([()], True)
