@@ -8,10 +8,12 @@ from typing import Any
 from logicred.errors import InputError, import_extra
 from logicred.kinds.kind import Kind
 from logicred.multiscale import MultiScaleTable, Scale, lattice_of, optimal_scale
+from logicred.multiscale.requirements import with_scale_parameters
 from logicred.multiscale.table import Levels
 from logicred.noise.tradeoffs import Tradeoff
 from logicred.referee.comparison import Scoreboard
 from logicred.runtime import markup
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.solving.enumerated import Enumerated
 from logicred.tables.table import DecisionTable
 from logicred.theory import beta_ranges
@@ -24,20 +26,14 @@ _BLUE, _ORANGE, _GREY = "#3b75af", "#d9730d", "#9a9a9a"
 _LONGEST_LABEL = 40
 
 
+@with_shared_parameters
 def plot_attributes(found: Enumerated, axes: Any = None) -> Any:
     """How many of the listed or counted reducts hold each attribute, with the core marked.
-
-    Parameters
-    ----------
-    found : Reducts or ReductCount
-        A list or a count of reducts.
-    axes : object, optional
-        Matplotlib axes to draw on. By default there is a new figure.
 
     Returns
     -------
     object
-        The Matplotlib figure.
+        A bar for each attribute, as a Matplotlib figure.
     """
     _require_reducts(found)
     counts = sorted(found.by_attribute.items(), key=lambda item: -item[1])[:MAX_BARS]
@@ -60,20 +56,19 @@ def plot_attributes(found: Enumerated, axes: Any = None) -> Any:
     return _titled(axes, found)
 
 
+@with_shared_parameters
 def plot_tradeoff(found: Tradeoff, axes: Any = None) -> Any:
     """The least loss against the number of attributes. A step that is not proved is hollow.
 
     Parameters
     ----------
     found : Tradeoff
-        The steps.
-    axes : object, optional
-        Matplotlib axes to draw on. By default there is a new figure.
+        The result of `tradeoff`.
 
     Returns
     -------
     object
-        The Matplotlib figure.
+        A step for each size, as a Matplotlib figure.
     """
     axes = axes or pyplot.subplots(figsize=(7, 4), layout="constrained")[1]
     losses = [float(found.without_any), *(float(step.loss) for step in found)]
@@ -108,7 +103,7 @@ def plot_comparison(board: Scoreboard) -> Any:
     Returns
     -------
     object
-        The Matplotlib figure.
+        A group of marks for each table, as a Matplotlib figure.
     """
     tables, methods = (
         list(dict.fromkeys(getattr(each, name) for each in board.entries))
@@ -157,20 +152,14 @@ def plot_comparison(board: Scoreboard) -> Any:
     return figure
 
 
+@with_shared_parameters
 def plot_sizes(found: Enumerated, axes: Any = None) -> Any:
     """How many of the listed or counted reducts have each size.
-
-    Parameters
-    ----------
-    found : Reducts or ReductCount
-        A list or a count of reducts.
-    axes : object, optional
-        Matplotlib axes to draw on. By default there is a new figure.
 
     Returns
     -------
     object
-        The Matplotlib figure.
+        A bar for each size, as a Matplotlib figure.
     """
     _require_reducts(found)
     axes = axes or pyplot.subplots(figsize=(6, 4), layout="constrained")[1]
@@ -185,18 +174,14 @@ def plot_sizes(found: Enumerated, axes: Any = None) -> Any:
     return _titled(axes, found)
 
 
+@with_shared_parameters
 def plot_reducts(found: Enumerated) -> Any:
     """`plot_attributes` above `plot_sizes`.
-
-    Parameters
-    ----------
-    found : Reducts or ReductCount
-        A list or a count of reducts.
 
     Returns
     -------
     object
-        The Matplotlib figure.
+        Both panels, as a Matplotlib figure.
     """
     _require_reducts(found)
     heights = [_height(found), 3]
@@ -206,24 +191,16 @@ def plot_reducts(found: Enumerated) -> Any:
     return plot_sizes(found, lower)
 
 
+@with_shared_parameters
 def plot_beta(
     table: DecisionTable, *, timeout: float | None = None, jobs: int | None = None
 ) -> Any:
     """The number of variable-precision reducts and the size of the shortest, for every β.
 
-    Parameters
-    ----------
-    table : DecisionTable
-        The decision table.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
-
     Returns
     -------
     object
-        The Matplotlib figure.
+        Counts and sizes against β, as a Matplotlib figure.
     """
     ranges = beta_ranges(table, timeout=timeout, jobs=jobs)
     figure, (upper, lower) = pyplot.subplots(2, sharex=True, figsize=(7, 5), layout="constrained")
@@ -242,6 +219,7 @@ def plot_beta(
     return figure
 
 
+@with_scale_parameters
 def plot_lattice(
     scaled: MultiScaleTable,
     kind: Kind | None = None,
@@ -253,19 +231,13 @@ def plot_lattice(
 
     Parameters
     ----------
-    scaled : MultiScaleTable
-        The multi-scale table.
-    kind : Kind, optional
-        A kind that labels blocks. By default consistency, or else the generalized decisions.
-    at : int, optional
-        The object, from 0, for a local answer. By default the answer is global.
     path : Scale, optional
         The result of a search. By default that of `optimal_scale`.
 
     Returns
     -------
     object
-        The Matplotlib figure.
+        A node for each combination, as a Matplotlib figure.
     """
     lattice = lattice_of(scaled, kind, at=at, like=path)
     trace = (path or optimal_scale(scaled, kind, at=at)).trace

@@ -19,6 +19,7 @@ from logicred.referee.verification import Verification, verify
 from logicred.rules.covering import fit_rules
 from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.sets.bitsets import Flags
 from logicred.solving.minimum import DEFAULT_SECONDS, MinimumReduct, minimum_reduct
 from logicred.tables.approximations import dependency_degree
@@ -39,6 +40,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data  # noqa: E40
 _TOLERANCE = Fraction(1, 20)
 
 
+@with_shared_parameters
 class ReductSelector(SelectorMixin, BaseEstimator):
     """Keep the features of a reduct.
 
@@ -56,14 +58,6 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         A recipe such as "mdl" or "frequency:4", or None to cut nothing. "auto" is "mdl" on
         measurements, with quartiles where that loses most of the positive region, and nothing for a
         kind that takes raw numbers. Cuts are fitted on the training rows and serve only the choice.
-    costs : Mapping[str, number or str], optional
-        The cost of each attribute by name: exact, and 0 or more. Any other costs 1.
-    missing : str, default 'value'
-        Whether a missing cell is one more "value", matches "any", or makes its row "drop".
-    timeout : float or None, default 60
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
 
     Examples
     --------
@@ -164,6 +158,7 @@ class ReductSelector(SelectorMixin, BaseEstimator):
         return tags
 
 
+@with_shared_parameters
 class RuleClassifier(ClassifierMixin, BaseEstimator):
     """Classify by a short list of rules, from `fit_rules`. After `fit` they are in ``rules_``.
 
@@ -171,8 +166,6 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
     ----------
     min_confidence : number or str, default 1
         A rule stops growing at this confidence.
-    min_support : int, default 1
-        A rule that holds for fewer rows is left out.
 
     Examples
     --------

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from logicred.errors import InputError
 from logicred.runtime import deadline, layout, markup
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Tabular
 from logicred.tables.cells import MISSING_MARKS, number, value_of
 from logicred.tables.column import Column
@@ -160,6 +161,7 @@ class _Rounded(_Discretizer):
         return number(f"{-steps if scaled < 0 else steps}e{-self.digits}")
 
 
+@with_shared_parameters
 def fit_rounding(
     table: DecisionTable, digits: int = 0, attributes: Names | None = None
 ) -> Rounding:
@@ -167,8 +169,6 @@ def fit_rounding(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     digits : int, default 0
         How many decimals stay. At -1, numbers are rounded to tens.
     attributes : str, int or iterable of them, optional

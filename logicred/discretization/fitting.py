@@ -18,6 +18,7 @@ from logicred.discretization.cuts import (
 )
 from logicred.errors import InputError, require_count, unknown
 from logicred.runtime import deadline
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.sets.bitsets import Integers
 from logicred.tables.column import Column
 from logicred.tables.gaps import Axis, chunks
@@ -30,6 +31,7 @@ MAX_BINS = 1000
 _CELLS_PER_STEP = 1 << 18
 
 
+@with_shared_parameters
 def fit_cuts(
     table: DecisionTable,
     method: str = "width",
@@ -40,8 +42,6 @@ def fit_cuts(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     method : str, default 'width'
         "width" makes intervals of equal width, and "frequency" of equally many objects. "fuzzy"
         cuts between the centres of fuzzy c-means. "mdl" is Fayyad and Irani's method, which cuts

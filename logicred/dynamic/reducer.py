@@ -23,6 +23,7 @@ from logicred.kinds import declarations
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import LabelKind, kind_for
 from logicred.runtime.deadline import Deadline
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
@@ -127,6 +128,7 @@ class DynamicReducer:
         """The id of each current object."""
         return tuple(self._now.ids.tolist())
 
+    @with_shared_parameters
     def add(self, X: Any, y: Any = None, *, timeout: float | None = None) -> Update:
         """Add objects. Their cells mean what they would have meant in the first table.
 
@@ -136,8 +138,6 @@ class DynamicReducer:
             One row, a list of rows, a frame or a table. Raw numbers are cut as the table was.
         y : object, optional
             The class of each, unless `X` holds it.
-        timeout : float, optional
-            The time limit in seconds. None means that there is none.
 
         Returns
         -------

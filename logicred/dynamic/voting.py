@@ -8,6 +8,7 @@ import numpy as np
 from logicred.discernibility.matrix import DiscernibilityMatrix, require_printable
 from logicred.errors import InputError
 from logicred.kinds.labels import PositiveRegion, kind_for
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.tables.approximations import class_counts, cut, positive_region
 from logicred.tables.cells import Exact, threshold
 from logicred.tables.names import Names
@@ -16,6 +17,7 @@ from logicred.tables.profiles import profiles_of
 from logicred.tables.table import DecisionTable
 
 
+@with_shared_parameters
 def voted_table(table: DecisionTable, beta: Exact) -> DecisionTable:
     """Give every object the class that has a share of at least β in its block, if one has.
 
@@ -23,8 +25,6 @@ def voted_table(table: DecisionTable, beta: Exact) -> DecisionTable:
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     beta : number or str
         The share that wins, above 1/2.
 
@@ -61,15 +61,9 @@ def voted_table(table: DecisionTable, beta: Exact) -> DecisionTable:
     return replace(table, decision_column=voted)
 
 
+@with_shared_parameters
 def class_shares(table: DecisionTable, attributes: Names | None = None) -> list[list[Fraction]]:
     """The matrix μ: a row for each object, with its block's share of each of `table.classes`.
-
-    Parameters
-    ----------
-    table : DecisionTable
-        The decision table.
-    attributes : str, int or iterable of them, optional
-        The attributes to look at, by name or position or as a mask. By default all.
 
     Returns
     -------
@@ -93,19 +87,11 @@ def class_shares(table: DecisionTable, attributes: Names | None = None) -> list[
     ]
 
 
+@with_shared_parameters
 def cut_matrix(
     table: DecisionTable, beta: Exact, attributes: Names | None = None
 ) -> list[list[int]]:
     """The β-cut of `class_shares`: 1 where the share is at least β, and 0 elsewhere.
-
-    Parameters
-    ----------
-    table : DecisionTable
-        The decision table.
-    beta : number or str
-        The precision β, in (0, 1]. A float is read through its decimal text.
-    attributes : str, int or iterable of them, optional
-        The attributes to look at, by name or position or as a mask. By default all.
 
     Returns
     -------
@@ -122,15 +108,11 @@ def cut_matrix(
     return [[int(share >= precision) for share in row] for row in class_shares(table, attributes)]
 
 
+@with_shared_parameters
 def positive_region_matrix(table: DecisionTable) -> DiscernibilityMatrix:
     """The one-sided matrix: a row for each block of the positive region, a column for each object.
 
     An entry is empty where the two have the same decision. `rows` has each block's first object.
-
-    Parameters
-    ----------
-    table : DecisionTable
-        The decision table.
 
     Returns
     -------

@@ -24,7 +24,7 @@ def read_clauses(path: FilePath, *, file_format: str | None = None) -> Discernib
     Parameters
     ----------
     path : str or path
-        The file.
+        The file, or "-" for standard input. It may be packed as .gz.
     file_format : str, optional
         "cnf", "dimacs" or "sets", to override the suffix.
 
@@ -48,9 +48,9 @@ def write_clauses(function: DiscernibilityFunction, path: FilePath) -> None:
     Parameters
     ----------
     function : DiscernibilityFunction
-        The clauses.
+        The clauses to save, with the names of their attributes.
     path : str or path
-        The file.
+        The file to create or replace. It is packed if its name ends in .gz.
     """
     dimacs = files.suffix_of(path) in DIMACS_SUFFIXES
     with files.writing(path) as stream:

@@ -23,6 +23,7 @@ from logicred.formats.equality import SPELLINGS
 from logicred.formats.files import FilePath
 from logicred.formats.grid import Grid, Layout
 from logicred.formats.odd_rows import ODD_ROWS
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.tables.cells import tidy
 from logicred.tables.names import LAST, Names
 from logicred.tables.roles import Orders
@@ -65,6 +66,7 @@ _BINARY_READERS: dict[str, Callable[[bytes, Layout], Grid]] = {
 TABLE_FORMATS = (*_TEXT_READERS, *_BINARY_READERS)
 
 
+@with_shared_parameters
 def read_table(
     path: FilePath,
     decision: Names | None = LAST,
@@ -99,16 +101,8 @@ def read_table(
         one that the format declares, or else the last column.
     ignore : str, int or iterable of them, optional
         Columns to leave out, by name or position.
-    missing : str, default 'value'
-        Whether a missing cell is one more "value", matches "any", or makes its row "drop".
-    unlabelled : str, default 'stop'
-        Whether a row without a decision makes the reading "stop", or is to "drop".
     nominal : str, int or iterable of them, optional
         Columns whose values are only names. They are compared as written.
-    orders : dict, optional
-        For each ordered column by name, its values from the lowest to the highest.
-    decreasing : str, int or iterable of them, optional
-        Numeric or ordered columns in which lower is better.
     encoding : str, optional
         The encoding of a text file. By default it is detected.
     na : str or Iterable[str], optional

@@ -15,6 +15,7 @@ from logicred.formats.delimited import guarded
 from logicred.formats.equality import interpreted, texts_of
 from logicred.formats.files import FilePath
 from logicred.runtime import progress
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.tables.cells import MISSING_MARKS, number, tidy
 from logicred.tables.column import Column
 from logicred.tables.names import Names
@@ -24,13 +25,12 @@ from logicred.tables.table import DecisionTable
 _SPLITS = frozenset(";\t|\r")
 
 
+@with_shared_parameters
 def write_table(table: DecisionTable, path: FilePath, attributes: Names | None = None) -> None:
     """Save the table, or only these attributes and the decision. A missing cell is ``?``.
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     path : str or path
         The file, ending in .csv or .arff.
     attributes : str, int or iterable of them, optional

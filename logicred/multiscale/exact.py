@@ -22,7 +22,12 @@ from logicred.errors import InputError, LimitError, OutOfTime, require_count
 from logicred.kinds.criterion import Pair
 from logicred.kinds.kind import Kind
 from logicred.multiscale.greedy import coarsenings, result_fields, with_level
-from logicred.multiscale.requirements import Requirement, requirement_for, requirement_of
+from logicred.multiscale.requirements import (
+    Requirement,
+    requirement_for,
+    requirement_of,
+    with_scale_parameters,
+)
 from logicred.multiscale.results import Combination, Scale, ScaleCheck, Scales
 from logicred.multiscale.scores import coarsest_score
 from logicred.multiscale.table import Levels, MultiScaleTable
@@ -40,6 +45,7 @@ from logicred.tables.names import position_of
 MAX_COMBINATIONS = 1_000_000
 
 
+@with_scale_parameters
 def optimal_scales(
     scaled: MultiScaleTable,
     kind: Kind | None = None,
@@ -53,18 +59,8 @@ def optimal_scales(
 
     Parameters
     ----------
-    scaled : MultiScaleTable
-        The table with the levels of its attributes.
-    kind : Kind, optional
-        A kind that labels blocks. By default consistency, or else the generalized decisions.
-    at : int, optional
-        Keep only what concerns this object, counted from 0. By default all objects count.
     limit : int, optional
         Return at most this many combinations.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
 
     Returns
     -------
@@ -103,6 +99,7 @@ def optimal_scales(
     return ending.deliver(result)
 
 
+@with_scale_parameters
 def best_scale(
     scaled: MultiScaleTable,
     kind: Kind | None = None,
@@ -116,19 +113,9 @@ def best_scale(
 
     Parameters
     ----------
-    scaled : MultiScaleTable
-        The table with the levels of its attributes.
-    kind : Kind, optional
-        A kind that labels blocks. By default consistency, or else the generalized decisions.
-    at : int, optional
-        Keep only what concerns this object, counted from 0. By default all objects count.
     costs : Mapping[str, number or str or Sequence[number or str]], optional
         By name, one number for each step below the coarsest level, or a list with the cost of each
         level, finest first. Any other step costs 1.
-    timeout : float or None, default 60
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
 
     Returns
     -------
@@ -170,6 +157,7 @@ def best_scale(
     return ending.deliver(result)
 
 
+@with_scale_parameters
 def check_scale(
     scaled: MultiScaleTable,
     levels: Combination,
@@ -182,17 +170,9 @@ def check_scale(
 
     Parameters
     ----------
-    scaled : MultiScaleTable
-        The table with the levels of its attributes.
     levels : Iterable[int] or Scale
         One level for each attribute, from 1. A result is judged by what it was to keep, unless
         `kind` or `at` says otherwise.
-    kind : Kind, optional
-        A kind that labels blocks. By default consistency, or else the generalized decisions.
-    at : int, optional
-        Keep only what concerns this object, counted from 0. By default all objects count.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
 
     Returns
     -------

@@ -12,17 +12,24 @@ from typing import Any, Literal, TypeAlias
 
 from logicred.errors import InputError, require_count, unknown
 from logicred.kinds.kind import Kind
-from logicred.multiscale.requirements import Requirement, consistency, requirement_for
+from logicred.multiscale.requirements import (
+    Requirement,
+    consistency,
+    requirement_for,
+    with_scale_parameters,
+)
 from logicred.multiscale.results import Scale, Step
 from logicred.multiscale.scores import Method, Score, coarsest_score
 from logicred.multiscale.table import Levels, MultiScaleTable
 from logicred.runtime import deadline
 from logicred.runtime.deadline import Deadline
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.tables.notes import column_notes
 
 Ties: TypeAlias = Literal["last", "first"]
 
 
+@with_scale_parameters
 def optimal_scale(
     scaled: MultiScaleTable,
     kind: Kind | None = None,
@@ -33,21 +40,6 @@ def optimal_scale(
     timeout: float | None = None,
 ) -> Scale:
     """One optimal combination: the paper's search, and then each attribute as coarse as it goes.
-
-    Parameters
-    ----------
-    scaled : MultiScaleTable
-        The table with the levels of its attributes.
-    kind : Kind, optional
-        A kind that labels blocks. By default consistency, or else the generalized decisions.
-    at : int, optional
-        Keep only what concerns this object, counted from 0. By default all objects count.
-    ties : str, default 'last'
-        Which attribute to refine among those with equal scores: the "last" or the "first".
-    method : str, default 'auto'
-        Whether scores come from Boolean "matrices" or from "partitions". The steps are the same.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
 
     Returns
     -------
@@ -80,6 +72,7 @@ def optimal_scale(
     )
 
 
+@with_scale_parameters
 def algorithm_1(
     scaled: MultiScaleTable,
     *,
@@ -91,17 +84,6 @@ def algorithm_1(
 
     Among equal scores the pseudocode refines the last attribute, except that it stops at the first
     one whose score is 0.
-
-    Parameters
-    ----------
-    scaled : MultiScaleTable
-        The table with the levels of its attributes.
-    ties : str, default 'last'
-        Which attribute to refine among those with equal scores: the "last" or the "first".
-    method : str, default 'auto'
-        Whether scores come from Boolean "matrices" or from "partitions". The steps are the same.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
 
     Returns
     -------
@@ -122,6 +104,7 @@ def algorithm_1(
         return _as_published(scaled, consistency(scaled, None), ties, method)
 
 
+@with_scale_parameters
 def algorithm_2(
     scaled: MultiScaleTable,
     at: int,
@@ -134,16 +117,8 @@ def algorithm_2(
 
     Parameters
     ----------
-    scaled : MultiScaleTable
-        The table with the levels of its attributes.
     at : int
         The object whose block is to be kept pure, by its position from 0.
-    ties : str, default 'last'
-        Which attribute to refine among those with equal scores: the "last" or the "first".
-    method : str, default 'auto'
-        Whether scores come from Boolean "matrices" or from "partitions". The steps are the same.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
 
     Returns
     -------
@@ -164,6 +139,7 @@ def algorithm_2(
         return _as_published(scaled, consistency(scaled, at), ties, method)
 
 
+@with_scale_parameters
 def algorithm_3(
     scaled: MultiScaleTable,
     at: int,
@@ -176,16 +152,8 @@ def algorithm_3(
 
     Parameters
     ----------
-    scaled : MultiScaleTable
-        The table with the levels of its attributes.
     at : int
         The object whose generalized decision is kept, by its position from 0.
-    ties : str, default 'last'
-        Which attribute to refine among those with equal scores: the "last" or the "first".
-    method : str, default 'auto'
-        Whether scores come from Boolean "matrices" or from "partitions". The steps are the same.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
 
     Returns
     -------
@@ -206,6 +174,7 @@ def algorithm_3(
         return _as_published(scaled, requirement_for(scaled, None, at), ties, method, by_class=True)
 
 
+@with_shared_parameters
 def meet_of_local_optima(
     scaled: MultiScaleTable,
     sample: int | Iterable[int],
@@ -220,16 +189,12 @@ def meet_of_local_optima(
 
     Parameters
     ----------
-    scaled : MultiScaleTable
-        The table with the levels of its attributes.
     sample : int or Iterable[int]
         The objects, or how many to draw at random.
     seed : int, default 0
         The seed for drawing the objects, where `sample` is a number.
     as_published : bool, default False
         Whether each object's levels come from Algorithm 2, which may be too fine.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
 
     Returns
     -------

@@ -7,7 +7,7 @@ from itertools import product
 from logicred.errors import InputError, LimitError
 from logicred.kinds.kind import Kind
 from logicred.multiscale.greedy import score_at, with_level
-from logicred.multiscale.requirements import requirement_of
+from logicred.multiscale.requirements import requirement_of, with_scale_parameters
 from logicred.multiscale.results import ScaleResult
 from logicred.multiscale.scores import coarsest_score
 from logicred.multiscale.table import Levels, MultiScaleTable
@@ -40,6 +40,7 @@ class Lattice:
         return [each for each, good in self.acceptable.items() if good and each not in too_fine]
 
 
+@with_scale_parameters
 def lattice_of(
     scaled: MultiScaleTable,
     kind: Kind | None = None,
@@ -51,12 +52,6 @@ def lattice_of(
 
     Parameters
     ----------
-    scaled : MultiScaleTable
-        The table with the levels of its attributes.
-    kind : Kind, optional
-        A kind that labels blocks. By default consistency, or else the generalized decisions.
-    at : int, optional
-        Keep only what concerns this object, counted from 0. By default all objects count.
     like : ScaleResult, optional
         An earlier result, whose `kind` and `at` then say what is acceptable.
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from logicred.errors import InputError, LimitError
 from logicred.runtime import layout, markup
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Heading, Tabular
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
@@ -118,15 +119,9 @@ class BooleanMatrix:
         return layout.as_html(Heading(repr(self)[1:-1]), Tabular([], rows))
 
 
+@with_shared_parameters
 def relation_matrix(table: DecisionTable, attributes: Names | None = None) -> BooleanMatrix:
     """M_B: which objects agree on the attributes. For a combination, pass ``scaled.at(levels)``.
-
-    Parameters
-    ----------
-    table : DecisionTable
-        The decision table.
-    attributes : str, int or iterable of them, optional
-        The attributes to look at, by name or position or as a mask. By default all.
 
     Returns
     -------
@@ -142,13 +137,9 @@ def relation_matrix(table: DecisionTable, attributes: Names | None = None) -> Bo
     return BooleanMatrix.of_equality(table.select(attributes).relation.identical)
 
 
+@with_shared_parameters
 def decision_matrix(table: DecisionTable) -> BooleanMatrix:
     """M_d: which objects have the same class.
-
-    Parameters
-    ----------
-    table : DecisionTable
-        The decision table.
 
     Returns
     -------
@@ -163,13 +154,12 @@ def decision_matrix(table: DecisionTable) -> BooleanMatrix:
     return BooleanMatrix.of_equality(table.require_decision().codes)
 
 
+@with_shared_parameters
 def characteristic(table: DecisionTable, objects: Iterable[int]) -> BooleanMatrix:
     """f(X): the one row that has ones at these objects.
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     objects : Iterable[int]
         The set X of objects, from 0.
 
@@ -227,15 +217,9 @@ def upper_approximation(relation: BooleanMatrix, target: BooleanMatrix) -> Boole
     return target @ relation
 
 
+@with_shared_parameters
 def is_consistent(table: DecisionTable, at: int | None = None) -> bool:
     """M_A ≤ M_d, or only in the row of one object.
-
-    Parameters
-    ----------
-    table : DecisionTable
-        The decision table.
-    at : int, optional
-        The object, from 0, for a local answer. By default the answer is global.
 
     Returns
     -------
@@ -254,6 +238,7 @@ def is_consistent(table: DecisionTable, at: int | None = None) -> bool:
     return relation.row(at) <= decision.row(at)
 
 
+@with_shared_parameters
 def generalized_decision(table: DecisionTable, at: int) -> frozenset[Hashable]:
     """The classes that occur in an object's block, read from its row of the relation matrix.
 
@@ -262,8 +247,6 @@ def generalized_decision(table: DecisionTable, at: int) -> frozenset[Hashable]:
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     at : int
         The object whose block is read, by its position from 0.
 

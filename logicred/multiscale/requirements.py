@@ -14,10 +14,23 @@ from logicred.kinds.pairs import required_pairs
 from logicred.multiscale.results import ScaleResult
 from logicred.multiscale.table import MultiScaleTable
 from logicred.runtime import deadline
+from logicred.runtime.docstrings import Documented, with_shared_parameters
 from logicred.sets.bitsets import Flags, Integers
 from logicred.tables.approximations import is_consistent
 from logicred.tables.partition import first_objects
 from logicred.tables.table import DecisionTable
+
+_SCALE_PARAMETERS = """
+kind : Kind, optional
+    A kind that labels blocks. By default consistency, or else the generalized decisions.
+method : str, default 'auto'
+    Whether scores come from Boolean "matrices" or from "partitions". They are the same.
+"""
+
+
+def with_scale_parameters(function: Documented) -> Documented:
+    """As `with_shared_parameters`, with what `kind` and `method` mean for scales."""
+    return with_shared_parameters(function, _SCALE_PARAMETERS)
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,12 @@ import numpy as np
 
 from logicred.errors import unknown
 from logicred.multiscale.matrices import BooleanMatrix
-from logicred.multiscale.requirements import Requirement, consistency, requirement_for
+from logicred.multiscale.requirements import (
+    Requirement,
+    consistency,
+    requirement_for,
+    with_scale_parameters,
+)
 from logicred.multiscale.results import Combination
 from logicred.multiscale.table import MultiScaleTable
 from logicred.sets.bitsets import Integers
@@ -114,17 +119,9 @@ def _relations(rows: Integers | slice) -> Callable[[Column], BooleanMatrix]:
     return lru_cache(_CACHED_MATRICES)(lambda column: BooleanMatrix.of_equality(column.codes, rows))
 
 
+@with_scale_parameters
 def significance(scaled: MultiScaleTable, levels: Combination, *, method: Method = "auto") -> int:
     """sig(K): the ordered pairs of different classes that the combination leaves together.
-
-    Parameters
-    ----------
-    scaled : MultiScaleTable
-        The table with the levels of its attributes.
-    levels : Iterable[int] or Scale
-        A combination: one level for each attribute, from 1.
-    method : str, default 'auto'
-        Whether the count comes from Boolean "matrices" or from "partitions". It is the same.
 
     Returns
     -------
@@ -140,6 +137,7 @@ def significance(scaled: MultiScaleTable, levels: Combination, *, method: Method
     return coarsest.split_by(scaled.at(levels).columns).value()
 
 
+@with_scale_parameters
 def local_significance(
     scaled: MultiScaleTable, levels: Combination, at: int, *, method: Method = "auto"
 ) -> int:
@@ -147,14 +145,8 @@ def local_significance(
 
     Parameters
     ----------
-    scaled : MultiScaleTable
-        The table with the levels of its attributes.
-    levels : Iterable[int] or Scale
-        A combination: one level for each attribute, from 1.
     at : int
         The object whose block is scored, by its position from 0.
-    method : str, default 'auto'
-        Whether the count comes from Boolean "matrices" or from "partitions". It is the same.
 
     Returns
     -------
@@ -170,6 +162,7 @@ def local_significance(
     return coarsest.split_by(scaled.at(levels).columns).value()
 
 
+@with_scale_parameters
 def generalized_significance(
     scaled: MultiScaleTable, levels: Combination, at: int, *, method: Method = "auto"
 ) -> int:
@@ -177,14 +170,8 @@ def generalized_significance(
 
     Parameters
     ----------
-    scaled : MultiScaleTable
-        The table with the levels of its attributes.
-    levels : Iterable[int] or Scale
-        A combination: one level for each attribute, from 1.
     at : int
         The object whose block is scored, by its position from 0.
-    method : str, default 'auto'
-        Whether the count comes from Boolean "matrices" or from "partitions". It is the same.
 
     Returns
     -------

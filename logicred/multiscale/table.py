@@ -12,6 +12,7 @@ from logicred.discretization.cuts import binned
 from logicred.errors import InputError, require_count
 from logicred.multiscale.bins import deviation_levels, level_on_new_rows
 from logicred.runtime import deadline, markup
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.tables.column import Column
 from logicred.tables.frames import decision_of
 from logicred.tables.names import position_of
@@ -53,6 +54,7 @@ class MultiScaleTable:
                 self._require_nested(name, level, fine, coarse)
 
     @classmethod
+    @with_shared_parameters
     def from_levels(
         cls,
         levels: Mapping[str, Sequence[Iterable[Any]]],
@@ -69,10 +71,6 @@ class MultiScaleTable:
             Each attribute's columns, finest first, by name.
         y : object
             The class of each object.
-        missing : str, default 'value'
-            Whether a missing cell is one more "value", matches "any", or makes its row "drop".
-        unlabelled : str, default 'stop'
-            Whether a row without a decision makes the reading "stop", or is to "drop".
         """
         columns = []
         for name, scale in levels.items():

@@ -11,6 +11,7 @@ from logicred.rules.ranking import ranked, tie_order
 from logicred.rules.results import Rules
 from logicred.rules.rule import FoundRule, Rule
 from logicred.runtime import deadline
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.sets.bitsets import Flags
 from logicred.tables.cells import Exact, threshold
 from logicred.tables.names import Names
@@ -18,6 +19,7 @@ from logicred.tables.partition import commonest
 from logicred.tables.table import DecisionTable, require_table
 
 
+@with_shared_parameters
 def fit_rules(
     table: DecisionTable,
     attributes: Names | None = None,
@@ -35,16 +37,8 @@ def fit_rules(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
-    attributes : str, int or iterable of them, optional
-        The attributes to look at, by name or position or as a mask. By default all.
     min_confidence : number or str, default 1
         A rule stops growing at this confidence, in (0, 1].
-    min_support : int, default 1
-        A rule that holds for fewer objects is left out.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
 
     Returns
     -------

@@ -20,6 +20,7 @@ from logicred.rules.ranking import ranked
 from logicred.rules.results import Rules
 from logicred.rules.rule import FoundRule, Rule
 from logicred.runtime import deadline
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.solving.driver import listed
@@ -36,6 +37,7 @@ MAX_RULES = 1_000_000
 _KEPT_CONDITIONS = 4096
 
 
+@with_shared_parameters
 def decision_rules(
     table: DecisionTable,
     attributes: Names | None = None,
@@ -48,16 +50,10 @@ def decision_rules(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
-    attributes : str, int or iterable of them, optional
-        The attributes to look at, by name or position or as a mask. By default all.
     theta : number or str, default 1
         The least share θ, in (0, 1]. A float is read through its decimal text.
     classes : class or iterable of classes, optional
         Only rules for these classes.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
 
     Returns
     -------
@@ -83,6 +79,7 @@ def decision_rules(
     return ranked(part, _block_rules(part, least, classes), least, None, timeout)
 
 
+@with_shared_parameters
 def minimal_rules(
     table: DecisionTable,
     attributes: Names | None = None,
@@ -101,10 +98,6 @@ def minimal_rules(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
-    attributes : str, int or iterable of them, optional
-        The attributes to look at, by name or position or as a mask. By default all.
     theta : number or str, default 1
         The least confidence θ, in (0, 1]. A float is read through its decimal text.
     min_support : int, default 1
@@ -115,10 +108,6 @@ def minimal_rules(
         Only rules of at most this many conditions.
     limit : int, optional
         Return at most this many rules.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
 
     Returns
     -------

@@ -77,13 +77,21 @@ def _entries(text: str) -> dict[str, str]:
     return {entry[1]: entry[0] for entry in _ENTRY.finditer(text + "\n")}
 
 
+def _with_default(entry: str, default: object) -> str:
+    """The entry with this function's own default, where that is a number or a word."""
+    if not isinstance(default, int | float | str):
+        return entry
+    return re.sub(r"(, optional|, default .*)?\n", f", default {default!r}\n", entry, count=1)
+
+
 _SHARED_ENTRIES = _entries(_SHARED)
 
 
-def with_shared_parameters(function: Documented) -> Documented:
+def with_shared_parameters(function: Documented, also: str = "") -> Documented:
     """Complete a numpydoc docstring with each shared parameter that it does not describe itself.
 
     It takes a function, a method or a class, and goes below `classmethod` and above `dataclass`.
+    `also` holds entries that only the functions of one topic share.
     """
     if function.__doc__ is None:  # under python -OO
         return function
@@ -96,7 +104,12 @@ def with_shared_parameters(function: Documented) -> Documented:
     parameters = inspect.signature(function).parameters
     if "table" in parameters and "DiscernibilityFunction" in str(parameters["table"].annotation):
         own = _TABLE_OR_CLAUSES + own
-    entries = _SHARED_ENTRIES | _entries(own)
+    shared = _SHARED_ENTRIES | _entries(also)
+    entries = {
+        name: _with_default(shared[name], parameter.default)
+        for name, parameter in parameters.items()
+        if name in shared
+    } | _entries(own)
     listed = "".join(entries[name] for name in parameters if name not in ("self", "cls"))
     function.__doc__ = f"{before}{_HEADING}{listed}\n{after}".rstrip()
     return function

@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from logicred.errors import InputError
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.tables.cells import Exact, threshold
 from logicred.tables.column import Column
 from logicred.tables.names import Names, position_of
@@ -34,15 +35,9 @@ def upper_cut(counts: Counts, beta: Fraction) -> frozenset[Hashable]:
     return frozenset(name for name, count in counts.items() if count * beta.denominator > needed)
 
 
+@with_shared_parameters
 def class_counts(table: DecisionTable, attributes: Names | None = None) -> list[Counts]:
     """For each object, how many objects of each class its block holds.
-
-    Parameters
-    ----------
-    table : DecisionTable
-        The decision table.
-    attributes : str, int or iterable of them, optional
-        The attributes to look at, by name or position or as a mask. By default all.
 
     Returns
     -------
@@ -59,15 +54,9 @@ def class_counts(table: DecisionTable, attributes: Names | None = None) -> list[
     return [dict(profiles.counts[index]) for index in profiles.index.tolist()]
 
 
+@with_shared_parameters
 def blocks(table: DecisionTable, attributes: Names | None = None) -> list[tuple[int, ...]]:
     """The distinct blocks, in order of the first object that has each.
-
-    Parameters
-    ----------
-    table : DecisionTable
-        The decision table.
-    attributes : str, int or iterable of them, optional
-        The attributes to look at, by name or position or as a mask. By default all.
 
     Returns
     -------
@@ -87,6 +76,7 @@ def blocks(table: DecisionTable, attributes: Names | None = None) -> list[tuple[
     return list(dict.fromkeys(tuple(np.flatnonzero(row).tolist()) for row in matches))
 
 
+@with_shared_parameters
 def lower_approximation(
     table: DecisionTable, target: Target, attributes: Names | None = None, *, beta: Exact = 1
 ) -> tuple[int, ...]:
@@ -94,14 +84,8 @@ def lower_approximation(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     target : class or iterable of int
         A class by its name, or the objects of any set, from 0.
-    attributes : str, int or iterable of them, optional
-        The attributes to look at, by name or position or as a mask. By default all.
-    beta : number or str, default 1
-        The precision β, in (0, 1]. A float is read through its decimal text.
 
     Returns
     -------
@@ -119,6 +103,7 @@ def lower_approximation(
     return _objects_where(profiles, lambda counts: True in cut(counts, precision))
 
 
+@with_shared_parameters
 def upper_approximation(
     table: DecisionTable, target: Target, attributes: Names | None = None, *, beta: Exact = 1
 ) -> tuple[int, ...]:
@@ -126,14 +111,8 @@ def upper_approximation(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     target : class or iterable of int
         A class by its name, or the objects of any set, from 0.
-    attributes : str, int or iterable of them, optional
-        The attributes to look at, by name or position or as a mask. By default all.
-    beta : number or str, default 1
-        The precision β, in (0, 1]. A float is read through its decimal text.
 
     Returns
     -------
@@ -151,13 +130,12 @@ def upper_approximation(
     return _objects_where(profiles, lambda counts: True in upper_cut(counts, precision))
 
 
+@with_shared_parameters
 def decision_class(table: DecisionTable, name: Hashable) -> tuple[int, ...]:
     """The objects of one class, as a target for the approximations.
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     name : Hashable
         The class.
 
@@ -177,6 +155,7 @@ def decision_class(table: DecisionTable, name: Hashable) -> tuple[int, ...]:
     return tuple(np.flatnonzero(decision.codes == code).tolist())
 
 
+@with_shared_parameters
 def positive_region(
     table: DecisionTable, attributes: Names | None = None, *, beta: Exact = 1, kind: Any = None
 ) -> Any:
@@ -184,12 +163,6 @@ def positive_region(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
-    attributes : str, int or iterable of them, optional
-        The attributes to look at, by name or position or as a mask. By default all.
-    beta : number or str, default 1
-        The precision β, in (0, 1]. A float is read through its decimal text.
     kind : Kind, optional
         The region under this kind's relation, and with its β or θ. By default Pawlak's.
 
@@ -213,19 +186,11 @@ def positive_region(
     return _objects_where(_profiles(table, attributes), lambda counts: bool(cut(counts, precision)))
 
 
+@with_shared_parameters
 def boundary_region(
     table: DecisionTable, attributes: Names | None = None, *, beta: Exact = 1
 ) -> tuple[int, ...]:
     """The objects outside the positive region.
-
-    Parameters
-    ----------
-    table : DecisionTable
-        The decision table.
-    attributes : str, int or iterable of them, optional
-        The attributes to look at, by name or position or as a mask. By default all.
-    beta : number or str, default 1
-        The precision β, in (0, 1]. A float is read through its decimal text.
 
     Returns
     -------
@@ -242,17 +207,11 @@ def boundary_region(
     return _objects_where(_profiles(table, attributes), lambda counts: not cut(counts, precision))
 
 
+@with_shared_parameters
 def generalized_decisions(
     table: DecisionTable, attributes: Names | None = None
 ) -> list[frozenset[Hashable]]:
     """For each object, the classes that occur in its block.
-
-    Parameters
-    ----------
-    table : DecisionTable
-        The decision table.
-    attributes : str, int or iterable of them, optional
-        The attributes to look at, by name or position or as a mask. By default all.
 
     Returns
     -------
@@ -270,6 +229,7 @@ def generalized_decisions(
     return [classes[index] for index in profiles.index.tolist()]
 
 
+@with_shared_parameters
 def dependency_degree(
     table: DecisionTable, attributes: Names | None = None, *, beta: Exact = 1, kind: Any = None
 ) -> Fraction:
@@ -277,12 +237,6 @@ def dependency_degree(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
-    attributes : str, int or iterable of them, optional
-        The attributes to look at, by name or position or as a mask. By default all.
-    beta : number or str, default 1
-        The precision β, in (0, 1]. A float is read through its decimal text.
     kind : Kind, optional
         The share, or the mean membership, in this kind's region, as for `positive_region`.
 
@@ -307,6 +261,7 @@ def dependency_of(profiles: Profiles, beta: Fraction) -> Fraction:
     return Fraction(inside, sum(sizes)) if sizes else Fraction(1)
 
 
+@with_shared_parameters
 def significance(
     table: DecisionTable, attribute: str | int, attributes: Names | None = None, *, beta: Exact = 1
 ) -> Fraction:
@@ -314,14 +269,8 @@ def significance(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     attribute : str or int
         The attribute to weigh, by name or position.
-    attributes : str, int or iterable of them, optional
-        The attributes to look at, by name or position or as a mask. By default all.
-    beta : number or str, default 1
-        The precision β, in (0, 1]. A float is read through its decimal text.
 
     Returns
     -------
@@ -340,15 +289,9 @@ def significance(
     return together - dependency_degree(table, others, beta=beta)
 
 
+@with_shared_parameters
 def is_consistent(table: DecisionTable, attributes: Names | None = None) -> bool:
     """Whether every block holds one class.
-
-    Parameters
-    ----------
-    table : DecisionTable
-        The decision table.
-    attributes : str, int or iterable of them, optional
-        The attributes to look at, by name or position or as a mask. By default all.
 
     Returns
     -------

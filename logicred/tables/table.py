@@ -9,6 +9,7 @@ import numpy as np
 
 from logicred.errors import InputError, unknown
 from logicred.runtime import layout, markup
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.sets.bitsets import Flags, Integers, members
 from logicred.tables.building import common_length, joint, labelled_rows, with_roles
 from logicred.tables.column import Column
@@ -74,6 +75,7 @@ class DecisionTable:
     weighted: bool = False
 
     @classmethod
+    @with_shared_parameters
     def from_columns(
         cls,
         columns: Sequence[Column],
@@ -94,16 +96,6 @@ class DecisionTable:
             The condition attributes, each with one cell for every object.
         decision : Column or None
             The class of each object, or None for a table without a decision.
-        missing : str, default 'value'
-            Whether a missing cell is one more "value", matches "any", or makes its row "drop".
-        unlabelled : str, default 'stop'
-            Whether a row without a decision makes the reading "stop", or is to "drop".
-        nominal : str, int or iterable of them, optional
-            Columns whose values are only names, even if they are numbers.
-        orders : dict, optional
-            For each ordered column by name, its values from the lowest to the highest.
-        decreasing : str, int or iterable of them, optional
-            Numeric or ordered columns in which lower is better.
         source_rows : ndarray of int, optional
             Each object's row in the input. By default they count from 0.
         """
@@ -139,6 +131,7 @@ class DecisionTable:
         return table
 
     @classmethod
+    @with_shared_parameters
     def from_arrays(
         cls,
         X: Any,
@@ -161,16 +154,6 @@ class DecisionTable:
             The class of each row, if there is a decision.
         names : Sequence[str], optional
             The attributes' names. By default a1, a2, and so on.
-        missing : str, default 'value'
-            Whether a missing cell is one more "value", matches "any", or makes its row "drop".
-        unlabelled : str, default 'stop'
-            Whether a row without a decision makes the reading "stop", or is to "drop".
-        nominal : str, int or iterable of them, optional
-            Columns whose values are only names, even if they are numbers.
-        orders : dict, optional
-            For each ordered column by name, its values from the lowest to the highest.
-        decreasing : str, int or iterable of them, optional
-            Numeric or ordered columns in which lower is better.
         """
         columns = columns_of(X, names)
         name = str(getattr(y, "name", None) or "d")
@@ -188,6 +171,7 @@ class DecisionTable:
         )
 
     @classmethod
+    @with_shared_parameters
     def from_frame(
         cls,
         frame: Any,
@@ -211,16 +195,6 @@ class DecisionTable:
             is none.
         ignore : str, int or iterable of them, optional
             Columns to leave out, by name or position.
-        missing : str, default 'value'
-            Whether a missing cell is one more "value", matches "any", or makes its row "drop".
-        unlabelled : str, default 'stop'
-            Whether a row without a decision makes the reading "stop", or is to "drop".
-        nominal : str, int or iterable of them, optional
-            Columns whose values are only names, even if they are numbers.
-        orders : dict, optional
-            For each ordered column by name, its values from the lowest to the highest.
-        decreasing : str, int or iterable of them, optional
-            Numeric or ordered columns in which lower is better.
         """
         series = series_of(frame)
         if series is None:

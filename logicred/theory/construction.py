@@ -7,6 +7,7 @@ import numpy as np
 
 from logicred.discernibility.function import DiscernibilityFunction, number_sets
 from logicred.errors import InputError, require_count
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.sets import bitsets
 from logicred.solving.reduction import reducts
 from logicred.tables.cells import Exact, exact
@@ -30,7 +31,7 @@ def table_with_clauses(
     Returns
     -------
     DecisionTable
-        The table.
+        Its cells are 0 and 1, and only the first row has class 0.
 
     Examples
     --------
@@ -59,7 +60,7 @@ def table_with_reducts(
     Returns
     -------
     DecisionTable
-        The table.
+        Its cells are 0 and 1, as `table_with_clauses` builds them.
 
     Examples
     --------
@@ -76,6 +77,7 @@ def table_with_reducts(
     return table_with_clauses(DiscernibilityFunction(names, reducts(dual).packed))
 
 
+@with_shared_parameters
 def random_table(
     objects: int,
     attributes: int,
@@ -100,13 +102,11 @@ def random_table(
     inconsistency : number or str, default 0
         The share of objects outside the positive region. It is met to the nearest object, except
         that no object can be inconsistent alone.
-    seed : int, default 0
-        The seed of the random choices.
 
     Returns
     -------
     DecisionTable
-        The table.
+        Its attributes are named a1, a2, and so on.
 
     Examples
     --------

@@ -11,6 +11,7 @@ from logicred.kinds.labels import OWN_LABEL, LabelKind
 from logicred.kinds.local import class_list
 from logicred.runtime import deadline
 from logicred.runtime.deadline import attempt
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.markup import braces
 from logicred.sets import bitsets
 from logicred.solving.enumerated import Reducts
@@ -50,6 +51,7 @@ class LabelledBy(LabelKind):
         return label
 
 
+@with_shared_parameters
 def check_label(
     kind: LabelKind | Callable[[Counts], Hashable],
     *,
@@ -70,8 +72,6 @@ def check_label(
         The most objects of the two blocks together.
     classes : int or Sequence[Hashable], default 3
         The classes, such as ``table.classes``. A number n means 0 to n − 1.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
 
     Returns
     -------
@@ -123,6 +123,7 @@ def check_label(
     )
 
 
+@with_shared_parameters
 def reducts_of(
     predicate: Callable[[tuple[str, ...]], bool],
     attributes: Sequence[str] | DecisionTable,
@@ -143,12 +144,6 @@ def reducts_of(
     monotone : bool, default False
         Whether every superset of a set that will do does too. True is tested, and is then far
         quicker. Otherwise subsets are tried one by one, up to 2²⁰ of them.
-    max_size : int, optional
-        Only reducts of at most so many attributes.
-    limit : int, optional
-        Stop after any so many.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
 
     Returns
     -------
