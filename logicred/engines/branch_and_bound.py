@@ -124,6 +124,7 @@ class Search:
             for hits, frames, work in results:
                 sets = bitsets.unpack(bitsets.selected(hits[:, 0], self._renumbered))
                 refused = np.array([not accept(each) for each in sets], np.bool_)
-                frontier.finish(np.concatenate([frames, hits[refused]]))
+                # While pieces teach clauses, those that ran beside them would do so in vain.
+                frontier.finish(np.concatenate([frames, hits[refused]]), widens=not refused.any())
                 self.pieces_done += 1
                 yield work * frontier.cost_of_a_set(words)

@@ -78,7 +78,7 @@ def search_within(
             if is_new:
                 is_new = False
                 if left < 0 or (only_minimal and not _is_minimal(clauses, stack, row)):
-                    work -= len(clauses) * only_minimal
+                    work -= len(clauses) if only_minimal else 0
                     level -= 1
                     continue
                 if start == end:

@@ -69,10 +69,11 @@ class Frontier:
             self._waiting.extendleft(reversed(self._running))
             self._running.clear()
 
-    def finish(self, left: Packed) -> None:
+    def finish(self, left: Packed, *, widens: bool = True) -> None:
         """Put what the oldest piece left in its place. The shallowest frames hold most work."""
         self._running.popleft()
-        self._finished += 1
+        if widens:
+            self._finished += 1
         if len(left):
             left = left[np.argsort(bitsets.sizes(left[:, 0]), kind="stable")]
             on_their_own = max(0, min(self.breadth() - len(self), len(left)) - 1)

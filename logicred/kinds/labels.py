@@ -86,11 +86,11 @@ class LabelKind(Kind):
         if table.decision_column is None or not table.relation.partitions:
             return pair
         classes, blocks = table.decision_column.codes, table.relation.identical
-        for kept, other in (pair, pair[::-1]) if classes[pair[0]] == classes[pair[1]] else ():
-            for twin in np.flatnonzero(
-                (blocks == blocks[other]) & (classes != classes[kept])
-            ).tolist():
-                return min(kept, twin), max(kept, twin)
+        if classes[pair[0]] != classes[pair[1]]:
+            return pair
+        for kept, other in (pair, pair[::-1]):
+            if len(twins := np.flatnonzero((blocks == blocks[other]) & (classes != classes[kept]))):
+                return min(kept, int(twins[0])), max(kept, int(twins[0]))
         return pair
 
     def _where_blocks_overlap(self, table: DecisionTable) -> Criterion:

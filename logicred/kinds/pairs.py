@@ -7,6 +7,7 @@ a test compares every pair. Where the relation partitions the rows, it only sort
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -92,7 +93,10 @@ class Tile:
 
 @dataclass(frozen=True, eq=False)
 class RequiredPairs(Criterion):
-    """Each object has a label. `objects` has one for each distinct row and label `among` them."""
+    """Objects of different `labels`, or of labels that are `apart`, must be told apart.
+
+    Only those `among` the flagged take part. `objects` holds one for each distinct row and label.
+    """
 
     relation: Relation
     labels: Integers
@@ -112,10 +116,10 @@ class RequiredPairs(Criterion):
     @cached_property
     def count(self) -> int:
         """At least the number of required pairs of distinct rows."""
-        alike = (
-            len(self.objects) if self.apart else (np.bincount(self.labels[self.objects]) ** 2).sum()
-        )
-        return (len(self.objects) ** 2 - int(alike)) // (1 + self.relation.symmetric)
+        size = alike = len(self.objects)
+        if self.apart is None:
+            alike = int((np.bincount(self.labels[self.objects]) ** 2).sum())
+        return (size**2 - alike) // 2 if self.relation.symmetric else size**2 - alike
 
     def requires(self, x: Objects, y: Objects) -> Flags:
         """Whether x must be told from y."""
@@ -130,11 +134,9 @@ class RequiredPairs(Criterion):
         if self.apart is None and self.relation.symmetric:
             yield Tile(objects, objects, np.searchsorted(labels, labels, "right"))
             return
-        for left in np.split(objects, np.flatnonzero(np.diff(labels)) + 1) if len(objects) else ():
+        for start, end in pairwise([*np.flatnonzero(np.diff(labels, prepend=-1)), len(labels)]):
             deadline.check()
-            right = objects[
-                np.searchsorted(labels, self.labels[left[0]]) if self.relation.symmetric else 0 :
-            ]
+            left, right = objects[start:end], objects[start if self.relation.symmetric else 0 :]
             if len(right := right[self.requires(left[0], right)]):
                 yield Tile(left, right, np.zeros(len(left), np.intp))
 
@@ -185,7 +187,7 @@ class RequiredBlocks(RequiredPairs):
         return Conflicts.among(self.objects, self.labels[self.objects]).split_by(columns)
 
     def preserves(self, attributes: int) -> bool:
-        return not self.conflicts(attributes)
+        return not (self.conflicts(attributes) if attributes else self.count)
 
     def missed(self, attributes: int) -> Clauses:
         if not (conflicts := self.conflicts(attributes)):
