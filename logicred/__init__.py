@@ -33,7 +33,7 @@ from logicred.errors import (
     WorkersLost,
 )
 from logicred.explanation.derivation import Multiplication
-from logicred.explanation.telling import Explanation, explain
+from logicred.explanation.explaining import Explanation, explain
 from logicred.formats.claims import read_claims
 from logicred.formats.hypergraphs import read_clauses, write_clauses
 from logicred.formats.reading import read_table
@@ -71,8 +71,8 @@ from logicred.rules.covering import fit_rules
 from logicred.rules.induction import decision_rules, minimal_rules
 from logicred.rules.results import Evaluation, Rules, Vote
 from logicred.rules.rule import Rule
-from logicred.solving.enumerated import ReductCount, Reducts
 from logicred.solving.estimation import ReductEstimate, estimate_reducts
+from logicred.solving.listing import ReductCount, Reducts
 from logicred.solving.minimum import MinimumReduct, minimum_program, minimum_reduct
 from logicred.solving.reduction import (
     core,

@@ -14,7 +14,7 @@ from logicred.noise.tradeoffs import Tradeoff
 from logicred.referee.comparison import Scoreboard
 from logicred.runtime import markup
 from logicred.runtime.docstrings import with_shared_parameters
-from logicred.solving.enumerated import Enumerated
+from logicred.solving.listing import ReductFamily
 from logicred.tables.table import DecisionTable
 from logicred.theory import beta_ranges
 
@@ -27,7 +27,7 @@ _LONGEST_LABEL = 40
 
 
 @with_shared_parameters
-def plot_attributes(found: Enumerated, axes: Any = None) -> Any:
+def plot_attributes(found: ReductFamily, axes: Any = None) -> Any:
     """How many of the listed or counted reducts hold each attribute, with the core marked.
 
     Returns
@@ -153,7 +153,7 @@ def plot_comparison(board: Scoreboard) -> Any:
 
 
 @with_shared_parameters
-def plot_sizes(found: Enumerated, axes: Any = None) -> Any:
+def plot_sizes(found: ReductFamily, axes: Any = None) -> Any:
     """How many of the listed or counted reducts have each size.
 
     Returns
@@ -175,7 +175,7 @@ def plot_sizes(found: Enumerated, axes: Any = None) -> Any:
 
 
 @with_shared_parameters
-def plot_reducts(found: Enumerated) -> Any:
+def plot_reducts(found: ReductFamily) -> Any:
     """`plot_attributes` above `plot_sizes`.
 
     Returns
@@ -291,13 +291,13 @@ def plot_lattice(
 
 
 def _require_reducts(found: object) -> None:
-    if not isinstance(found, Enumerated):
+    if not isinstance(found, ReductFamily):
         raise InputError(f"This draws a list or a count of reducts, not a {type(found).__name__}.")
     if found.total > 1e300:
         raise InputError("Counts past 1e300 cannot be drawn. Read them from the result.")
 
 
-def _height(found: Enumerated) -> float:
+def _height(found: ReductFamily) -> float:
     return 1.5 + 0.17 * min(len(found.attributes), MAX_BARS)
 
 
@@ -321,7 +321,7 @@ def _number(value: float) -> str:
     return f"{value:,.0f}" if value < 1e12 else f"{value:.2g}"
 
 
-def _titled(axes: Any, found: Enumerated) -> Any:
+def _titled(axes: Any, found: ReductFamily) -> Any:
     axes.spines[["top", "right"]].set_visible(False)
     setting = f"\n{found.kind}, missing = {found.missing}" if found.kind else ""
     return _with_title(axes.figure, found.summary() + setting)

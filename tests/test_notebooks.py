@@ -29,8 +29,8 @@ def paragraphs(result):
     ("compute", "expected"),
     [
         (lambda: lr.reducts(TABLE), ["|size|attributes", "0|2|{a, c}", "1|2|{b, c}"]),
-        (lambda: lr.count_reducts(TABLE), ["size|reducts", "2|2"]),
-        (lambda: lr.minimum_reduct(TABLE, all_optima=True), ["|2 optima|size", "0|{a, c}|2"]),
+        (lambda: lr.minimum_reduct(TABLE, all_optima=True),
+         ["|attributes|size", "0|{a, c}|2"]),
         (lambda: lr.audit(TABLE, [["a"]]), ["claim|verdict|gap|attributes", "0|insufficient||{a}"]),
         (
             lambda: lr.decision_rules(TABLE, ["a"], theta=0.5, classes="n"),

@@ -14,9 +14,9 @@ import click
 from logicred import __version__
 from logicred.cli import (
     cnf,
-    enumeration,
     explain,
     minimum,
+    reducts,
     rules,
     scales,
     tradeoff,
@@ -81,7 +81,7 @@ def commands() -> None:
 
 
 for _command in (
-    enumeration.reducts, cnf.core, minimum.minimum, verification.verify, explain.explain,
+    reducts.reducts, cnf.core, minimum.minimum, verification.verify, explain.explain,
     cnf.matrix, rules.rules, tradeoff.tradeoff, update.update, scales.scales,
 ):  # fmt: skip
     commands.add_command(_command)

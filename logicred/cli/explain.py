@@ -1,15 +1,13 @@
 """``logicred explain``."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from logicred.cli import options
-from logicred.cli.heading import Heading
 from logicred.cli.kinds import chosen_kind
 from logicred.cli.messages import DONE
-from logicred.cli.output import Output, Report
+from logicred.cli.output import Output
 from logicred.cli.source import Source
-from logicred.explanation import telling
+from logicred.explanation import explaining
 
 
 @options.command(options.timeout(), formats=("text", "html", "latex"))
@@ -22,13 +20,6 @@ def explain(source: Source, output: Output, typed_kind: dict[str, Any]) -> int:
     """
     table, kind = source.table, chosen_kind(source, **typed_kind)
     with source.deadline:
-        found = telling.explain(table, kind, labels=source.rows_of(range(len(table))))
-
-    def text() -> Iterator[str]:
-        if output.format == "text":
-            yield from output.text_of(found)
-        else:
-            yield found.to_html() if output.format == "html" else found.to_latex()
-
-    output.emit(Heading(source, found.kind), Report(text(), dict, (), found.notes))
+        found = explaining.explain(table, kind, labels=source.numbering.many(range(len(table))))
+    output.emit(found)
     return DONE

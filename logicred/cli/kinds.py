@@ -10,7 +10,6 @@ from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.kinds import KINDS
 from logicred.kinds.kind import Kind, options_of
-from logicred.kinds.labels import kind_for
 
 _OPTIONS = {each.flag: each for kind in KINDS.values() for each in options_of(kind).values()}
 
@@ -55,17 +54,13 @@ def chosen_kind(source: Source, kind: str | None, **values: Any) -> Kind | None:
             raise InputError(f"The kind {name} needs `{own.flag}`.")
     if given:
         raise InputError(f"The kind {name} takes no `{min(given)}`. Choose another `kind`.")
-    chosen = KINDS[name](**arguments)
-    if source.holds_clauses:
-        return chosen
-    with source.deadline:  # fitting scales is part of the work
-        return kind_for(source.table, chosen)
+    return KINDS[name](**arguments)
 
 
 def typed_parameters(source: Source, kind: Kind) -> dict[str, Any]:
     """A kind's parameters as the command line takes them: an object as its data row."""
-    parameters = dict(kind.parameters)
+    parameters: dict[str, Any] = dict(kind.parameters)
     for name, own in options_of(type(kind)).items():
         if own.takes == "row":
-            parameters[own.flag] = int(source.table.source_rows[parameters.pop(name)]) + 1  # type: ignore[call-overload]
+            parameters[own.flag] = source.numbering.one(parameters.pop(name))
     return parameters

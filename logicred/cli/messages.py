@@ -6,7 +6,7 @@ import re
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
@@ -50,10 +50,10 @@ def tell(message: str, label: str = "Note") -> None:
         click.echo(f"{label}: {markup.printable(with_flags(message))}", err=True)
 
 
-def or_partial(compute: Callable[[], Answer]) -> Answer:
-    """The result or, after Ctrl-C, what there is of it."""
+def or_partial(compute: Callable[..., Answer], *arguments: Any, **options: Any) -> Answer:
+    """The result of a call or, after Ctrl-C, what there is of it."""
     try:
-        return compute()
+        return compute(*arguments, **options)
     except Interrupted as interruption:
         if not isinstance(interruption.partial, Result):
             raise
@@ -92,4 +92,4 @@ def is_closed_pipe(error: BaseException) -> bool:
 
 def _compiling() -> str:
     advice = " Some of the time went to compiling, which stays cached once a run has finished it."
-    return advice * progress.has_compiled
+    return advice if progress.has_compiled else ""

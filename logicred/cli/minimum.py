@@ -3,21 +3,17 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from itertools import chain
 from typing import Any
 
 import click
 
 from logicred.cli import options
-from logicred.cli.heading import Heading
 from logicred.cli.kinds import chosen_kind
 from logicred.cli.messages import BAD_INPUT, or_partial, status_of, tell
-from logicred.cli.output import Output, Report, fields_of, flags_of
+from logicred.cli.output import Output
 from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.formats import files, writing
-from logicred.formats.claims import MINIMUM_COLUMNS
-from logicred.runtime import markup
 from logicred.runtime.cluster import connect
 from logicred.solving.minimum import DEFAULT_SECONDS, minimum_program, minimum_reduct
 from logicred.solving.planning import engine_names
@@ -74,20 +70,7 @@ def minimum(
     if write_lp and program:
         with files.writing(write_lp) as stream:
             stream.write(program)
-    listed = found.optima or ([] if found.attributes is None else [found.attributes])
-    proof = [
-        markup.decimal(found.cost),
-        str(found.optimal).lower(),
-        markup.decimal(found.lower_bound),
-    ]
-    rows = ([len(each), *proof, *flags_of(each, subject.attributes)] for each in listed)
-    report = Report(
-        output.text_of(found),
-        lambda: fields_of(found),
-        chain([[*MINIMUM_COLUMNS, *subject.attributes]], rows),
-        found.notes,
-    )
-    output.emit(Heading(source, found.kind, found.stopped), report)
+    output.emit(found)
     status = status_of(found.stopped)
     return BAD_INPUT if found.stopped == "limit" else status
 

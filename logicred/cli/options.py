@@ -159,7 +159,8 @@ def command(
             jobs = given["jobs"] if "scheduler" in given else given.pop("jobs")
             source = Source(file, reading, discretize, timeout)
             _refuse_idle_reading(source, given.get("add") or given.get("test"))
-            with Workers(jobs), opened(given.pop("output"), given.pop("format"), formats) as output:
+            path, format = given.pop("output"), given.pop("format")
+            with Workers(jobs), opened(source, path, format, formats) as output:
                 status = function(source, output, **given)
             return status  # noqa: RET504, for a pipe may close as the block ends
 

@@ -1,21 +1,25 @@
 """Where an answer goes, and in which format."""
 
 import json
+import math
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, is_dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
-from logicred.cli.heading import Heading
 from logicred.cli.messages import is_closed_pipe, tell, with_flags
+from logicred.cli.preamble import Preamble
+from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.formats import files
 from logicred.formats.writing import write_csv
 from logicred.kinds.kind import Kind
 from logicred.runtime import markup, progress
+from logicred.runtime.layout import Form, View
+from logicred.runtime.record import Record, fields_of
 from logicred.solving.results import Result
 
 _FORMAT_OF_SUFFIX = {
@@ -26,50 +30,50 @@ _NEVER_WRITTEN = ("tsv", "xlsx", "xls", "parquet", "arff", "xml", "yaml", "pdf",
 
 
 @dataclass(frozen=True)
-class Report:
-    """One answer in the three common formats. Only the one that is asked for is worked out."""
-
-    text: Iterable[str]
-    json: Callable[[], dict[str, Any]]
-    csv: Iterable[Sequence[object]]
-    notes: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
 class Output:
     """A stream and its format. Text shows the first `most` items of a list, or all for None."""
 
+    source: Source
     stream: TextIO
     format: str
     most: int | None
 
-    def text_of(self, result: Result) -> Iterator[str]:
-        yield result.summary()
-        yield from result.lines(self.most)
+    @property
+    def view(self) -> View:
+        form = self.format if self.format in ("html", "latex") else "text"
+        return View(cast("Form", form), self.most, self.source.numbering)
 
-    def emit(self, heading: Heading, report: Report) -> None:
+    def emit(self, result: Result) -> None:
+        preamble = Preamble(self.source, result.kind, result.stopped)
+        record = result._record(self.source.numbering)
+        self.write(preamble, result._document(self.view), record, result.notes)
+
+    def write(
+        self, preamble: Preamble, lines: Iterable[str], record: Record, notes: Sequence[str]
+    ) -> None:
+        """The record as JSON or CSV, and in any other format the lines."""
         with until_closed():
-            self.begin(heading)
-            self.end(report)
+            self.begin(preamble)
+            self.end(lines, record, notes)
 
-    def begin(self, heading: Heading) -> None:
+    def begin(self, preamble: Preamble) -> None:
         if self.format == "json":
             self.stream.write("{\n")
-            for name, value in heading.members().items():
+            for name, value in preamble.members().items():
                 self.stream.write(f"  {dumps(name)}: {dumps(value)},\n")
         elif self.format == "text":
-            self.write_lines(heading.lines())
+            self.write_lines(preamble.lines())
 
-    def end(self, report: Report) -> None:
-        notes = list(map(with_flags, report.notes))
+    def end(self, lines: Iterable[str], record: Record, notes: Sequence[str]) -> None:
+        notes = list(map(with_flags, notes))
         if self.format == "json":
-            members = _json_members(report.json() | {"notes": notes})
+            members = _json_members(record.values() | {"notes": notes})
             with progress.writing(members, self.stream, "{:,} items".format) as parts:
                 self.stream.writelines(parts)
         elif self.format == "csv":
-            write_csv(report.csv, self.stream)
+            write_csv(record.rows, self.stream)
         else:
-            self.write_lines(report.text)
+            self.write_lines(lines)
             if self.most is None and self.format == "text":
                 self.write_lines(f"Note: {markup.printable(note)}" for note in notes)
         self.stream.flush()
@@ -82,16 +86,18 @@ class Output:
 
 
 @contextmanager
-def opened(path: str | None, given: str | None, formats: Sequence[str]) -> Iterator[Output]:
+def opened(
+    source: Source, path: str | None, given: str | None, formats: Sequence[str]
+) -> Iterator[Output]:
     """Standard output, or a file that is written whole or not at all."""
     if path is not None and path != "-":
         chosen = given or _format_of(path, formats)
         with until_closed(), files.writing(path) as stream:
-            yield Output(stream, chosen, None)
+            yield Output(source, stream, chosen, None)
     elif sys.stdout is None:
         raise InputError("Standard output is closed. Name a file with --output.")
     else:
-        yield Output(sys.stdout, given or "text", markup.SHOWN)
+        yield Output(source, sys.stdout, given or "text", markup.SHOWN)
 
 
 @contextmanager
@@ -117,21 +123,8 @@ def require_apart(read: Iterable[str | None], written: Iterable[str | None]) -> 
         taken.add(target)
 
 
-def flags_of(chosen: Iterable[str], names: Sequence[str]) -> list[int]:
-    """A set as CSV has it."""
-    return list(map(int, map(set(chosen).__contains__, names)))
-
-
 def dumps(value: object) -> str:
     return json.dumps(_plain(value), ensure_ascii=False)
-
-
-def fields_of(result: object, *more: str) -> dict[str, Any]:
-    """A result's public fields, and these properties of it. The heading has the others."""
-    assert is_dataclass(result)
-    names = [each.name for each in fields(result) if each.name[0] != "_"]
-    shared = ("kind", "missing", "notes")
-    return {name: getattr(result, name) for name in (*names, *more) if name not in shared}
 
 
 def _format_of(path: str, formats: Sequence[str]) -> str:
@@ -148,10 +141,11 @@ def _format_of(path: str, formats: Sequence[str]) -> str:
 def _json_members(members: dict[str, Any]) -> Iterator[str]:
     """The rest of an object. A member that is an iterator is written item by item."""
     for number, (name, value) in enumerate(members.items()):
-        yield ",\n" * bool(number) + f"  {dumps(name)}: "
+        yield f",\n  {dumps(name)}: " if number else f"  {dumps(name)}: "
         if isinstance(value, Iterator):
             yield "["
-            yield from (", " * bool(at) + dumps(item) for at, item in enumerate(value))
+            for at, item in enumerate(value):
+                yield f", {dumps(item)}" if at else dumps(item)
             yield "]"
         else:
             yield dumps(value)
@@ -172,4 +166,4 @@ def _plain(value: object) -> object:
         return value.name
     if is_dataclass(value):
         return _plain(fields_of(value))
-    return value if isinstance(value, float) and value - value == 0 else str(value)
+    return value if isinstance(value, float) and math.isfinite(value) else str(value)

@@ -2,21 +2,18 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import chain
-from typing import Any
 
 import click
 
 from logicred.cli import options
-from logicred.cli.heading import Heading
 from logicred.cli.messages import or_partial, status_of, tell
-from logicred.cli.output import Output, Report
+from logicred.cli.output import Output
 from logicred.cli.source import Source
 from logicred.errors import InputError
-from logicred.formats.rule_files import members_of
 from logicred.rules.covering import fit_rules
 from logicred.rules.induction import decision_rules, minimal_rules
-from logicred.rules.results import Evaluation, Rules
+from logicred.rules.results import EvaluatedRules, Rules
+from logicred.runtime.deadline import attempt
 
 
 @options.command(
@@ -75,30 +72,20 @@ def rules(
         induce = partial(fit_rules, min_confidence=theta, min_support=support)
     names = source.names(attributes) if attributes else None
     found = or_partial(lambda: induce(source.table, names, timeout=source.deadline.seconds_left))
-    tested = [found.evaluate(held_out)] if held_out else []
-    rows = (
-        [each.premise, each.decision, each.support, each.matches, float(each.confidence)]
-        for each in found
+    stopped, tested = found.stopped, None
+    if held_out and stopped in (None, "limit"):
+        with attempt(source.deadline.seconds_left) as ending:
+            tested = found.evaluate(held_out)
+        stopped = ending.stopped or stopped
+    if tested is None:
+        output.emit(found)
+        if held_out:
+            tell(f"The work stopped early, so the rules were not tested on {test}.")
+        return status_of(stopped)
+    notes = (*found.notes, *(f"{test}: {note}" for note in tested.notes))
+    output.emit(
+        EvaluatedRules(rules=found, test=tested, kind=None, missing=found.missing, notes=notes)
     )
-    report = Report(
-        text=chain.from_iterable(map(output.text_of, [found, *tested])),
-        json=lambda: members_of(found) | ({"test": _fields(tested[0])} if tested else {}),
-        csv=chain([["conditions", "decision", "support", "matches", "confidence"]], rows),
-        notes=[*found.notes, *(f"{test}: {note}" for each in tested for note in each.notes)],
-    )
-    output.emit(Heading(source, None, found.stopped), report)
-    if tested and output.format == "csv":
-        tell(tested[0].summary())
-    return status_of(found.stopped)
-
-
-def _fields(tested: Evaluation) -> dict[str, Any]:
-    confusion = [
-        {"true": true, "predicted": taken, "rows": rows}
-        for (true, taken), rows in tested.confusion.items()
-    ]
-    return {
-        "accuracy": float(tested.accuracy),
-        "coverage": float(tested.coverage),
-        "confusion": confusion,
-    }
+    if output.format == "csv":
+        tell(tested.summary())
+    return status_of(stopped)

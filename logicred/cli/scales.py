@@ -1,21 +1,21 @@
 """``logicred scales``."""
 
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from logicred.cli import options, pictures
 from logicred.cli.given import refuse
-from logicred.cli.heading import Heading
 from logicred.cli.kinds import chosen_kind
 from logicred.cli.messages import or_partial, status_of, tell
 from logicred.cli.minimum import typed_costs
-from logicred.cli.output import Output, Report, fields_of
+from logicred.cli.output import Output
+from logicred.cli.preamble import Preamble
 from logicred.cli.source import Source
 from logicred.discretization.cuts import Rounding
 from logicred.errors import InputError
 from logicred.formats import writing
-from logicred.runtime.layout import Tabular
 from logicred.solving.minimum import DEFAULT_SECONDS
 
 if TYPE_CHECKING:
@@ -124,8 +124,10 @@ def scales(
         tops = zip(scaled.attributes, found.levels, scaled.coarsest, strict=True)
         kept = [name for name, level, top in tops if level < top or not droppable]
         writing.write_table(scaled.at(found.levels), write_table, kept)
-    heading = Heading(source, found.kind, found.stopped, scaled.finest)
-    output.emit(heading, _report(source, output, scaled, found, trace))
+    steps = found._trace_lines() if trace and isinstance(found, ms.Scale) else []
+    preamble = Preamble(source, found.kind, found.stopped, scaled.finest)
+    lines = chain(found._document(output.view), steps)
+    output.write(preamble, lines, found._record(source.numbering), found.notes)
     return status_of(found.stopped, refuted=isinstance(found, ms.ScaleCheck) and not found.optimal)
 
 
@@ -158,39 +160,3 @@ def _typed_levels(text: str) -> list[int]:
         raise InputError(
             f"Write --check as one level for each attribute, like 4,2,1, not {text!r}."
         ) from None
-
-
-def _report(
-    source: Source,
-    output: Output,
-    scaled: "MultiScaleTable",
-    found: "Scale | Scales | ScaleCheck",
-    trace: bool,
-) -> Report:
-    from logicred.multiscale import Scale, ScaleCheck
-    from logicred.multiscale.results import levels_text
-
-    row = None if found.at is None else int(source.table.source_rows[found.at]) + 1
-    members = fields_of(found) | {"at": row, "coarsest": scaled.coarsest}
-    text = list(output.text_of(found))
-    if isinstance(found, ScaleCheck):
-        text = [found.summary(), *found.lines(rows=source.pair_of_rows)]
-        witnesses = {name: source.rows_of(pair) for name, pair in found.witnesses.items()}
-        members |= {
-            "witness": source.rows_of(found.witness),
-            "witnesses": witnesses,
-            "optimal": found.optimal,
-        }
-        listed = [(found.levels, found.optimal)]
-    elif isinstance(found, Scale):
-        members["sample"] = source.rows_of(found.sample)
-        steps = [
-            [each.move, levels_text(each.levels), f"score {each.score}"] for each in found.trace
-        ]
-        text += ["", *Tabular(steps[0], steps[1:]).text()] if trace and steps else []
-        listed = [(found.levels, found.optimal)]
-    else:
-        members |= {"count": len(found), "complete": found.complete}
-        listed = [(levels, True) for levels in found.levels]
-    rows = [[*levels, str(optimal).lower()] for levels, optimal in listed]
-    return Report(text, lambda: members, [[*scaled.attributes, "optimal"], *rows], found.notes)

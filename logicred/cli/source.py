@@ -17,8 +17,8 @@ from logicred.formats.assembly import split_names
 from logicred.formats.hypergraphs import CLAUSE_FORMATS, read_clauses
 from logicred.formats.reading import read_table
 from logicred.formats.stacking import read_like, stacked
-from logicred.kinds.kind import Kind
 from logicred.runtime.deadline import Deadline
+from logicred.runtime.record import Numbering
 from logicred.solving.minimum import DEFAULT_SECONDS
 from logicred.solving.subject import Subject
 from logicred.tables.table import DecisionTable
@@ -77,6 +77,10 @@ class Source:
         """The clauses or the table to reduce."""
         return self._content if self.holds_clauses else self.table
 
+    @property
+    def numbering(self) -> Numbering:
+        return Numbering(np.zeros(0) if self.holds_clauses else self.table.source_rows)
+
     def together_with(self, path: str) -> tuple[DecisionTable, DecisionTable]:
         """This table and another file's rows, read and cut as if they stood in one file."""
         more = read_like(self.as_read, path, self.reading)
@@ -86,10 +90,6 @@ class Source:
             both = self.cuts.apply(both) if self.cuts else both
         own = np.arange(len(both)) < len(self.as_read)
         return both.take(own), replace(both.take(~own), notes=more.notes)
-
-    def notes(self, kind: Kind | None) -> tuple[str, ...]:
-        """The notes for an answer that has none of its own."""
-        return () if self.holds_clauses or kind is None else kind.notes(self.table)
 
     def names(self, typed: Iterable[str]) -> list[str | int]:
         return split_names(list(typed), self.subject.attributes)
@@ -105,9 +105,3 @@ class Source:
                 f"There is no data row {row} among those kept, which end at {rows[-1] + 1}."
             )
         return int(np.searchsorted(rows, row - 1))
-
-    def rows_of(self, objects: Iterable[int] | None) -> list[int] | None:
-        return None if objects is None else (self.table.source_rows[list(objects)] + 1).tolist()
-
-    def pair_of_rows(self, pair: Iterable[int]) -> str:
-        return "rows " + " and ".join(map(str, self.rows_of(pair) or ()))

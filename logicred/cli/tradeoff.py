@@ -3,12 +3,10 @@
 import click
 
 from logicred.cli import options, pictures
-from logicred.cli.heading import Heading
 from logicred.cli.messages import or_partial, status_of
-from logicred.cli.output import Output, Report, fields_of
+from logicred.cli.output import Output
 from logicred.cli.source import Source
 from logicred.noise import tradeoffs
-from logicred.runtime import markup
 from logicred.solving.minimum import DEFAULT_SECONDS
 from logicred.tables.measures import MEASURES
 
@@ -40,15 +38,5 @@ def tradeoff(
     )
     if plot:
         pictures.save(pictures.plots().plot_tradeoff(found), plot)
-    rows = [
-        [step.size, str(step.loss), str(step.optimal).lower(), markup.braces(step.attributes)]
-        for step in found
-    ]
-    report = Report(
-        output.text_of(found),
-        lambda: fields_of(found),
-        [["size", "loss", "optimal", "attributes"], *rows],
-        found.notes,
-    )
-    output.emit(Heading(source, None, found.stopped), report)
+    output.emit(found)
     return status_of(found.stopped)

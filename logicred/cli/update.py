@@ -1,25 +1,22 @@
 """``logicred update``."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import chain
+from collections.abc import Iterable
 from typing import Any
 
 import click
 import numpy as np
 
 from logicred.cli import options
-from logicred.cli.heading import Heading
 from logicred.cli.kinds import chosen_kind
 from logicred.cli.messages import DONE
-from logicred.cli.output import Output, Report, fields_of, flags_of
+from logicred.cli.output import Output
+from logicred.cli.preamble import Preamble
 from logicred.cli.source import Source
-from logicred.dynamic import DynamicReducer, Update
+from logicred.dynamic import DynamicReducer
+from logicred.dynamic.report import ReductChanges
 from logicred.errors import InputError, advising
-from logicred.runtime import markup
-from logicred.sets import bitsets
-from logicred.solving.enumerated import Reducts
+from logicred.runtime.record import Numbering
 
 
 @options.command(
@@ -54,12 +51,12 @@ def update(
         updates = [live.remove(set(gone))] if gone else []
         updates += [live.add(new)] if new else []
         after = live.reducts()
-    rows = (
-        np.concatenate([base.source_rows, new.source_rows if new else []]).astype(int) + 1
-    ).tolist()
-    output.emit(
-        Heading(source, live.kind, table=base), _report(output, before, after, updates, rows)
+    changes = ReductChanges(
+        before=before, after=after, updates=tuple(updates), kind=live.kind, missing=base.missing
     )
+    numbering = Numbering(np.concatenate([base.source_rows, new.source_rows if new else []]))
+    lines, record = changes._document(output.view), changes._record(numbering)
+    output.write(Preamble(source, live.kind, table=base), lines, record, after.notes)
     return DONE
 
 
@@ -80,54 +77,3 @@ def _typed_ranges(typed: Iterable[str]) -> Iterable[tuple[int, int]]:
                 f"Write --remove as data rows and ranges, like 3,5,10-20, not {part!r}."
             )
         yield int(match[1]), int(match[2] or match[1])
-
-
-def _report(
-    output: Output, before: Reducts, after: Reducts, updates: list[Update], rows: list[int]
-) -> Report:
-    changes = {"appeared": (after, before), "disappeared": (before, after)}
-    sets = {
-        change: replace(these, packed=bitsets.without(these.packed, those.packed))
-        for change, (these, those) in changes.items()
-    }
-    cores = {
-        change: [name for name in these.core or () if name not in (those.core or ())]
-        for change, (these, those) in changes.items()
-    }
-
-    def text() -> Iterator[str]:
-        yield from chain.from_iterable(map(output.text_of, updates))
-        yield f"\nReducts: {len(before):,} before, {len(after):,} after"
-        old, new = (markup.braces(each.core or ()) for each in (before, after))
-        yield f"Core: {old} before, {new} after"
-        for change in changes:
-            yield f"Core attributes that {change}: {markup.braces(cores[change])}"
-            yield f"Reducts that {change}: {len(sets[change]):,}"
-            yield from markup.listing(sets[change], output.most, markup.braces)
-
-    def table() -> Iterator[list[object]]:
-        yield ["change", "of", *after.attributes]
-        for change in changes:
-            if cores[change]:
-                yield [change, "core", *flags_of(cores[change], after.attributes)]
-            yield from (
-                [change, "reduct", *flags_of(each, after.attributes)] for each in sets[change]
-            )
-
-    def members() -> dict[str, Any]:
-        counts = {"count_before": len(before), "count": len(after), "complete": True}
-        core = {"core_before": before.core, "core": after.core} | {
-            f"core_{change}": names for change, names in cores.items()
-        }
-        listed = {change: iter(family) for change, family in sets.items()}
-        return counts | core | listed | {"updates": [_fields(each, rows) for each in updates]}
-
-    return Report(text(), members, table(), after.notes)
-
-
-def _fields(update: Update, rows: list[int]) -> dict[str, Any]:
-    changed = [
-        {"row": rows[each.id], "scenario": each.scenario, "case": each.case} for each in update.rows
-    ]
-    members = fields_of(update, "entered", "left", "flipped") | {"rows": changed}
-    return {name: value for name, value in members.items() if name not in ("ids", "stopped")}

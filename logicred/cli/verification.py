@@ -1,7 +1,6 @@
 """``logicred verify``."""
 
 import json
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,11 +8,11 @@ import click
 
 from logicred.cli import options
 from logicred.cli.given import refuse, typed
-from logicred.cli.heading import Heading
 from logicred.cli.kinds import chosen_kind
 from logicred.cli.messages import DONE, OUT_OF_TIME, or_partial, status_of, tell
 from logicred.cli.minimum import typed_costs
-from logicred.cli.output import Output, Report, dumps, fields_of
+from logicred.cli.output import Output, dumps
+from logicred.cli.preamble import Preamble
 from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.formats import files, writing
@@ -23,8 +22,8 @@ from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
 from logicred.referee import auditing, certificates, verification
 from logicred.referee.claims import Claims, claims_of, recorded_cuts
-from logicred.referee.verification import SEARCH_SECONDS, Timeout, Verification
-from logicred.runtime import markup
+from logicred.referee.verification import SEARCH_SECONDS, Timeout
+from logicred.runtime import deadline
 from logicred.runtime.deadline import attempt
 
 
@@ -100,13 +99,13 @@ def verify(
             writing.write_table(source.as_read, write_table, judged.reduct)
         elif write_table:
             tell("The set holds no reduct, so no table was saved.")
-        text = [judged.summary(), *judged.lines(rows=source.pair_of_rows)]
-        shown = Report(text, lambda: _fields(source, judged), _rows(source, [judged]), judged.notes)
-        output.emit(Heading(source, judged.kind, judged.stopped), shown)
+        output.emit(judged)
         return status_of(judged.stopped, refuted=judged.refuted)
     if write_table:
         raise InputError("--write-table saves one reduct, so give it with --attributes alone.")
-    _compare_settings(source, kind, listed)
+    if listed.setting and not source.holds_clauses:
+        with deadline.at_most(source.deadline.seconds_left):  # the audit reports a time-out
+            _compare_settings(source, kind_for(source.table, kind), listed)
     records_kind = "kind" in listed.setting
     listed = replace(listed, setting={})  # the table and the kind are settled by now
     if attributes:
@@ -139,14 +138,7 @@ def verify(
     if (dimacs or proof) and stopped:
         tell("The work stopped early, so no formula or proof was saved.")
 
-    def members() -> dict[str, Any]:
-        judged = [_fields(source, each) for each in report.verifications]
-        verdict = fields_of(report, "core_is_right", "refuted", "undecided")
-        return verdict | {"verifications": judged}
-
-    text = [report.summary(), *report.lines(output.most, first=1)]
-    shown = Report(text, members, _rows(source, report.verifications), report.notes)
-    output.emit(Heading(source, report.kind, stopped), shown)
+    output.emit(report)
     for line in report.findings() if output.format == "csv" else ():
         tell(line)
     if report.refuted and claims and not records_kind and kind is None and not source.holds_clauses:
@@ -176,11 +168,8 @@ def _as_recorded(
     return source, {"kind": None} | given
 
 
-def _compare_settings(source: Source, kind: Kind | None, claims: Claims) -> None:
-    if not claims.setting or source.holds_clauses:
-        return
-    with source.deadline:
-        ours = json.loads(dumps(Heading(source, kind_for(source.table, kind)).setting()))
+def _compare_settings(source: Source, kind: Kind, claims: Claims) -> None:
+    ours = json.loads(dumps(Preamble(source, kind).setting()))
     theirs = {name: value for name, value in claims.setting.items() if name in ours}
     shape, cuts = claims.setting.get("table", {}), recorded_cuts(claims.setting)
     size = len(source.table), len(source.table.columns)
@@ -205,25 +194,3 @@ def _save(certificate: certificates.Certificate, dimacs: str | None, proof: str 
         if path and text:
             with files.writing(path) as stream:
                 stream.write(text)
-
-
-def _fields(source: Source, judged: Verification) -> dict[str, Any]:
-    return fields_of(judged, "minimum_size", "gap") | {
-        "witness": source.rows_of(judged.witness),
-        "witnesses": {name: source.rows_of(pair) for name, pair in judged.witnesses.items()},
-        "block": (source.table.source_rows[list(judged.block)] + 1).tolist()
-        if judged.block
-        else [],
-        "losses": [{"attributes": names, "loss": each} for names, each in judged.losses.items()],
-        "degrees": [
-            {"attributes": names, "degree": each} for names, each in judged.degrees.items()
-        ],
-    }
-
-
-def _rows(source: Source, judged: Sequence[Verification]) -> Iterator[list[object]]:
-    yield ["attributes", "verdict", "size", "minimum_size", "gap", "evidence"]
-    for each in judged:
-        figures = [len(each.attributes), each.minimum_size, each.gap]
-        evidence = " ".join(each.lines(rows=source.pair_of_rows))
-        yield [markup.braces(each.attributes), each.verdict, *figures, evidence]

@@ -1,14 +1,15 @@
 """The discernibility function: a monotone CNF whose minimal models are the reducts."""
 
 import json
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from logicred.errors import InputError, LimitError, unknown
 from logicred.kinds.kind import Kind
 from logicred.runtime import layout, markup
-from logicred.runtime.layout import Formula, Heading, Line
+from logicred.runtime.layout import Formula, Heading, Paragraph
+from logicred.runtime.record import Numbering, Record
 from logicred.sets import bitsets
 from logicred.sets.absorption import minimal
 from logicred.sets.bitsets import Integers, Packed
@@ -17,6 +18,7 @@ from logicred.tables.names import require_distinct
 from logicred.tables.table import Missing
 
 MAX_FORMULA_TERMS = 20_000
+CLAUSE_COLUMN = "clause size"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -142,9 +144,31 @@ class DiscernibilityFunction:
         attributes = markup.counted(len(self.attributes), "attribute")
         return f"{markup.counted(len(self), 'clause')} over {attributes}"
 
+    def _each_clause(self) -> Iterator[tuple[str, ...]]:
+        for chunk in bitsets.chunks(self.packed):
+            yield from bitsets.to_names(chunk, self.attributes)
+
+    def _listing(self) -> Iterator[str]:
+        yield self.summary()
+        yield from (f"  {markup.braces(each)}" for each in self._each_clause())
+
+    def _record(self, numbering: Numbering) -> Record:
+        def values() -> dict[str, Any]:
+            pairs = None if self.witnesses is None else self.witnesses.tolist()
+            witnesses = pairs and list(map(numbering.many, pairs))
+            return {"clauses": self._each_clause(), "witnesses": witnesses}
+
+        def rows() -> Iterator[list[object]]:
+            yield [CLAUSE_COLUMN, *self.attributes]
+            for clause in self.packed:
+                flags = bitsets.to_flags(clause[None], len(self.attributes))[0]
+                yield [flags.sum(), *flags.view("uint8").tolist()]
+
+        return Record(values, rows())
+
     def _shown(self) -> Formula:
         head = bitsets.to_names(self.packed[: markup.SHOWN], self.attributes)
-        return Formula(head, conjunctive=True, whole=len(self) == len(head))
+        return Formula(head, conjunctive=True, truncated=len(self) > len(head))
 
     def __repr__(self) -> str:
         return f"<DiscernibilityFunction: {self.summary()}>"
@@ -153,7 +177,7 @@ class DiscernibilityFunction:
         return replace(self._shown(), bare=False).text()
 
     def _repr_html_(self) -> str:
-        return layout.as_html(Heading(self.summary()), Line(self._shown()))
+        return layout.as_html(Heading(self.summary()), Paragraph(self._shown()))
 
     def _repr_latex_(self) -> str:
         return f"${self._shown().math()}$"

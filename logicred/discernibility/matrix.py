@@ -16,7 +16,8 @@ from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
 from logicred.kinds.pairs import RequiredPairs
 from logicred.runtime import layout, markup
-from logicred.runtime.layout import Block, Form, Heading, Line, Marked, Tabular
+from logicred.runtime.layout import Form, Heading, Marked, Paragraph, Part, Tabular
+from logicred.runtime.record import Numbering, Record
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Packed
 from logicred.tables.relations import Relation
@@ -159,6 +160,30 @@ class DiscernibilityMatrix:
         own, every = np.array([self.rows[position]]), np.arange(len(self.columns))
         return next(self._relation.compare(own, every))[2][0] * self._required[position, :, None]
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, DiscernibilityMatrix):
+            return NotImplemented
+        names = ("attributes", "rows", "columns", "kind", "missing")
+        return all(getattr(self, name) == getattr(other, name) for name in names) and all(
+            np.array_equal(self._entries(at), other._entries(at)) for at in range(len(self))
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.attributes, self.rows, self.columns))
+
+    def _record(self, numbering: Numbering) -> Record:
+        numbers, both_ways = list(map(numbering.one, range(len(self)))), not self.symmetric
+        entries = (
+            [numbers[i], numbers[j], *flags]
+            for i in range(len(self))
+            for j, flags in enumerate(self.flags(i).view(np.uint8).tolist())
+            if any(flags) and (j > i or both_ways)
+        )
+        return Record(
+            lambda: {"rows": numbers, "matrix": map(self.row, range(len(self)))},
+            chain([["row", "other row", *self.attributes]], entries),
+        )
+
     def _summary(self) -> str:
         return f"{len(self.rows)} × {len(self.columns)}, {self.kind}, missing = {self.missing}"
 
@@ -218,7 +243,7 @@ def lines_of(
 
 def corner_of(
     matrix: DiscernibilityMatrix, form: Form, labels: Sequence[object] | None = None
-) -> list[Block]:
+) -> list[Part]:
     """As many of the first objects as fit a screen, with long entries cut short."""
 
     def cut(cell: object) -> object:
@@ -231,13 +256,14 @@ def corner_of(
         if sum(width + 2 for width in layout.widths_of(grid)) <= layout.COLUMNS[form]:
             break
     keys, size = Legend.of(matrix.attributes).keys(), len(matrix.columns)
-    keys[2 * markup.SHOWN :] = ["..."] * (len(keys) > 2 * markup.SHOWN)
-    rest = Line(f"These are the first {most} of {size:,} objects.")
-    return [grid, *[rest] * (most < size), *_legend(keys)]
+    if len(keys) > 2 * markup.SHOWN:
+        keys[2 * markup.SHOWN :] = ["..."]
+    rest = [f"These are the first {most} of {size:,} objects."] if most < size else []
+    return [grid, *rest, *_legend(keys)]
 
 
-def _legend(keys: list[str]) -> list[Block]:
-    return [*[Line(", ".join(keys))] * bool(keys), Line(_MARKS)]
+def _legend(keys: list[str]) -> list[Part]:
+    return [Paragraph(", ".join(keys)), _MARKS] if keys else [_MARKS]
 
 
 def discernibility_matrix(table: DecisionTable, kind: Kind | None = None) -> DiscernibilityMatrix:

@@ -7,8 +7,7 @@ are made only for pairs that a solution leaves together.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import Any
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -30,7 +29,8 @@ from logicred.kinds.labels import DiscerniblePairs, kind_for
 from logicred.kinds.pairs import RequiredBlocks
 from logicred.runtime import markup
 from logicred.runtime.deadline import attempt
-from logicred.runtime.layout import Block
+from logicred.runtime.layout import Part, View
+from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers
 from logicred.sets.clauses import Clauses
@@ -48,7 +48,7 @@ MAX_CANDIDATES = 20_000
 _PAIRS_PER_FAILURE = 64
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class MinimumCuts(Result):
     """The smallest set of cuts that `minimum_cuts` found, and how far it was proved.
 
@@ -81,16 +81,15 @@ class MinimumCuts(Result):
         proof = "proved fewest" if self.optimal else f"at least {self.lower_bound} are needed"
         return f"{markup.counted(self.count, 'cut')}, {proof}{self.caveat}"
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        return [] if self.cuts is None else str(self.cuts).split("\n")
+    def _layout(self, view: View) -> Iterable[Part]:
+        if self.cuts is None:
+            return []
+        return str(self.cuts).split("\n") if view.form == "text" else [tabular_of(self.cuts)]
 
-    def _blocks(self) -> Iterable[Block]:
-        return [tabular_of(self.cuts)] if self.cuts else []
-
-    def _columns(self) -> dict[str, Any]:
+    def _record(self, numbering: Numbering) -> Record:
         points = self.cuts.points if self.cuts else {}
-        names = [name for name, own in points.items() for _ in own]
-        return {"attribute": names, "cut": [point for own in points.values() for point in own]}
+        rows = ([name, point] for name, own in points.items() for point in own)
+        return Record(lambda: fields_of(self), chain([["attribute", "cut"]], rows))
 
 
 def minimum_cuts(

@@ -28,7 +28,7 @@ from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.sets.clauses import Clauses
-from logicred.solving.enumerated import Reducts
+from logicred.solving.listing import Reducts
 from logicred.solving.minimum import DEFAULT_SECONDS, MinimumReduct, minimum_reduct
 from logicred.solving.reduction import reducts
 from logicred.solving.results import Result

@@ -1,16 +1,20 @@
-"""What one update did, in the paper's terms."""
+"""What updates did: each in the paper's terms, and together to the reducts."""
 
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from logicred.runtime import layout, markup
-from logicred.runtime.layout import Block, Line
+from logicred.runtime import markup
+from logicred.runtime.layout import Part, View
+from logicred.runtime.record import Numbering, Record, flags_of
+from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags
+from logicred.solving.listing import Reducts
 from logicred.solving.results import Result
 from logicred.tables.approximations import cut
 from logicred.tables.partition import members_of
@@ -69,7 +73,7 @@ class Touched:
     beta: Fraction
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Update(Result):
     """What one update did.
 
@@ -137,26 +141,29 @@ class Update(Result):
         clauses = f"{markup.counted(len(self.gained), 'clause')} gained, {len(self.lost):,} lost"
         return f"{done} {markup.counted(len(self.ids), 'object')}: {clauses}"
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        changes = [f"+ {markup.braces(each)}" for each in self.gained]
-        changes += [f"- {markup.braces(each)}" for each in self.lost]
-        return [*markup.listing(changes, most), self._moves()]
+    def _compared(self) -> list[object]:
+        return [*super()._compared(), self.rows]
 
-    def _blocks(self) -> Iterable[Block]:
-        rows = [(markup.braces(each), "gained") for each in self.gained]
-        rows += [(markup.braces(each), "lost") for each in self.lost]
-        return [*layout.first_rows(["clause", "change"], rows, list), Line(self._moves())]
-
-    def _moves(self) -> str:
-        return (
+    def _layout(self, view: View) -> Iterator[Part]:
+        changes = [("+", markup.braces(each), "gained") for each in self.gained]
+        changes += [("-", markup.braces(each), "lost") for each in self.lost]
+        yield from view.listed(
+            changes, "{0[0]} {0[1]}".format, ["clause", "change"], lambda row: row[1:]
+        )
+        yield (
             f"Blocks of the positive region: {len(self.entered):,} entered it, {len(self.left):,} "
             f"left it, {len(self.flipped):,} changed majority"
         )
 
-    def _columns(self) -> dict[str, Any]:
-        return {
-            name: [getattr(row, name) for row in self.rows] for name in ("id", "scenario", "case")
-        }
+    def _record(self, numbering: Numbering) -> Record:
+        rows = [(numbering.one(each.id), each.scenario, each.case) for each in self.rows]
+
+        def values() -> dict[str, Any]:
+            names = ("action", "gained", "lost", "entered", "left", "flipped")
+            changed = [dict(zip(("row", "scenario", "case"), row, strict=True)) for row in rows]
+            return {name: getattr(self, name) for name in names} | {"rows": changed}
+
+        return Record(values, [("id", "scenario", "case"), *rows])
 
     @property
     def _changes(self) -> list[BlockChange]:
@@ -169,3 +176,65 @@ class Update(Result):
         if others:
             return 1 if own_class in others else 2
         return 4 if self.action == "add" and own_class not in self._touched.other_classes else 3
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class ReductChanges(Result):
+    """The reducts before and after some updates, as ``logicred update`` shows them."""
+
+    before: Reducts
+    after: Reducts
+    updates: tuple[Update, ...]
+
+    @cached_property
+    def _changes(self) -> dict[str, tuple[list[str], Reducts]]:
+        """The core attributes and the reducts that appeared, and those that disappeared."""
+        sides = {"appeared": (self.after, self.before), "disappeared": (self.before, self.after)}
+        return {
+            change: (
+                [name for name in these.core or () if name not in (those.core or ())],
+                replace(these, packed=bitsets.without(these.packed, those.packed)),
+            )
+            for change, (these, those) in sides.items()
+        }
+
+    def summary(self) -> str:
+        return f"Reducts: {len(self.before):,} before, {len(self.after):,} after"
+
+    def _layout(self, view: View) -> Iterator[Part]:
+        old, new = (markup.braces(each.core or ()) for each in (self.before, self.after))
+        yield f"Core: {old} before, {new} after"
+        for change, (core, reducts) in self._changes.items():
+            yield f"Core attributes that {change}: {markup.braces(core)}"
+            yield f"Reducts that {change}: {len(reducts):,}"
+            yield from view.listed(reducts, markup.braces, [], lambda one: [markup.braces(one)])
+
+    def _document(self, view: View) -> Iterator[str]:
+        """Each update comes first, and then their joint effect."""
+        updates = chain.from_iterable(each._document(view) for each in self.updates)
+        return chain(updates, [""], super()._document(view))
+
+    def _record(self, numbering: Numbering) -> Record:
+        before, after = self.before, self.after
+
+        def values() -> dict[str, Any]:
+            return {
+                "count_before": len(before),
+                "count": len(after),
+                "complete": True,
+                "core_before": before.core,
+                "core": after.core,
+                **{f"core_{change}": core for change, (core, _) in self._changes.items()},
+                **{change: iter(reducts) for change, (_, reducts) in self._changes.items()},
+                "updates": [each._record(numbering).values() for each in self.updates],
+            }
+
+        def rows() -> Iterator[list[object]]:
+            yield ["change", "of", *after.attributes]
+            for change, (core, reducts) in self._changes.items():
+                if core:
+                    yield [change, "core", *flags_of(core, after.attributes)]
+                for each in reducts:
+                    yield [change, "reduct", *flags_of(each, after.attributes)]
+
+        return Record(values, rows())

@@ -13,7 +13,7 @@ from logicred.kinds.graded import GradedKind
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import OWN_LABEL, LabelKind
 from logicred.runtime import markup
-from logicred.runtime.layout import Block, Heading, Line, Tabular
+from logicred.runtime.layout import Heading, Paragraph, Part, Tabular
 from logicred.sets.bitsets import Flags
 from logicred.tables import approximations
 from logicred.tables.profiles import class_counts_of
@@ -31,24 +31,24 @@ class Regions:
     relation: Relation
     labels: Sequence[object]
 
-    def steps(self) -> Iterator[Block]:
+    def steps(self) -> Iterator[Part]:
         yield from self._table()
         yield from self._blocks()
         if self.table.decision is not None:
             yield from self._approximations()
 
-    def required_pairs(self) -> Iterator[Block]:
+    def required_pairs(self) -> Iterator[Part]:
         """Which pairs of objects have an entry in the matrix."""
         if isinstance(self.kind, GradedKind):
-            yield Line(self.kind.pairs_meaning)
+            yield Paragraph(self.kind.pairs_meaning)
             return
         if not (isinstance(self.kind, LabelKind) and self.relation.partitions):
-            yield Line(
+            yield Paragraph(
                 "Two objects must be told apart if having one in the other's block would change "
                 f"what the kind {self.kind.name} keeps."
             )
             return
-        yield Line(
+        yield Paragraph(
             "Blocks with different labels must be told apart. A block's label is "
             f"{self.kind.meaning}."
         )
@@ -57,30 +57,30 @@ class Regions:
             counts = class_counts_of(self.table, np.array(block))
             by_label.setdefault(self.kind.label(counts), []).append(self._set(block))
         for label, blocks in by_label.items():
-            yield Line(f"{self._label(label)}: {', '.join(blocks)}")
+            yield Paragraph(f"{self._label(label)}: {', '.join(blocks)}")
 
-    def _table(self) -> Iterator[Block]:
+    def _table(self) -> Iterator[Part]:
         legend, columns = Legend.of(self.table.attributes), self.table.all_columns
         header = ["", *legend.labels, *[self.table.decision] * (len(columns) > len(legend.labels))]
         rows = list(zip(self.labels, *(column.cells() for column in columns), strict=True))
         yield Heading("The table")
         if keys := legend.keys():
-            yield Line(", ".join(keys))
+            yield Paragraph(", ".join(keys))
         yield Tabular(header, rows, folds=True)
 
-    def _blocks(self) -> Iterator[Block]:
+    def _blocks(self) -> Iterator[Part]:
         yield Heading("Blocks")
         if self.relation.partitions:
             blocks = ", ".join(map(self._set, approximations.blocks(self.table)))
-            yield Line(f"The objects that agree on all attributes: {blocks}")
+            yield Paragraph(f"The objects that agree on all attributes: {blocks}")
             return
         held = "the objects from which no attribute tells it"
         held = self.kind.related_meaning if isinstance(self.kind, GradedKind) else held
-        yield Line(f"Each object has a block of its own: {held}.")
+        yield Paragraph(f"Each object has a block of its own: {held}.")
         for label, row in zip(self.labels, self._within, strict=True):
-            yield Line(f"{label}: {self._set(np.flatnonzero(row))}")
+            yield Paragraph(f"{label}: {self._set(np.flatnonzero(row))}")
 
-    def _approximations(self) -> Iterator[Block]:
+    def _approximations(self) -> Iterator[Part]:
         table, parameters = self.table, self.kind.parameters
         yield Heading("Approximations")
         if isinstance(self.kind, GradedKind):
@@ -98,14 +98,14 @@ class Regions:
             region = self._set(approximations.positive_region(table, beta=beta))
             degree = approximations.dependency_degree(table, beta=beta)
         at = f" at {beta}" * (beta < 1)
-        yield Line(f"Positive region{at}: {region}")
-        yield Line(f"Dependency degree{at}: {markup.approximately(degree)}")
+        yield Paragraph(f"Positive region{at}: {region}")
+        yield Paragraph(f"Dependency degree{at}: {markup.approximately(degree)}")
 
-    def _of_classes(self, beta: Fraction) -> Iterator[Block]:
+    def _of_classes(self, beta: Fraction) -> Iterator[Part]:
         lower, upper = "lie inside it", "meet it"
         if beta < 1:
             lower, upper = f"give it a share of at least {beta}", f"give it more than {1 - beta}"
-        yield Line(
+        yield Paragraph(
             f"The lower approximation of a class has the objects whose blocks {lower}, and the "
             f"upper those whose blocks {upper}."
         )
@@ -114,12 +114,12 @@ class Regions:
             outer = approximations.upper_approximation(self.table, name, beta=beta)
             yield self._approximated(f"Class {name}", inner, outer)
 
-    def _of_unions(self) -> Iterator[Block]:
+    def _of_unions(self) -> Iterator[Part]:
         decision = self.table.require_decision()
         ranks = merits(decision)
         assert ranks is not None
         names = dict(sorted(zip(ranks.tolist(), decision.cells(), strict=True), key=itemgetter(0)))
-        yield Line(
+        yield Paragraph(
             "For the objects of at least some class, the lower approximation has those that "
             "nothing worse dominates, and the upper all that dominate one of them. For at most a "
             "class, it is the other way round."
@@ -133,8 +133,8 @@ class Regions:
                 outer = np.flatnonzero(near[inside].any(axis=0))
                 yield self._approximated(f"{words} {names[rank]}", inner, outer)
 
-    def _approximated(self, target: str, inner: Iterable[int], outer: Iterable[int]) -> Line:
-        return Line(f"{target}: lower {self._set(inner)}, upper {self._set(outer)}")
+    def _approximated(self, target: str, inner: Iterable[int], outer: Iterable[int]) -> Paragraph:
+        return Paragraph(f"{target}: lower {self._set(inner)}, upper {self._set(outer)}")
 
     @property
     def _within(self) -> Flags:

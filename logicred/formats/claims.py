@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from logicred.discernibility.function import CLAUSE_COLUMN
 from logicred.errors import InputError
 from logicred.formats import files
 from logicred.formats.delimited import guarded
@@ -17,13 +18,10 @@ from logicred.formats.files import FilePath
 from logicred.formats.hypergraphs import content_lines, parse_json, words
 from logicred.formats.settings import RECORDED, Setting
 from logicred.referee.claims import ClaimedCounts, ClaimedMinimum, Claims
+from logicred.solving.listing import CORE_COLUMN, COUNT_COLUMNS
+from logicred.solving.minimum import MINIMUM_COLUMNS
 from logicred.solving.results import Filters
 from logicred.tables.cells import exact, tidy
-
-MINIMUM_COLUMNS = ["size", "cost", "optimal", "lower_bound"]
-COUNT_COLUMNS = ["by", "value", "reducts"]
-CORE_COLUMN = "core attribute"
-CLAUSE_COLUMN = "clause size"
 
 _OTHER_MEMBERS = {
     "levels": "scales",
@@ -150,10 +148,10 @@ def _json_minimum(members: dict[str, Any], filters: Filters) -> ClaimedMinimum:
 def _json_counts(members: dict[str, Any]) -> ClaimedCounts:
     def counts(name: str) -> dict[str, int] | None:
         stated = _member(members, name, dict)
-        return None if stated is None else {key: _whole(each) for key, each in stated.items()}
+        return None if stated is None else {key: _count(each) for key, each in stated.items()}
 
     sizes = counts("by_size")
-    by_size = None if sizes is None else {_whole(size): count for size, count in sizes.items()}
+    by_size = None if sizes is None else {_count(size): count for size, count in sizes.items()}
     return ClaimedCounts(_member(members, "count", int), by_size, counts("by_attribute"))
 
 
@@ -168,7 +166,7 @@ def _member(members: dict[str, Any], name: str, expected: type) -> Any:
     return value
 
 
-def _whole(value: object) -> int:
+def _count(value: object) -> int:
     if not str(value).isdecimal():
         raise InputError(f"A size or a count must be a whole number, not {value!r}. Mend it.")
     return int(str(value))
@@ -221,9 +219,9 @@ def _csv_count(rows: list[list[str]]) -> Claims:
     if not totals:
         raise _cut_short()
     counts = ClaimedCounts(
-        _whole(totals[0]),
-        {_whole(value): _whole(count) for by, value, count in rows if by == "size"},
-        {value: _whole(count) for by, value, count in rows if by == "attribute"},
+        _count(totals[0]),
+        {_count(value): _count(count) for by, value, count in rows if by == "size"},
+        {value: _count(count) for by, value, count in rows if by == "attribute"},
     )
     return Claims([], filters=None, counts=counts, is_count=True)
 

@@ -6,10 +6,8 @@ Version 1 has no "format_version", and its bounds follow from its "discretizatio
 """
 
 import json
-import math
 from collections import Counter
 from collections.abc import Hashable
-from dataclasses import asdict
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -19,14 +17,12 @@ from logicred.errors import InputError
 from logicred.formats import files
 from logicred.formats.files import FilePath
 from logicred.referee.claims import recorded_cuts
-from logicred.rules.results import Rules
-from logicred.rules.rule import Rule, values_by_attribute
+from logicred.rules.results import FORMAT_VERSION, Rules
+from logicred.rules.rule import Rule
 from logicred.runtime import progress
 from logicred.tables.cells import Conventions, sort_key
 from logicred.tables.intervals import Interval, between
 from logicred.tables.vocabulary import Vocabulary
-
-FORMAT_VERSION = 2
 
 
 def write_rules(rules: Rules, path: FilePath) -> None:
@@ -43,7 +39,7 @@ def write_rules(rules: Rules, path: FilePath) -> None:
         raise InputError(
             f"This saves Rules, as fit_rules gives them, not a {type(rules).__name__}."
         )
-    members: dict[str, Any] = {"missing": rules.missing} | members_of(rules)
+    members: dict[str, Any] = {"missing": rules.missing} | rules._saved()
     members["rules"] = list(members["rules"])
     with files.writing(path) as stream:
         parts = json.JSONEncoder(ensure_ascii=False, default=str).iterencode(members)
@@ -82,65 +78,12 @@ def read_rules(path: FilePath) -> Rules:
             raise InputError("This is not a whole JSON file of rules. Save them again.") from None
 
 
-def members_of(rules: Rules) -> dict[str, Any]:
-    intervals: dict[str, dict[str, list[Any]]] = {}
-    used = values_by_attribute(rules)
-    for name, values in used.items():
-        for value in values:
-            if isinstance(value, Interval):
-                ends = [_stored(value.low), _stored(value.high)]
-                intervals.setdefault(name, {})[str(value)] = ends
-    return {
-        "format_version": FORMAT_VERSION,
-        "count": len(rules),
-        "complete": rules.complete,
-        "stopped": rules.stopped,
-        "theta": rules.theta,
-        "is_cover": rules.is_cover,
-        "decision": rules.decision,
-        "classes": list(map(_stored, rules.classes)),
-        "rounding": rules.rounding,
-        "intervals": intervals,
-        "columns": {
-            name: _column_fields(vocabulary)
-            for name, vocabulary in rules._vocabularies.items()
-            if name in used or name == rules.decision
-        },
-        "rules": map(_fields, rules),
-    }
-
-
-def _fields(rule: Rule) -> dict[str, Any]:
-    figures = {"support": rule.support, "matches": rule.matches, "confidence": rule.confidence}
-    conditions = {name: _stored(value) for name, value in rule.conditions}
-    return {"conditions": conditions, "decision": _stored(rule.decision), **figures}
-
-
-def _column_fields(vocabulary: Vocabulary) -> dict[str, Any]:
-    file = vocabulary.conventions
-    return {
-        "values": list(map(_stored, vocabulary.values)),
-        "written": {text: _stored(value) for text, value in vocabulary.written.items()},
-        "file": file and asdict(file) | {"marks": sorted(file.marks)},
-    }
-
-
 def _vocabulary_of(saved: dict[str, Any]) -> Vocabulary:
     file = saved["file"] and Conventions(
         **saved["file"] | {"marks": frozenset(saved["file"]["marks"])}
     )
     written = {text: _loaded(value) for text, value in saved["written"].items()}
     return Vocabulary(map(_loaded, saved["values"]), file, written)
-
-
-def _stored(value: Hashable) -> Any:
-    if isinstance(value, Interval):
-        return str(value)
-    if isinstance(value, Decimal) or value in (math.inf, -math.inf):
-        return {"decimal": str(value)}
-    if not isinstance(value, str | int | float | None):
-        raise InputError(f"JSON cannot hold the value {value!r}. Turn such cells into text first.")
-    return value
 
 
 def _loaded(value: Any) -> Hashable:

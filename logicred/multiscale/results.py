@@ -1,14 +1,15 @@
 """What scale selection returns."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias, overload
 
 from logicred.kinds.criterion import Pair
 from logicred.multiscale.table import Levels, MultiScaleTable
-from logicred.runtime import layout, markup
-from logicred.runtime.layout import Block, Line
+from logicred.runtime import markup
+from logicred.runtime.layout import Part, Tabular, View
+from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.solving.results import Result
 from logicred.tables.intervals import Interval
 
@@ -39,7 +40,7 @@ class Step:
     tried: tuple[tuple[Levels, int], ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ScaleResult(Result):
     """What every answer about scales has.
 
@@ -58,8 +59,18 @@ class ScaleResult(Result):
     at: int | None
     _scaled: MultiScaleTable | None = field(default=None, compare=False)
 
+    def _values(self, numbering: Numbering) -> dict[str, Any]:
+        return fields_of(self) | {
+            "at": None if self.at is None else numbering.one(self.at),
+            "coarsest": None if self._scaled is None else self._scaled.coarsest,
+        }
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+    def _rows(self, combinations: Iterable[Levels], optimal: bool) -> Iterator[list[object]]:
+        yield [*self.attributes, "optimal"]
+        yield from ([*levels, str(optimal).lower()] for levels in combinations)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Scale(ScaleResult):
     """One combination of levels, with what is proved about it.
 
@@ -102,36 +113,40 @@ class Scale(ScaleResult):
         verdict = "optimal" if self.optimal else "acceptable, but not optimal"
         return f"{levels_text(self.levels)} is {verdict if self.acceptable else 'not acceptable'}"
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        levels = [
-            f"{markup.printable(name)}@{level}" + (f": {intervals}" if intervals else "")
-            for name, level, intervals in self._rows()
-        ]
-        return [*self._verdict(), *markup.listing(levels, most)]
+    def _compared(self) -> list[object]:
+        return [*super()._compared(), self.intervals]
 
-    def _blocks(self) -> Iterable[Block]:
-        header = ["attribute", "level", "intervals"] if self.intervals else ["attribute", "level"]
-        grid = layout.first_rows(header, self._rows(), lambda row: row[: len(header)])
-        return [*map(Line, self._verdict()), *grid]
-
-    def _rows(self) -> list[tuple[str, int, str]]:
-        cut = {name: ", ".join(map(str, each)) for name, each in self.intervals.items()}
-        named = zip(self.attributes, self.levels, strict=True)
-        return [(name, level, cut.get(name, "")) for name, level in named]
-
-    def _verdict(self) -> list[str]:
-        lines = [f"Keeps: {self.keeps}" if self.acceptable else f"Fails to keep: {self.keeps}"]
+    def _layout(self, view: View) -> Iterator[Part]:
+        yield f"Keeps: {self.keeps}" if self.acceptable else f"Fails to keep: {self.keeps}"
         if self.cost is not None:
             bound = f"none costs less than {markup.decimal(self.lower_bound)}"
             proof = "proved least" if self.cost == self.lower_bound else bound
-            lines.append(f"Cost: {markup.decimal(self.cost)}, {proof}")
-        return lines
+            yield f"Cost: {markup.decimal(self.cost)}, {proof}"
+        cut = {name: ", ".join(map(str, each)) for name, each in self.intervals.items()}
+        header = ["attribute", "level", "intervals"] if cut else ["attribute", "level"]
+        named = zip(self.attributes, self.levels, strict=True)
+        yield from view.listed(
+            [(name, level, cut.get(name, "")) for name, level in named],
+            lambda row: f"{row[0]}@{row[1]}" + (f": {row[2]}" if row[2] else ""),
+            header,
+            lambda row: row[: len(header)],
+        )
 
-    def _columns(self) -> dict[str, Any]:
-        return {"attribute": list(self.attributes), "level": list(self.levels)}
+    def _trace_lines(self) -> list[str]:
+        steps = [
+            [each.move, levels_text(each.levels), f"score {each.score}"] for each in self.trace
+        ]
+        return ["", *Tabular(steps[0], steps[1:]).text()] if steps else []
+
+    def _record(self, numbering: Numbering) -> Record:
+        return Record(
+            lambda: self._values(numbering) | {"sample": numbering.many(self.sample)},
+            self._rows([self.levels], self.optimal),
+            lambda: {"attribute": list(self.attributes), "level": list(self.levels)},
+        )
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Scales(ScaleResult, Sequence[Scale]):
     """A sequence of optimal combinations.
 
@@ -173,21 +188,22 @@ class Scales(ScaleResult, Sequence[Scale]):
     def summary(self) -> str:
         return markup.counted(len(self), "optimal combination") + self.caveat
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        order = f"Levels of: {', '.join(map(markup.printable, self.attributes))}"
-        return [f"Keeps: {self.keeps}", order, *markup.listing(self.levels, most, levels_text)]
+    def _layout(self, view: View) -> Iterator[Part]:
+        yield f"Keeps: {self.keeps}"
+        yield f"Levels of: {', '.join(self.attributes)}"
+        yield from view.listed(self.levels, levels_text, self.attributes, list)
 
-    def _blocks(self) -> Iterable[Block]:
-        return [
-            Line(f"Keeps: {self.keeps}"),
-            *layout.first_rows(self.attributes, self.levels, list),
-        ]
+    def _record(self, numbering: Numbering) -> Record:
+        return Record(
+            lambda: self._values(numbering) | {"count": len(self), "complete": self.complete},
+            self._rows(self.levels, optimal=True),
+            lambda: {
+                name: [each[at] for each in self.levels] for at, name in enumerate(self.attributes)
+            },
+        )
 
-    def _columns(self) -> dict[str, Any]:
-        return {name: [each[at] for each in self.levels] for at, name in enumerate(self.attributes)}
 
-
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ScaleCheck(ScaleResult):
     """The verdict on a combination.
 
@@ -220,20 +236,22 @@ class ScaleCheck(ScaleResult):
     def summary(self) -> str:
         return f"{levels_text(self.levels)} is {self.verdict}"
 
-    def lines(
-        self,
-        most: int | None = markup.SHOWN,
-        rows: Callable[[Pair], str] = "objects {0[0]} and {0[1]}".format,
-    ) -> list[str]:
-        """The evidence in words, with each pair of objects spelled by `rows`."""
-        lines = [f"To keep: {self.keeps}"]
+    def _layout(self, view: View) -> Iterator[Part]:
+        yield f"To keep: {self.keeps}"
         if self.witness:
-            lines.append(f"It does not tell {rows(self.witness)} apart, and must.")
+            yield f"It does not tell {view.numbering.pair(self.witness)} apart, and must."
         if self.coarser:
-            lines.append(f"{levels_text(self.coarser)} is coarser, and optimal.")
+            yield f"{levels_text(self.coarser)} is coarser, and optimal."
         for name, pair in self.witnesses.items():
-            lines.append(f"A coarser {markup.printable(name)} would not tell {rows(pair)} apart.")
-        return lines
+            yield f"A coarser {name} would not tell {view.numbering.pair(pair)} apart."
+
+    def _record(self, numbering: Numbering) -> Record:
+        values = self._values(numbering) | {
+            "witness": numbering.many(self.witness),
+            "witnesses": {name: numbering.many(pair) for name, pair in self.witnesses.items()},
+            "optimal": self.optimal,
+        }
+        return Record(lambda: values, self._rows([self.levels], self.optimal), self._one_row)
 
 
 Combination: TypeAlias = Iterable[int] | Scale | ScaleCheck

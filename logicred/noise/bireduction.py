@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import chain
 
 import numpy as np
 
@@ -12,12 +12,13 @@ from logicred.kinds.criterion import HittingSets
 from logicred.noise.tradeoffs import best_sets
 from logicred.runtime import layout, markup
 from logicred.runtime.deadline import Deadline, attempt
-from logicred.runtime.layout import Block, Line
+from logicred.runtime.layout import Part, View
+from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.clauses import Clauses
 from logicred.solving.driver import listed
-from logicred.solving.results import Listing
+from logicred.solving.results import ResultSequence
 from logicred.tables.cells import Exact, threshold
 from logicred.tables.losses import Losses
 from logicred.tables.partition import commonest
@@ -51,15 +52,17 @@ class Bireduct:
         return f"{markup.braces(self.attributes)} on {count}: {_some(self.objects)}"
 
     def _repr_html_(self) -> str:
-        return layout.as_html(Line(str(self)))
+        return layout.as_html(str(self))
 
 
 def _some(objects: tuple[int, ...]) -> str:
-    return markup.braces([*objects[: markup.SHOWN], *["..."] * (len(objects) > markup.SHOWN)])
+    if len(objects) > markup.SHOWN:
+        return markup.braces([*objects[: markup.SHOWN], "..."])
+    return markup.braces(objects)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Bireducts(Listing[Bireduct]):
+class Bireducts(ResultSequence[Bireduct]):
     """A sequence of bireducts, with the fewest attributes first, and then with the most objects.
 
     Attributes
@@ -77,18 +80,17 @@ class Bireducts(Listing[Bireduct]):
     def summary(self) -> str:
         return markup.counted(len(self), "bireduct") + self.caveat
 
-    def _blocks(self) -> Iterable[Block]:
-        return layout.first_rows(
-            ["attributes", "covered", "objects"],
+    def _layout(self, view: View) -> Iterable[Part]:
+        return view.listed(
             self,
+            str,
+            ["attributes", "covered", "objects"],
             lambda each: [markup.braces(each.attributes), len(each.objects), _some(each.objects)],
         )
 
-    def _columns(self) -> dict[str, Any]:
-        return {
-            name: [list(getattr(each, name)) for each in self.items]
-            for name in ("attributes", "objects")
-        }
+    def _record(self, numbering: Numbering) -> Record:
+        rows = ([list(each.attributes), numbering.many(each.objects)] for each in self)
+        return Record(lambda: fields_of(self), chain([["attributes", "objects"]], rows))
 
 
 def bireducts(

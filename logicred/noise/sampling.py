@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from itertools import chain
 
 import numpy as np
 
@@ -15,9 +15,10 @@ from logicred.kinds.labels import kind_for, kind_or_default
 from logicred.kinds.local import ObjectLocal, ThetaTargets
 from logicred.referee.claims import Claimed, claimed_sets, question_of
 from logicred.referee.verification import reduct_inside
-from logicred.runtime import deadline, layout, markup
+from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import attempt
-from logicred.runtime.layout import Block
+from logicred.runtime.layout import Part, View
+from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.solving.results import Result
@@ -53,24 +54,15 @@ class Stability(Result):
             f"{markup.counted(self.objects, 'object')}, seed {self.seed}{self.caveat}"
         )
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        lines = [
-            f"{float(share):6.1%}  {markup.braces(names)}" for names, share in self.shares.items()
+    def _layout(self, view: View) -> Iterable[Part]:
+        shares = [
+            (markup.braces(names), f"{float(each):.1%}") for names, each in self.shares.items()
         ]
-        return markup.listing(lines, most)
+        return view.listed(shares, "{0[1]:>6}  {0[0]}".format, ["attributes", "stability"], list)
 
-    def _blocks(self) -> Iterable[Block]:
-        return layout.first_rows(
-            ["attributes", "stability"],
-            list(self.shares.items()),
-            lambda item: [markup.braces(item[0]), f"{float(item[1]):.1%}"],
-        )
-
-    def _columns(self) -> dict[str, Any]:
-        return {
-            "attributes": list(map(list, self.shares)),
-            "stability": list(map(float, self.shares.values())),
-        }
+    def _record(self, numbering: Numbering) -> Record:
+        rows = ([list(names), float(share)] for names, share in self.shares.items())
+        return Record(lambda: fields_of(self), chain([["attributes", "stability"]], rows))
 
 
 def stability(

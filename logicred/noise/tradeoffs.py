@@ -1,8 +1,8 @@
 """For each size, the set that loses least."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +13,13 @@ from logicred.kinds import greedy
 from logicred.kinds.approximate import WithinLoss
 from logicred.runtime import markup
 from logicred.runtime.deadline import attempt
-from logicred.runtime.layout import Block, Tabular
+from logicred.runtime.layout import Part, Tabular, View
+from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.solving.driver import listed
 from logicred.solving.minimum import DEFAULT_SECONDS
-from logicred.solving.results import Listing
+from logicred.solving.results import ResultSequence
 from logicred.tables.amounts import Amount, Number
 from logicred.tables.losses import Losses
 from logicred.tables.notes import column_notes
@@ -50,7 +51,7 @@ class TradeoffStep:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Tradeoff(Listing[TradeoffStep]):
+class Tradeoff(ResultSequence[TradeoffStep]):
     """A sequence of steps, from one attribute up.
 
     Attributes
@@ -84,13 +85,7 @@ class Tradeoff(Listing[TradeoffStep]):
             f"no attribute, and {every} with all{self.caveat}"
         )
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        return self._tabular().text()
-
-    def _blocks(self) -> Iterable[Block]:
-        return [self._tabular()]
-
-    def _tabular(self) -> Tabular:
+    def _layout(self, view: View) -> Iterator[Part]:
         rows = [
             [
                 step.size,
@@ -100,15 +95,23 @@ class Tradeoff(Listing[TradeoffStep]):
             ]
             for step in self.steps
         ]
-        return Tabular(["size", "loss", "least", "attributes"], rows)
+        yield Tabular(["size", "loss", "least", "attributes"], rows)
 
-    def _columns(self) -> dict[str, Any]:
-        return {
-            "size": [step.size for step in self.steps],
-            "attributes": [list(step.attributes) for step in self.steps],
-            "loss": [float(step.loss) for step in self.steps],
-            "optimal": [step.optimal for step in self.steps],
-        }
+    def _record(self, numbering: Numbering) -> Record:
+        rows = (
+            [step.size, str(step.loss), str(step.optimal).lower(), markup.braces(step.attributes)]
+            for step in self
+        )
+        return Record(
+            lambda: fields_of(self),
+            chain([["size", "loss", "optimal", "attributes"]], rows),
+            lambda: {
+                "size": [step.size for step in self],
+                "attributes": [list(step.attributes) for step in self],
+                "loss": [float(step.loss) for step in self],
+                "optimal": [step.optimal for step in self],
+            },
+        )
 
 
 def tradeoff(

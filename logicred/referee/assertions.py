@@ -15,7 +15,7 @@ from typing import Any
 from logicred.kinds.kind import Kind
 from logicred.referee.claims import ClaimedCounts, ClaimedMinimum, Claims
 from logicred.runtime import markup
-from logicred.solving.enumerated import Enumerated
+from logicred.solving.listing import ReductFamily
 from logicred.solving.minimum import MinimumReduct, minimum_reduct
 from logicred.solving.results import Filters
 from logicred.solving.subject import Subject
@@ -74,7 +74,7 @@ def judge_filters(sets: list[list[str]], filters: Filters | None) -> Iterator[As
     yield Assertion("filters", True, f"Each claim is a set{filters}.")
 
 
-def judge_counts(claims: Claims, counted: Enumerated | None) -> Iterator[Assertion]:
+def judge_counts(claims: Claims, counted: ReductFamily | None) -> Iterator[Assertion]:
     """The stated numbers against the list beside them or, without one, against a new count."""
     if claims.counts is None:
         return

@@ -1,7 +1,7 @@
 """Judge many claims about one table: sets, a core, and whatever else a result of ours asserts."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any
@@ -18,14 +18,16 @@ from logicred.referee.verification import (
     judge,
     minimum_bounds,
     shortest_sentence,
+    verdict_rows,
 )
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline, Stop, attempt
-from logicred.runtime.layout import Block, Line, Tabular
+from logicred.runtime.layout import Part, Tabular, View
+from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.solving import reduction
-from logicred.solving.enumerated import ReductCount, Reducts
+from logicred.solving.listing import ReductCount, Reducts
 from logicred.solving.minimum import MinimumReduct
 from logicred.solving.results import Filters, Result
 from logicred.solving.subject import Preparation, Subject
@@ -33,7 +35,7 @@ from logicred.tables.cells import Exact
 from logicred.tables.names import Names, attribute_set
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Audit(Result):
     """The verdicts on many claims. A question that was not asked, or not settled in time, has None.
 
@@ -100,33 +102,24 @@ class Audit(Result):
             parts.append(f"{markup.counted(len(self.assertions), 'assertion')}: {tally}")
         return ("; ".join(parts) or "No claim was judged") + self.caveat
 
-    def lines(self, most: int | None = markup.SHOWN, first: int = 0) -> Iterable[str]:
-        """Up to `most` claims, refuted ones preferred, numbered from `first`; then findings."""
-        for block in self._claims(most, first):
-            yield from (f"  {line}" for line in block.text())
-        yield from self.findings()
-
-    def _blocks(self) -> Iterable[Block]:
-        return [*self._claims(markup.SHOWN, 0), *map(Line, self.findings())]
-
-    def _claims(self, most: int | None, first: int) -> list[Block]:
+    def _layout(self, view: View) -> Iterator[Part]:
+        """If not all claims are shown, the refuted ones are preferred."""
         judged = self.verifications
-        shown = sorted(range(len(judged)), key=lambda at: judged[at].verdict == "reduct")[:most]
+        shown = sorted(range(len(judged)), key=lambda at: judged[at].verdict == "reduct")
         rows = [
             [
-                self.names[at] if self.names else at + first,
+                self.names[at] if self.names else at + view.numbering.first,
                 _verdict(judged[at]),
                 "" if judged[at].gap is None else judged[at].gap,
                 markup.braces(judged[at].attributes),
             ]
-            for at in sorted(shown)
+            for at in sorted(shown[: view.most])
         ]
-        blocks: list[Block] = []
         if rows:
-            blocks.append(Tabular(["claim", "verdict", "gap", "attributes"], rows))
+            yield Tabular(["claim", "verdict", "gap", "attributes"], rows, indent="  ")
         if len(judged) > len(rows):
-            blocks.append(Line(f"... and {len(judged) - len(rows):,} more"))
-        return blocks
+            yield f"  ... and {len(judged) - len(rows):,} more"
+        yield from self.findings()
 
     def findings(self) -> list[str]:
         """A sentence for the shortest reduct and for each assertion, and on what was not asked."""
@@ -137,14 +130,22 @@ class Audit(Result):
             lines.append("It was not claimed, and not checked, that no reduct is missing.")
         return lines
 
-    def _columns(self) -> dict[str, Any]:
+    def _record(self, numbering: Numbering) -> Record:
         judged = self.verifications
-        return ({"claim": list(self.names[: len(judged)])} if self.names else {}) | {
-            "attributes": [list(each.attributes) for each in judged],
-            "verdict": [each.verdict for each in judged],
-            "size": [len(each.attributes) for each in judged],
-            "gap": [each.gap for each in judged],
-        }
+
+        def values() -> dict[str, Any]:
+            own = [each._record(numbering).values() for each in judged]
+            return fields_of(self, "core_is_right", "refuted", "undecided") | {"verifications": own}
+
+        def frame() -> dict[str, Any]:
+            return ({"claim": list(self.names[: len(judged)])} if self.names else {}) | {
+                "attributes": [list(each.attributes) for each in judged],
+                "verdict": [each.verdict for each in judged],
+                "size": [len(each.attributes) for each in judged],
+                "gap": [each.gap for each in judged],
+            }
+
+        return Record(values, verdict_rows(judged, numbering), frame)
 
 
 def _verdict(judged: Verification) -> str:

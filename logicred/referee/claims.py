@@ -10,7 +10,7 @@ from logicred.errors import InputError
 from logicred.kinds import KINDS
 from logicred.kinds.kind import Kind, options_of
 from logicred.sets import bitsets
-from logicred.solving.enumerated import Enumerated, Reducts
+from logicred.solving.listing import ReductFamily, Reducts
 from logicred.solving.minimum import MinimumReduct
 from logicred.solving.results import Filters, Result
 from logicred.solving.subject import Subject
@@ -209,7 +209,7 @@ def _claims_of_result(result: Result) -> Claims:
     if isinstance(result, MinimumReduct):
         minimum = _minimum_of(result)
         return Claims(minimum.sets, minima=(minimum,))
-    if isinstance(result, Enumerated):
+    if isinstance(result, ReductFamily):
         core = None if result.core is None else list(result.core)
         counts = ClaimedCounts(result.total, result.by_size, result.by_attribute)
         claims = Claims([], core, filters=result.filters, counts=counts)

@@ -1,8 +1,8 @@
 """Heuristics side by side on several tables, as a paper compares them."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from statistics import fmean
 from typing import Any, TypeAlias
@@ -16,7 +16,8 @@ from logicred.referee.heuristics import greedy_reduct, quick_reduct
 from logicred.referee.verification import SEARCH_SECONDS, verify
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline, attempt
-from logicred.runtime.layout import Block, Line, Tabular
+from logicred.runtime.layout import Part, Tabular, View
+from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.runtime.workers import Workers
 from logicred.solving.minimum import minimum_reduct
 from logicred.solving.results import Result
@@ -45,6 +46,7 @@ class Entry:
         The least and the most that the shortest reduct's size can be. They are equal if proved.
     seconds : float or None
         The heuristic's time by the clock. An answer that was computed elsewhere has none.
+        Equality disregards it.
     accuracy : float or None
         The mean over the folds, in each of which the heuristic ran anew.
     error : str or None
@@ -56,7 +58,7 @@ class Entry:
     attributes: tuple[str, ...] | None = None
     verdict: str | None = None
     minimum_bounds: tuple[int, int] | None = None
-    seconds: float | None = None
+    seconds: float | None = field(default=None, compare=False)
     accuracy: float | None = None
     error: str | None = None
 
@@ -103,9 +105,6 @@ class Scoreboard(Result):
             f"{markup.counted(len(tables), 'table')}{self.caveat}"
         )
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        return [*self._tabular().text(), *map(markup.printable, self._errors())]
-
     def to_latex(self) -> str:
         """A tabular environment for a paper. It needs the package booktabs."""
 
@@ -120,12 +119,11 @@ class Scoreboard(Result):
             lines += [line(["" if at else table, *row[1:]]) for at, row in enumerate(rows)]
         return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
 
-    def _blocks(self) -> Iterable[Block]:
-        return [self._tabular(), *map(Line, self._errors())]
-
-    def _errors(self) -> list[str]:
-        failed = (each for each in self.entries if each.error)
-        return [f"{each.heuristic} on {each.table}: {each.error}" for each in failed]
+    def _layout(self, view: View) -> Iterator[Part]:
+        yield self._tabular()
+        for each in self.entries:
+            if each.error:
+                yield f"{each.heuristic} on {each.table}: {each.error}"
 
     def _tabular(self) -> Tabular:
         def row(each: Entry) -> list[str]:
@@ -148,16 +146,15 @@ class Scoreboard(Result):
         end = None if any(each.accuracy is not None for each in self.entries) else -1
         return Tabular(header[:end], [row(each)[:end] for each in self.entries])
 
-    def _columns(self) -> dict[str, Any]:
+    def _record(self, numbering: Numbering) -> Record:
         names = ("table", "heuristic", "verdict", "size", "gap", "seconds", "accuracy", "error")
-        bounds = [each.minimum_bounds or (None, None) for each in self.entries]
-        titles = (self.scoring if name == "accuracy" else name for name in names)
-        columns = ([getattr(each, name) for each in self.entries] for name in names)
-        return dict(zip(titles, columns, strict=True)) | {
-            "minimum_at_least": [low for low, _ in bounds],
-            "minimum_at_most": [high for _, high in bounds],
-            "attributes": [list(each.attributes or ()) for each in self.entries],
-        }
+        titles = [self.scoring if name == "accuracy" else name for name in names]
+        rows: list[list[object]] = [[*titles, "minimum_at_least", "minimum_at_most", "attributes"]]
+        for each in self.entries:
+            figures = [getattr(each, name) for name in names]
+            low, high = each.minimum_bounds or (None, None)
+            rows.append([*figures, low, high, list(each.attributes or ())])
+        return Record(lambda: fields_of(self), rows)
 
 
 def compare(

@@ -20,7 +20,7 @@ from logicred.tables.approximations import dependency_degree
 from logicred.tables.table import DecisionTable, require_table
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class HeuristicResult(Result):
     """The set that a heuristic chose. It always keeps what the kind asks for.
 

@@ -4,10 +4,10 @@ The verdict comes from the criterion alone. For a table it uses no clause and no
 minimum size beside it does.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from logicred.errors import InputError
 from logicred.kinds import greedy
@@ -17,6 +17,8 @@ from logicred.referee.assertions import Assertion, judge_minimum, seek_minimum
 from logicred.referee.claims import ClaimedMinimum, Claims, claims_of, question_of
 from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline, attempt
+from logicred.runtime.layout import View
+from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.solving.driver import smallest_reduct_inside
@@ -35,7 +37,7 @@ SEARCH_SECONDS = 10.0
 """What each search gets under ``timeout="auto"``, which leaves the verdicts unlimited."""
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Verification(Result):
     """The verdict on a set of attributes, with its evidence.
 
@@ -129,10 +131,10 @@ class Verification(Result):
 
     def summary(self) -> str:
         if self.raises_degree:
-            whole, own = self.degrees.values()
+            of_all, own = self.degrees.values()
             return (
                 f"{markup.braces(self.attributes)} is no reduct: it raises the dependency degree "
-                f"from {whole} to {own}, and a reduct must keep it"
+                f"from {of_all} to {own}, and a reduct must keep it"
             )
         verdict = "insufficient" if self.verdict == "insufficient" else f"a {self.verdict}"
         for holds, word in ((False, "false"), (None, "undecided")):
@@ -140,67 +142,80 @@ class Verification(Result):
                 verdict += f"; {word}: {', '.join(about)}"
         return f"{markup.braces(self.attributes)} is {verdict}"
 
-    def lines(
-        self,
-        most: int | None = markup.SHOWN,
-        rows: Callable[[Pair], str] = "objects {0[0]} and {0[1]}".format,
-    ) -> list[str]:
-        """The evidence in words, with each pair of objects spelled by `rows`."""
-        lines = []
+    def _layout(self, view: View) -> Iterator[str]:
+        rows = view.numbering.pair
         if self.witness:
-            lines.append(f"It does not tell {rows(self.witness)} apart, and must.")
+            yield f"It does not tell {rows(self.witness)} apart, and must."
             if self.reasons:
-                lines += [
-                    self.reasons[""],
-                    f"It needs at least one of {markup.braces(self.separating)}.",
-                ]
+                yield self.reasons[""]
+                yield f"It needs at least one of {markup.braces(self.separating)}."
             else:
-                lines.append(f"Any of {markup.braces(self.separating)} would.")
+                yield f"Any of {markup.braces(self.separating)} would."
         elif self.separating:
-            lines.append(f"It misses the clause {markup.braces(self.separating)}.")
+            yield f"It misses the clause {markup.braces(self.separating)}."
         if self.removable:
-            lines.append(f"Each of {markup.braces(self.removable)} can be dropped on its own.")
+            yield f"Each of {markup.braces(self.removable)} can be dropped on its own."
         if self.verdict == "superreduct":
-            lines.append(f"A reduct inside it: {markup.braces(self.reduct or ())}")
+            yield f"A reduct inside it: {markup.braces(self.reduct or ())}"
         for name, pair in self.witnesses.items():
             if name in self.reasons:
-                lines.append(
+                yield (
                     f"Without {markup.printable(name)}, {rows(pair)} are not told apart. "
                     f"{self.reasons[name]}"
                 )
             else:
-                lines.append(f"Only {markup.printable(name)} tells {rows(pair)} apart.")
+                yield f"Only {markup.printable(name)} tells {rows(pair)} apart."
         for name, clause in self.clauses.items():
-            lines.append(f"Only {markup.printable(name)} meets the clause {markup.braces(clause)}.")
+            yield f"Only {markup.printable(name)} meets the clause {markup.braces(clause)}."
         if self.threshold is not None:
-            lines.append(f"The loss may be up to {markup.approximately(self.threshold)}.")
+            yield f"The loss may be up to {markup.approximately(self.threshold)}."
         for names, loss in self.losses.items():
-            lines.append(f"Loss {markup.approximately(loss)}: {markup.braces(names)}")
+            yield f"Loss {markup.approximately(loss)}: {markup.braces(names)}"
         if self.block:
             counts = [
                 f"{count:,} of class {markup.printable(name)}"
                 for name, count in self.block_classes.items()
             ]
-            held = ", ".join(counts[:most]) or markup.counted(len(self.block), "object")
-            lines.append(
+            held = ", ".join(counts[: view.most]) or markup.counted(len(self.block), "object")
+            yield (
                 f"The block that loses most holds {held}, among them "
                 f"{rows((self.block[0], self.block[-1]))}."
             )
         for names, degree in self.degrees.items():
-            lines.append(
-                f"Dependency degree {markup.approximately(degree)}: {markup.braces(names)}"
-            )
+            yield (f"Dependency degree {markup.approximately(degree)}: {markup.braces(names)}")
         if self.kind and (scales := self.kind.scales):
             shown = (
                 f"{name}: {markup.approximately(scales[name])}"
                 for name in self.attributes
                 if name in scales
             )
-            lines.append(f"Scales: {markup.braces(shown)}")
+            yield f"Scales: {markup.braces(shown)}"
         if self.minimum_bounds:
             gap = "" if self.gap is None else f" The gap is {self.gap}."
-            lines.append(shortest_sentence(self.minimum_bounds) + gap)
-        return lines + [each.sentence for each in self.assertions]
+            yield shortest_sentence(self.minimum_bounds) + gap
+        yield from (each.sentence for each in self.assertions)
+
+    def _record(self, numbering: Numbering) -> Record:
+        def values() -> dict[str, Any]:
+            return fields_of(self, "minimum_size", "gap") | {
+                "witness": numbering.many(self.witness),
+                "witnesses": {name: numbering.many(pair) for name, pair in self.witnesses.items()},
+                "block": numbering.many(self.block),
+                "losses": [{"attributes": key, "loss": each} for key, each in self.losses.items()],
+                "degrees": [
+                    {"attributes": key, "degree": each} for key, each in self.degrees.items()
+                ],
+            }
+
+        return Record(values, verdict_rows([self], numbering), self._one_row)
+
+
+def verdict_rows(judged: Iterable[Verification], numbering: Numbering) -> Iterator[list[object]]:
+    yield ["attributes", "verdict", "size", "minimum_size", "gap", "evidence"]
+    for each in judged:
+        figures = [len(each.attributes), each.minimum_size, each.gap]
+        evidence = " ".join(each._layout(View(numbering=numbering)))
+        yield [markup.braces(each.attributes), each.verdict, *figures, evidence]
 
 
 def shortest_sentence(bounds: tuple[int, int]) -> str:

@@ -1,8 +1,10 @@
 """Rules, and what they make of new rows."""
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
 from typing import Any
@@ -11,15 +13,21 @@ from logicred.errors import InputError, unknown
 from logicred.rules.matching import Matcher
 from logicred.rules.rule import Rule, values_by_attribute
 from logicred.rules.voting import Ballot
-from logicred.runtime import layout, markup
-from logicred.runtime.layout import Block, Tabular
-from logicred.solving.results import Listing, Result
+from logicred.runtime import markup
+from logicred.runtime.layout import Part, Tabular, View
+from logicred.runtime.record import Numbering, Record
+from logicred.solving.results import Result, ResultSequence
 from logicred.tables.cells import Conventions, sort_key
 from logicred.tables.column import Column
 from logicred.tables.frames import series_of
+from logicred.tables.intervals import Interval
 from logicred.tables.names import position_of
 from logicred.tables.table import DecisionTable
 from logicred.tables.vocabulary import Vocabulary
+
+FORMAT_VERSION = 2
+
+_CONFUSION = ("true", "predicted", "rows")
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,7 @@ class Vote:
     covered: bool
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Evaluation(Result):
     """How well rules predict some rows.
 
@@ -65,30 +73,33 @@ class Evaluation(Result):
             f"Accuracy {float(self.accuracy):.1%} and coverage {float(self.coverage):.1%} on {rows}"
         )
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        lines = [
-            f"{markup.printable(true)} taken for {markup.printable(taken)}: {count:,}"
+    def _layout(self, view: View) -> Iterable[Part]:
+        classes = sorted(set(chain.from_iterable(self.confusion)), key=sort_key)
+        if view.form != "text" and len(classes) <= markup.SHOWN:
+            rows = [
+                [true, *(self.confusion.get((true, each), 0) for each in classes)]
+                for true in classes
+            ]
+            return [Tabular(["true \\ predicted", *classes], rows)]
+        errors = [
+            (markup.printable(true), markup.printable(taken), count)
             for (true, taken), count in self.confusion.items()
             if true != taken
         ]
-        return markup.listing(lines, most)
+        return view.listed(errors, "{0[0]} taken for {0[1]}: {0[2]:,}".format, _CONFUSION, list)
 
-    def _blocks(self) -> Iterable[Block]:
-        classes = sorted(set(chain.from_iterable(self.confusion)), key=sort_key)
-        if len(classes) > markup.SHOWN:
-            return super()._blocks()
-        rows = [
-            [true, *(self.confusion.get((true, each), 0) for each in classes)] for true in classes
-        ]
-        return [Tabular(["true \\ predicted", *classes], rows)]
-
-    def _columns(self) -> dict[str, Any]:
-        true, predicted = map(list, zip(*self.confusion, strict=True))
-        return {"true": true, "predicted": predicted, "rows": list(self.confusion.values())}
+    def _record(self, numbering: Numbering) -> Record:
+        rows = [(*classes, count) for classes, count in self.confusion.items()]
+        values = {
+            "accuracy": float(self.accuracy),
+            "coverage": float(self.coverage),
+            "confusion": [dict(zip(_CONFUSION, row, strict=True)) for row in rows],
+        }
+        return Record(lambda: values, [_CONFUSION, *rows])
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
-class Rules(Listing[Rule]):
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Rules(ResultSequence[Rule]):
     """A sequence of rules, those with the most support first.
 
     Attributes
@@ -201,21 +212,67 @@ class Rules(Listing[Rule]):
             f"{markup.counted(len(self), 'rule')} of confidence at least {self.theta}{self.caveat}"
         )
 
-    def _blocks(self) -> Iterable[Block]:
-        return layout.first_rows(
-            ["conditions", "decision", "support", "confidence"],
+    def _layout(self, view: View) -> Iterable[Part]:
+        return view.listed(
             self,
+            str,
+            ["conditions", "decision", "support", "confidence"],
             lambda rule: [rule.premise, rule.decision, rule.support, rule.confidence],
         )
 
-    def _columns(self) -> dict[str, Any]:
+    def _record(self, numbering: Numbering) -> Record:
+        header = ["conditions", "decision", "support", "matches", "confidence"]
+        rows = (
+            [each.premise, each.decision, each.support, each.matches, float(each.confidence)]
+            for each in self
+        )
+        return Record(self._saved, chain([header], rows))
+
+    def _saved(self) -> dict[str, Any]:
+        """The members of the JSON that `read_rules` reads back."""
+        intervals: dict[str, dict[str, list[Any]]] = {}
+        used = values_by_attribute(self)
+        for name, values in used.items():
+            for value in values:
+                if isinstance(value, Interval):
+                    ends = [_stored(value.low), _stored(value.high)]
+                    intervals.setdefault(name, {})[str(value)] = ends
         return {
-            "conditions": [rule.premise for rule in self],
-            "decision": [rule.decision for rule in self],
-            "support": [rule.support for rule in self],
-            "matches": [rule.matches for rule in self],
-            "confidence": [float(rule.confidence) for rule in self],
+            "format_version": FORMAT_VERSION,
+            "count": len(self),
+            "complete": self.complete,
+            "stopped": self.stopped,
+            "theta": self.theta,
+            "is_cover": self.is_cover,
+            "decision": self.decision,
+            "classes": list(map(_stored, self.classes)),
+            "rounding": self.rounding,
+            "intervals": intervals,
+            "columns": {
+                name: _column_fields(vocabulary)
+                for name, vocabulary in self._vocabularies.items()
+                if name in used or name == self.decision
+            },
+            "rules": map(_fields, self),
         }
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class EvaluatedRules(Result):
+    """Rules with their evaluation on other rows, as ``logicred rules --test`` shows them."""
+
+    rules: Rules
+    test: Evaluation
+
+    def summary(self) -> str:
+        return self.rules.summary()
+
+    def _layout(self, view: View) -> Iterable[Part]:
+        return chain(self.rules._layout(view), [self.test.summary()], self.test._layout(view))
+
+    def _record(self, numbering: Numbering) -> Record:
+        rules, test = self.rules._record(numbering), self.test._record(numbering)
+        return Record(lambda: rules.values() | {"test": test.values()}, rules.rows)
 
 
 def _table_of(rows: Any) -> DecisionTable:
@@ -232,3 +289,28 @@ def _table_of(rows: Any) -> DecisionTable:
 def _column(table: DecisionTable, name: str) -> Column:
     columns = table.all_columns
     return columns[position_of(name, [each.name for each in columns], "column")]
+
+
+def _fields(rule: Rule) -> dict[str, Any]:
+    figures = {"support": rule.support, "matches": rule.matches, "confidence": rule.confidence}
+    conditions = {name: _stored(value) for name, value in rule.conditions}
+    return {"conditions": conditions, "decision": _stored(rule.decision), **figures}
+
+
+def _column_fields(vocabulary: Vocabulary) -> dict[str, Any]:
+    file = vocabulary.conventions
+    return {
+        "values": list(map(_stored, vocabulary.values)),
+        "written": {text: _stored(value) for text, value in vocabulary.written.items()},
+        "file": file and asdict(file) | {"marks": sorted(file.marks)},
+    }
+
+
+def _stored(value: Hashable) -> Any:
+    if isinstance(value, Interval):
+        return str(value)
+    if isinstance(value, Decimal) or value in (math.inf, -math.inf):
+        return {"decimal": str(value)}
+    if not isinstance(value, str | int | float | None):
+        raise InputError(f"JSON cannot hold the value {value!r}. Turn such cells into text first.")
+    return value

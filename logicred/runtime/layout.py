@@ -1,4 +1,4 @@
-"""Headings, lines, formulas and grids, each of which can be set as text, HTML or LaTeX.
+"""The parts of a layout, each of which can be set as text, HTML or LaTeX.
 
 Whatever is put into them is users' text, and is escaped here.
 """
@@ -6,11 +6,12 @@ Whatever is put into them is users' text, and is escaped here.
 import html
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, Literal, TypeAlias
 
 from logicred.runtime import markup
+from logicred.runtime.record import Numbering
 
 Form: TypeAlias = Literal["text", "html", "latex"]
 
@@ -47,11 +48,11 @@ class Marked(str):
 
 @dataclass(frozen=True)
 class Formula:
-    """A CNF or a DNF. Unless it is `whole` there are more terms. A lone name may stand `bare`."""
+    """A CNF or a DNF. A `truncated` one ends in dots. If `bare`, a lone name has no brackets."""
 
     terms: Sequence[Sequence[str]]
     conjunctive: bool
-    whole: bool = True
+    truncated: bool = False
     bare: bool = True
 
     def text(self, space: str = " ") -> str:
@@ -88,7 +89,8 @@ class Formula:
         for term in self.terms:
             joined = join.join(map(word, term)) or empty
             yield f"({joined})" if len(term) > 1 or not self.bare else joined
-        yield from [dots] * (not self.whole)
+        if self.truncated:
+            yield dots
 
 
 @dataclass(frozen=True)
@@ -105,8 +107,8 @@ class Heading:
         yield rf"\subsection*{markup.latex_text(self.words)}"
 
 
-class Line:
-    """Words and formulas that run on."""
+class Paragraph:
+    """Words and formulas that run on, and are wrapped in text."""
 
     def __init__(self, *parts: str | Formula) -> None:
         self._parts = parts
@@ -118,9 +120,12 @@ class Line:
             for each in self._parts
         )
         lines = textwrap.wrap(
-            "".join(parts), _PROSE, subsequent_indent="    ", break_long_words=False,
+            "".join(parts),
+            _PROSE,
+            subsequent_indent="    ",
+            break_long_words=False,
             break_on_hyphens=False,
-        )  # fmt: skip
+        )
         return (line.replace("\0", " ") for line in lines)
 
     def html(self) -> Iterator[str]:
@@ -146,12 +151,15 @@ class Tabular:
     rows: Iterable[Sequence[object]]
     widths: Sequence[int] | None = None
     folds: bool = False
+    indent: str = ""
 
     def text(self) -> Iterator[str]:
         for at, band in enumerate(self._bands(COLUMNS["text"])):
-            yield from [""] * bool(at)
+            if at:
+                yield ""
             for row in chain([band.header], band.rows):
-                yield "  ".join(map(str.ljust, map(_starred, row), band.widths or ())).rstrip()
+                cells = map(str.ljust, map(_starred, row), band.widths or ())
+                yield self.indent + "  ".join(cells).rstrip()
 
     def html(self) -> Iterator[str]:
         def line(tag: str, cells: Sequence[object]) -> str:
@@ -206,28 +214,51 @@ class Tabular:
         return replace(self, header=part(self.header), rows=kept, widths=part(widths))
 
 
-Block: TypeAlias = Heading | Line | Tabular
+Part: TypeAlias = str | Heading | Paragraph | Tabular
+"""A string is one line, which is never wrapped."""
 
 
-def lines_of(blocks: Iterable[Block], form: Form) -> Iterator[str]:
-    yield from [_OPENING] * (form == "html")
-    yield from chain.from_iterable(getattr(block, form)() for block in blocks)
-    yield from ["</div>"] * (form == "html")
+@dataclass(frozen=True)
+class View:
+    """How an answer is shown. Each list shows its first `most` items, or all for None."""
+
+    form: Form = "text"
+    most: int | None = markup.SHOWN
+    numbering: Numbering = field(default_factory=Numbering)
+
+    def listed(
+        self,
+        items: Sequence[Any],
+        line: Callable[[Any], str],
+        header: Sequence[object],
+        cells: Callable[[Any], Iterable[object]],
+    ) -> Iterator[Part]:
+        """A list: in text an indented `line` for each item, and elsewhere a row of its `cells`."""
+        shown = items if self.most is None else items[: self.most]
+        if self.form == "text":
+            yield from (f"  {line(each)}" for each in shown)
+        elif shown:
+            yield Tabular(["", *header], [[at, *cells(each)] for at, each in enumerate(shown)])
+        if len(items) > len(shown):
+            yield f"  ... and {len(items) - len(shown):,} more"
 
 
-def as_html(*blocks: Block) -> str:
-    return "".join(lines_of(blocks, "html"))
+def lines_of(parts: Iterable[Part], form: Form) -> Iterator[str]:
+    if form == "html":
+        yield _OPENING
+    for part in parts:
+        if not isinstance(part, str):
+            yield from getattr(part, form)()
+        elif form == "text":
+            yield markup.printable(part)
+        else:
+            yield from getattr(Paragraph(part.lstrip()), form)()
+    if form == "html":
+        yield "</div>"
 
 
-def first_rows(
-    header: Sequence[object], items: Sequence[Any], row: Callable[[Any], Iterable[object]]
-) -> list[Block]:
-    """A grid with a numbered `row` for each of the first items, and how many more there are."""
-    grid = Tabular(
-        ["", *header], [[at, *row(each)] for at, each in enumerate(items[: markup.SHOWN])]
-    )
-    more = len(items) - markup.SHOWN
-    return [*[grid] * bool(len(items)), *[Line(f"... and {more:,} more")] * (more > 0)]
+def as_html(*parts: Part) -> str:
+    return "".join(lines_of(parts, "html"))
 
 
 def widths_of(grid: Tabular) -> list[int]:
@@ -239,7 +270,8 @@ def widths_of(grid: Tabular) -> list[int]:
 
 
 def _starred(cell: object) -> str:
-    return markup.printable(cell) + "*" * (type(cell) is Marked)
+    text = markup.printable(cell)
+    return f"{text}*" if type(cell) is Marked else text
 
 
 def _escaped(value: object) -> str:

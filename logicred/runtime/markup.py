@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
 from importlib import import_module
@@ -110,15 +110,6 @@ def of_one_type(cells: Sequence[Any]) -> list[Any]:
 
 def _is_long(cell: object) -> bool:
     return isinstance(cell, int) and abs(cell) > 1 << 53
-
-
-def listing(
-    items: Sequence[Any], most: int | None = SHOWN, show: Callable[[Any], str] = str
-) -> Iterator[str]:
-    """The first items, or all if `most` is None, indented, and how many more there are."""
-    yield from (f"  {show(item)}" for item in (items if most is None else items[:most]))
-    if most is not None and len(items) > most:
-        yield f"  ... and {len(items) - most:,} more"
 
 
 def approximately(number: Fraction | float) -> str:

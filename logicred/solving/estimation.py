@@ -1,6 +1,6 @@
 """An estimate of the number of reducts, for where counting would take too long."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
@@ -10,6 +10,8 @@ from logicred.kinds.kind import Kind
 from logicred.runtime import markup
 from logicred.runtime.deadline import attempt
 from logicred.runtime.docstrings import with_shared_parameters
+from logicred.runtime.layout import Part, View
+from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.runtime.workers import Workers
 from logicred.solving.driver import all_clauses
 from logicred.solving.forecast import Mean, rough
@@ -54,10 +56,17 @@ class ReductEstimate(Result):
             f"from {markup.counted(self.samples, 'sample')} with seed {self.seed}{self.caveat}"
         )
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
+    def _layout(self, view: View) -> Iterator[Part]:
         if self.total is not None and 10 * (self.standard_error or 0) > self.total:
-            return ["A few samples dominate, so both figures may be far too low. Take more."]
-        return ["No sample met a reduct, but there may be some."] if self.total == 0 else []
+            yield "A few samples dominate, so both figures may be far too low. Take more."
+        elif self.total == 0:
+            yield "No sample met a reduct, but there may be some."
+
+    def _record(self, numbering: Numbering) -> Record:
+        values = {"estimate": self.total} | fields_of(self)
+        del values["total"]  # a file must not pass for a count
+        header = ["estimate", "standard_error", "samples", "seed"]
+        return Record(lambda: values, [header, [values[name] for name in header]], self._one_row)
 
 
 @with_shared_parameters

@@ -2,11 +2,11 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any
+from itertools import chain
 
 from logicred.discernibility.known import KnownClauses
 from logicred.engines import program
@@ -14,10 +14,11 @@ from logicred.engines.incumbent import Cost, Incumbent
 from logicred.errors import InputError
 from logicred.kinds.criterion import HittingSets
 from logicred.kinds.kind import Kind
-from logicred.runtime import layout, markup
+from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline, Stop, attempt
 from logicred.runtime.docstrings import with_shared_parameters
-from logicred.runtime.layout import Block
+from logicred.runtime.layout import Part, View
+from logicred.runtime.record import Numbering, Record, fields_of, flags_of
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.solving.driver import Driver, all_clauses
@@ -28,9 +29,10 @@ from logicred.tables.cells import Exact, exact
 from logicred.tables.names import Names, positions_of
 
 DEFAULT_SECONDS = 60.0
+MINIMUM_COLUMNS = ["size", "cost", "optimal", "lower_bound"]
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class MinimumReduct(Result):
     """The cheapest reduct found.
 
@@ -45,7 +47,7 @@ class MinimumReduct(Result):
     optimal : bool
         Whether it was proved cheapest.
     optima : tuple[tuple[str, ...], ...] or None
-        Every cheapest reduct, if that was asked for. It is whole unless the search `stopped`.
+        Every cheapest reduct, if that was asked for. It may lack some if the search `stopped`.
     filters : Filters
         Which reducts were considered.
     costs : dict[str, int or Fraction]
@@ -60,8 +62,9 @@ class MinimumReduct(Result):
     optimal: bool
     optima: tuple[tuple[str, ...], ...] | None
     filters: Filters
-    costs: dict[str, int | Fraction] = field(hash=False)
+    costs: dict[str, int | Fraction]
     engine: str
+    _all_attributes: tuple[str, ...] = field(default=(), compare=False)
 
     is_one_set = True
 
@@ -76,26 +79,30 @@ class MinimumReduct(Result):
         bound = f"none costs less than {markup.decimal(self.lower_bound)}"
         return f"Best reduct found{self.filters}: {found}, not proved optimal; {bound}{self.caveat}"
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        if not self.optima:
-            return []
-        heading = f"{markup.counted(len(self.optima), 'optimum', 'optima')}{self.caveat}"
-        return [heading, *markup.listing(self.optima, most, markup.braces)]
+    def _layout(self, view: View) -> Iterator[Part]:
+        if self.optima:
+            yield markup.counted(len(self.optima), "optimum", "optima") + self.caveat
+            yield from view.listed(
+                self.optima,
+                markup.braces,
+                ["attributes", "size"],
+                lambda one: [markup.braces(one), len(one)],
+            )
 
-    def _blocks(self) -> Iterable[Block]:
-        return layout.first_rows(
-            [markup.counted(len(self.optima or ()), "optimum", "optima") + self.caveat, "size"],
-            self.optima or (),
-            lambda one: [markup.braces(one), len(one)],
-        )
-
-    def _columns(self) -> dict[str, Any]:
+    def _record(self, numbering: Numbering) -> Record:
         found = self.optima or (() if self.attributes is None else (self.attributes,))
-        return {
-            "attributes": [list(one) for one in found],
-            "cost": [float(self.cost or 0)] * len(found),
-            "optimal": [self.optimal] * len(found),
-        }
+        names, optimal = self._all_attributes, str(self.optimal).lower()
+        proof = [markup.decimal(self.cost), optimal, markup.decimal(self.lower_bound)]
+        rows = ([len(each), *proof, *flags_of(each, names)] for each in found)
+        return Record(
+            lambda: fields_of(self),
+            chain([[*MINIMUM_COLUMNS, *names]], rows),
+            lambda: {
+                "attributes": list(map(list, found)),
+                "cost": [float(self.cost or 0)] * len(found),
+                "optimal": [self.optimal] * len(found),
+            },
+        )
 
 
 @with_shared_parameters
@@ -166,6 +173,7 @@ def minimum_reduct(
             if cost != 1
         },
         engine=driver.engine if driver else engine,
+        _all_attributes=names,
         stopped=why_unproved(incumbent, ending.stopped),
         **prepared.setting(best[0] if best else ()),
     )

@@ -21,14 +21,14 @@ from logicred.sets.clauses import core_of
 from logicred.sets.ordering import SetsBySize, TooLongAList
 from logicred.sets.tally import Tally
 from logicred.solving.driver import Driver, all_clauses
-from logicred.solving.enumerated import Enumerated, ReductCount, Reducts
+from logicred.solving.listing import ReductCount, ReductFamily, Reducts
 from logicred.solving.planning import Goal, Method, Question, require_engine
 from logicred.solving.results import Filters
 from logicred.solving.subject import Preparation, Subject
 from logicred.tables.names import Names
 from logicred.tables.table import DecisionTable, require_table
 
-Found = TypeVar("Found", bound=Enumerated)
+Found = TypeVar("Found", bound=ReductFamily)
 
 CORE_ENGINES = ("auto", "sat")
 
@@ -311,7 +311,7 @@ class _Call:
         return self._driver
 
     def findings(self, stopped: Stop | None) -> dict[str, Any]:
-        """The fields of an `Enumerated` result, as they stand."""
+        """The fields of a `ReductFamily`, as they stand."""
         driver = self._driver
         found = driver.core if driver else None
         if driver and driver.known.is_complete:  # even if time ran out before the core's step

@@ -1,7 +1,12 @@
-"""What results share. Each is a frozen record that says what was asked and what was proved."""
+"""What results share. Each is frozen, and says what was asked and what was proved.
 
-from collections.abc import Iterable, Sequence
+Under its one-line `summary`, a result has one `_layout`, from which text, HTML and LaTeX derive,
+and one `_record`, from which JSON, CSV and frames derive.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
+from itertools import chain
 from typing import Any, TypeVar, overload
 
 from logicred.engines.problem import Problem
@@ -9,7 +14,8 @@ from logicred.errors import InputError, require_count
 from logicred.kinds.kind import Kind
 from logicred.runtime import layout, markup
 from logicred.runtime.deadline import Stop
-from logicred.runtime.layout import Block, Heading, Line
+from logicred.runtime.layout import Heading, Part, View
+from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.sets import bitsets
 from logicred.tables.names import Names, attribute_set
 from logicred.tables.table import Missing
@@ -26,7 +32,7 @@ _REASONS = {
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Result:
-    """What every result has.
+    """What every result has. Two are equal if they say the same.
 
     Attributes
     ----------
@@ -46,58 +52,42 @@ class Result:
     notes: tuple[str, ...] = ()
 
     def summary(self) -> str:
-        """The answer in one line.
-
-        Returns
-        -------
-        str
-            The line.
-        """
+        """The answer in one line."""
         raise NotImplementedError
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        """The details under the summary.
+    def _layout(self, view: View) -> Iterable[Part]:
+        """The details under the summary."""
+        return ()
 
-        Parameters
-        ----------
-        most : int or None, default 20
-            How many items of each list to show, or None for all.
+    def _record(self, numbering: Numbering) -> Record:
+        """The answer as data. By default its fields."""
+        return Record(lambda: fields_of(self), (), self._one_row)
 
-        Returns
-        -------
-        Iterable[str]
-            The lines.
-        """
-        return []
+    def lines(self, most: int | None = markup.SHOWN) -> list[str]:
+        """The details under the summary, with up to `most` items of each list, or all for None."""
+        return list(layout.lines_of(self._layout(View(most=most)), "text"))
 
     def to_frame(self, backend: str = "pandas") -> Any:
-        """The answer as a data frame.
-
-        Parameters
-        ----------
-        backend : str, default 'pandas'
-            "pandas", "polars" or "pyarrow".
-
-        Returns
-        -------
-        object
-            The frame.
-        """
-        return markup.data_frame(self._columns(), backend)
-
-    def _columns(self) -> dict[str, Any]:
-        """By default one row, of the fields that hold a plain value or a set of names."""
-        values = {each.name: getattr(self, each.name) for each in fields(self)}
-        return {"summary": [self.summary()]} | {
-            name: [list(value) if isinstance(value, tuple) else value]
-            for name, value in values.items()
-            if isinstance(value, str | int | tuple | None) and name != "notes"
-        }
+        """The answer as a data frame of "pandas", "polars" or "pyarrow"."""
+        return markup.data_frame(self._record(Numbering()).columns(), backend)
 
     @property
     def caveat(self) -> str:
         """Words that say why the answer is incomplete, or none."""
         return f" (incomplete: {_REASONS[self.stopped]})" if self.stopped else ""
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Result) or type(other) is not type(self):
+            return NotImplemented
+        return self._compared() == other._compared()
+
+    def __hash__(self) -> int:
+        return hash(self.summary())
+
+    def _compared(self) -> list[object]:
+        """What equality goes by. A result adds what it says through fields that do not compare."""
+        own = (getattr(self, each.name) for each in fields(self) if each.compare)
+        return [self.summary(), *own]
 
     def __repr__(self) -> str:
         setting = f"; {self.kind}" if self.kind else ""
@@ -105,25 +95,37 @@ class Result:
         return f"<{type(self).__name__}: {self.summary()}{setting}>"
 
     def __str__(self) -> str:
-        return "\n".join([self.summary(), *self.lines(), *self._note_lines()])
+        return "\n".join([*self._document(View()), *self._note_lines()])
+
+    def _repr_html_(self) -> str:
+        return "".join(self._document(View("html")))
+
+    def _document(self, view: View) -> Iterator[str]:
+        """The layout with what surrounds it in each form."""
+        parts = self._layout(view)
+        if view.form == "text":
+            return chain([self.summary()], layout.lines_of(parts, "text"))
+        named = {"Kind": self.kind, "Missing cells": self.missing}
+        setting = " ".join(f"{name}: {value}." for name, value in named.items() if value)
+        parts = chain(parts, filter(None, [setting, *self._note_lines()]))
+        if view.form == "html":
+            return iter([layout.as_html(Heading(self.summary()), *parts)])
+        return layout.lines_of(parts, "latex")
 
     def _note_lines(self) -> list[str]:
         return [f"Note: {markup.printable(note)}" for note in self.notes]
 
-    def _blocks(self) -> Iterable[Block]:
-        """The details for a notebook. A result that is a table gives its columns."""
-        return map(Line, self.lines())
-
-    def _footer(self) -> Iterable[Block]:
-        named = {"Kind": self.kind, "Missing cells": self.missing}
-        setting = " ".join(f"{name}: {value}." for name, value in named.items() if value)
-        return map(Line, filter(None, [setting, *self._note_lines()]))
-
-    def _repr_html_(self) -> str:
-        return layout.as_html(Heading(self.summary()), *self._blocks(), *self._footer())
+    def _one_row(self) -> dict[str, Any]:
+        """A frame of the fields that hold a plain value or a set of names."""
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {"summary": [self.summary()]} | {
+            name: [list(value) if isinstance(value, tuple) else value]
+            for name, value in values.items()
+            if isinstance(value, str | int | tuple | None) and name != "notes"
+        }
 
 
-class Listing(Result, Sequence[Item]):
+class ResultSequence(Result, Sequence[Item]):
     """A result that is a sequence."""
 
     @property
@@ -144,9 +146,6 @@ class Listing(Result, Sequence[Item]):
     def __getitem__(self, index: slice) -> Sequence[Item]: ...
     def __getitem__(self, index: int | slice) -> Item | Sequence[Item]:
         return self._items[index]
-
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        return markup.listing(self._items, most)
 
 
 @dataclass(frozen=True)

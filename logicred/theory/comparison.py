@@ -12,16 +12,17 @@ from logicred.kinds.labels import kind_for
 from logicred.kinds.precision import VariablePrecision
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline
+from logicred.runtime.layout import Part, View
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
-from logicred.solving.enumerated import Reducts
+from logicred.solving.listing import Reducts
 from logicred.solving.reduction import count_reducts, reducts
 from logicred.solving.results import Result
 from logicred.tables.profiles import profiles_of
 from logicred.tables.table import DecisionTable
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Comparison(Result):
     """How the reducts of two kinds lie to each other.
 
@@ -52,7 +53,10 @@ class Comparison(Result):
     def summary(self) -> str:
         return f"{self.first.kind} and {self.second.kind}: {self.relation}"
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
+    def _compared(self) -> list[object]:
+        return [*super()._compared(), self.first.kind, self.second.kind]
+
+    def _layout(self, view: View) -> Iterable[Part]:
         sides = (("first", self.first_outside), ("second", self.second_outside))
         return [
             f"The {side} has {markup.braces(reduct)}, which is inside no reduct of the other."

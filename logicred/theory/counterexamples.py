@@ -1,8 +1,8 @@
 """Search for the smallest table on which a claim fails."""
 
 import random
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import product
 from typing import Any
@@ -12,7 +12,7 @@ import numpy as np
 from logicred.errors import InputError, LimitError, require_count
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import attempt
-from logicred.runtime.layout import Block, Line
+from logicred.runtime.layout import Part, View
 from logicred.solving.results import Result
 from logicred.tables.preview import preview_of
 from logicred.theory.sketches import Sketch, Space, smaller
@@ -53,17 +53,19 @@ class Coverage:
             for objects, attributes in sorted(self.shapes)
             if not {(objects + 1, attributes), (objects, attributes + 1)} & set(self.shapes)
         ]
-        whole = (
+        exhausted = (
             f", which is all up to {' and '.join(corners)} (objects × attributes)"
             if corners
             else ""
         )
         drawn = f"; {markup.counted(self.random_tables, 'random one')} {self.random_within}"
         larger = drawn if self.random_tables else ""
-        return f"{markup.counted(self.small_tables, 'small table')}{whole}, {self.within}{larger}"
+        return (
+            f"{markup.counted(self.small_tables, 'small table')}{exhausted}, {self.within}{larger}"
+        )
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Search(Result):
     """The outcome of a search for a counterexample.
 
@@ -75,22 +77,26 @@ class Search(Result):
         What was tried.
     """
 
-    table: Any
+    table: Any = field(compare=False)
     covered: Coverage
 
     def summary(self) -> str:
         return ("No counterexample" if self.table is None else "A counterexample") + self.caveat
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        shown = [] if self.table is None else str(self.table).split("\n")
-        return [*shown, f"Covered: {self.covered}"]
+    @property
+    def _flat_table(self) -> Any:
+        return self.table.flat() if hasattr(self.table, "flat") else self.table
 
-    def _blocks(self) -> Iterable[Block]:
-        table = self.table.flat() if hasattr(self.table, "flat") else self.table
-        return [
-            *([] if table is None else [preview_of(table.all_columns, len(table))]),
-            Line(f"Covered: {self.covered}"),
-        ]
+    def _compared(self) -> list[object]:
+        columns = () if self.table is None else self._flat_table.all_columns
+        return [*super()._compared(), [(each.name, list(each.cells())) for each in columns]]
+
+    def _layout(self, view: View) -> Iterator[Part]:
+        if self.table is not None and view.form == "text":
+            yield from str(self.table).split("\n")
+        elif self.table is not None:
+            yield preview_of(self._flat_table.all_columns, len(self._flat_table))
+        yield f"Covered: {self.covered}"
 
 
 def find_counterexample(
@@ -199,7 +205,10 @@ def find_counterexample(
         while not failing and drawn < random_tables:
             draw()
     within = f"with {small.values} values and {small.classes} classes"
-    within += f", {levels} levels" * bool(levels) + ", up to order and renaming" * symmetric
+    if levels:
+        within += f", {levels} levels"
+    if symmetric:
+        within += ", up to order and renaming"
     at_random = f"with up to {wider.values} values and {wider.classes} classes"
     result = Search(
         table=failing and failing[0].table(failing[1]),

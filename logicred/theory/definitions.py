@@ -14,7 +14,7 @@ from logicred.runtime.deadline import attempt
 from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.markup import braces
 from logicred.sets import bitsets
-from logicred.solving.enumerated import Reducts
+from logicred.solving.listing import Reducts
 from logicred.solving.reduction import reducts
 from logicred.tables.profiles import Counts
 from logicred.tables.table import DecisionTable

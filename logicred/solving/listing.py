@@ -1,7 +1,7 @@
-"""The reducts of a table, listed or counted."""
+"""The reducts of a table, listed or counted, and its core."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, overload
 
@@ -9,16 +9,20 @@ import numpy as np
 
 from logicred.discernibility.function import formula_terms, sympy_form
 from logicred.errors import InputError
-from logicred.runtime import layout, markup
-from logicred.runtime.layout import Block, Formula, Line, Tabular
+from logicred.runtime import markup
+from logicred.runtime.layout import Formula, Paragraph, Part, View
+from logicred.runtime.record import Numbering, Record
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 from logicred.sets.tally import Tally
 from logicred.solving.results import Filters, Result
 
+COUNT_COLUMNS = ["by", "value", "reducts"]
+CORE_COLUMN = "core attribute"
+
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Enumerated(Result):
+class ReductFamily(Result):
     """What a list and a count of reducts share.
 
     Attributes
@@ -66,12 +70,16 @@ class Enumerated(Result):
     def summary(self) -> str:
         return f"{markup.counted(self.total, 'reduct')}{self.filters}{self.caveat}"
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        return [f"Core: {'not known' if self.core is None else markup.braces(self.core)}"]
+    def _core_line(self) -> str:
+        return f"Core: {'not known' if self.core is None else markup.braces(self.core)}"
+
+    def _counts(self) -> dict[str, Any]:
+        names = ("complete", "stopped", "core", "by_size", "by_attribute", "filters", "engine")
+        return {"count": self.total} | {name: getattr(self, name) for name in names}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class ReductCount(Enumerated):
+class ReductCount(ReductFamily):
     """How many reducts there are: in `total`, `by_size` and `by_attribute`.
 
     Attributes
@@ -80,27 +88,34 @@ class ReductCount(Enumerated):
         The counts, as arrays.
     """
 
-    counted: Tally
+    counted: Tally = field(compare=False)
 
     @property
     def tally(self) -> Tally:
         return self.counted
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        sizes = ", ".join(f"{count:,} of size {size}" for size, count in self.by_size.items())
-        return [*super().lines(), *([f"Sizes: {sizes}"] if sizes else [])]
+    def _compared(self) -> list[object]:
+        return [*super()._compared(), self.by_size, self.by_attribute]
 
-    def _blocks(self) -> Iterable[Block]:
-        sizes = [[size, f"{count:,}"] for size, count in self.by_size.items()]
-        return [*map(Line, super().lines()), Tabular(["size", "reducts"], sizes)]
+    def _layout(self, view: View) -> Iterator[Part]:
+        yield self._core_line()
+        if sizes := [f"{count:,} of size {size}" for size, count in self.by_size.items()]:
+            yield f"Sizes: {', '.join(sizes)}"
 
-    def _columns(self) -> dict[str, Any]:
-        """One row for each attribute, with the number of reducts that hold it."""
-        return {"attribute": list(self.attributes), "reducts": self.tally.by_attribute.tolist()}
+    def _record(self, numbering: Numbering) -> Record:
+        by_attribute = self.by_attribute
+        rows: list[Sequence[object]] = [
+            COUNT_COLUMNS,
+            ["total", "complete" if self.complete else "incomplete", self.total],
+            *(["size", *each] for each in self.by_size.items()),
+            *(["attribute", *each] for each in by_attribute.items()),
+        ]
+        frame = {"attribute": list(by_attribute), "reducts": list(by_attribute.values())}
+        return Record(self._counts, rows, lambda: frame)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Reducts(Enumerated, Sequence[tuple[str, ...]]):
+class Reducts(ReductFamily, Sequence[tuple[str, ...]]):
     """A sequence of reducts, each a tuple of names, by size and then in column order.
 
     A list of more than a million that was cut short is ordered by size alone.
@@ -153,17 +168,25 @@ class Reducts(Enumerated, Sequence[tuple[str, ...]]):
         tallies = (Tally.of(chunk, width) for chunk in bitsets.chunks(self.packed))
         return sum(tallies, Tally.none(width))
 
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        yield from super().lines()
-        yield from markup.listing(self, most, markup.reduct_text)
-
-    def _blocks(self) -> Iterable[Block]:
-        yield from map(Line, super().lines())
-        yield from layout.first_rows(
-            ["size", "attributes"], self, lambda one: [len(one), markup.braces(one)]
+    def _layout(self, view: View) -> Iterator[Part]:
+        yield self._core_line()
+        yield from view.listed(
+            self,
+            markup.reduct_text,
+            ["size", "attributes"],
+            lambda one: [len(one), markup.braces(one)],
         )
-        if formula := self._short_formula():
-            yield Line("As a formula: ", formula)
+        if view.form != "text" and (formula := self._short_formula()):
+            yield Paragraph("As a formula: ", formula)
+
+    def _record(self, numbering: Numbering) -> Record:
+        """The sets themselves are written from `packed`, in batches, ahead of these values."""
+
+        def frame() -> dict[str, Any]:
+            flags = bitsets.to_flags(self.packed, len(self.attributes))
+            return dict(zip(self.attributes, flags.T, strict=True))
+
+        return Record(self._counts, (), frame)
 
     def _short_formula(self) -> Formula | None:
         short = self.complete and len(self) <= markup.SHOWN
@@ -180,7 +203,7 @@ class Reducts(Enumerated, Sequence[tuple[str, ...]]):
         object
             The SymPy expression.
         """
-        return sympy_form(self._whole(), self.attributes, conjunctive=False)
+        return sympy_form(self._all_packed(), self.attributes, conjunctive=False)
 
     def to_latex(self) -> str:
         """The reducts as a DNF for LaTeX's math mode.
@@ -190,16 +213,24 @@ class Reducts(Enumerated, Sequence[tuple[str, ...]]):
         str
             The formula.
         """
-        return Formula(formula_terms(self._whole(), self.attributes), conjunctive=False).math()
+        return Formula(formula_terms(self._all_packed(), self.attributes), conjunctive=False).math()
 
-    def _columns(self) -> dict[str, Any]:
-        """One row for each reduct and one Boolean column for each attribute."""
-        flags = bitsets.to_flags(self.packed, len(self.attributes))
-        return dict(zip(self.attributes, flags.T, strict=True))
-
-    def _whole(self) -> Packed:
+    def _all_packed(self) -> Packed:
         if not self.complete:
             raise InputError(
                 "The list is incomplete, so its formula would be false. List them all."
             )
         return self.packed
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Core(Result):
+    """The core with its setting, as ``logicred core`` shows it."""
+
+    core: tuple[str, ...]
+
+    def summary(self) -> str:
+        return f"Core: {markup.braces(self.core)}"
+
+    def _record(self, numbering: Numbering) -> Record:
+        return Record(lambda: {"core": self.core}, [[name] for name in (CORE_COLUMN, *self.core)])

@@ -1,9 +1,8 @@
-"""`explain`, and the result that tells the derivation."""
+"""`explain`, and its result."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Any
 
 from logicred.discernibility.legend import Legend
 from logicred.discernibility.matrix import (
@@ -18,8 +17,9 @@ from logicred.explanation.regions import Regions
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
 from logicred.kinds.pairs import RequiredPairs
-from logicred.runtime import layout, markup
-from logicred.runtime.layout import Block, Formula, Heading, Line
+from logicred.runtime import markup
+from logicred.runtime.layout import Formula, Heading, Paragraph, Part, View
+from logicred.runtime.record import Numbering, Record
 from logicred.solving.results import Result
 from logicred.solving.subject import Preparation
 from logicred.tables.table import DecisionTable, require_table
@@ -45,7 +45,7 @@ class Explanation(Result):
     matrix: DiscernibilityMatrix
     clauses: dict[Term, tuple[Term, ...]]
     steps: tuple[Multiplication, ...]
-    _regions: Regions
+    _regions: Regions = field(compare=False)
 
     @property
     def core(self) -> tuple[str, ...]:
@@ -59,9 +59,6 @@ class Explanation(Result):
 
     def summary(self) -> str:
         return f"The derivation of {markup.counted(len(self.reducts), 'reduct')}"
-
-    def lines(self, most: int | None = markup.SHOWN) -> Iterable[str]:
-        return layout.lines_of(self._blocks(), "text")
 
     def to_text(self) -> str:
         """The derivation as plain text, as `print` shows it.
@@ -91,39 +88,44 @@ class Explanation(Result):
         str
             The markup.
         """
-        return "\n".join(layout.lines_of([*self._blocks(), *self._footer()], "latex"))
+        return "\n".join(self._document(View("latex")))
 
-    def _blocks(self) -> Iterator[Block]:
+    def _compared(self) -> list[object]:
+        return [*super()._compared(), self.lines()]
+
+    def _layout(self, view: View) -> Iterator[Part]:
         yield from self._regions.steps()
         yield Heading("The discernibility matrix")
         yield from self._regions.required_pairs()
         whom = "them apart" if self.matrix.symmetric else "the row's object from the column's"
-        yield Line(f"The entry of two such objects lists the attributes that tell {whom}.")
+        yield Paragraph(f"The entry of two such objects lists the attributes that tell {whom}.")
         yield replace(tabular_of(self.matrix, self._regions.labels), folds=True)
         yield from self._function()
         yield Heading("The core")
-        yield Line("An entry of one attribute is marked in the matrix. Every reduct needs it.")
-        yield Line(f"Core: {markup.braces(self.core)}")
+        yield Paragraph("An entry of one attribute is marked in the matrix. Every reduct needs it.")
+        yield Paragraph(f"Core: {markup.braces(self.core)}")
         yield from self._distribution()
         yield Heading("The reducts")
-        yield Line("Each term is a minimal set that meets every entry.")
-        yield from map(Line, map(markup.reduct_text, self.reducts))
+        yield Paragraph("Each term is a minimal set that meets every entry.")
+        yield from map(Paragraph, map(markup.reduct_text, self.reducts))
 
-    def _function(self) -> Iterator[Block]:
+    def _function(self) -> Iterator[Part]:
         entries = sorted(chain(self.clauses, *self.clauses.values()), key=len)
         yield Heading("The discernibility function")
-        yield Line("A set must meet every entry that is not empty. Each is one clause:")
-        yield Line(self._cnf(entries))
+        yield Paragraph("A set must meet every entry that is not empty. Each is one clause:")
+        yield Paragraph(self._cnf(entries))
         yield Heading("Absorption")
-        yield Line("A set that meets a clause meets every clause that holds it, so those can go.")
+        yield Paragraph(
+            "A set that meets a clause meets every clause that holds it, so those can go."
+        )
         for clause, absorbed in self.clauses.items():
             if absorbed:
-                yield Line(self._cnf([clause]), " absorbs ", self._cnf(absorbed))
-        yield Line("That leaves ", self._cnf(self.clauses))
+                yield Paragraph(self._cnf([clause]), " absorbs ", self._cnf(absorbed))
+        yield Paragraph("That leaves ", self._cnf(self.clauses))
 
-    def _distribution(self) -> Iterator[Block]:
+    def _distribution(self) -> Iterator[Part]:
         yield Heading("Distribution")
-        yield Line(
+        yield Paragraph(
             "Multiply the clauses out, one at a time. A term that meets the clause stays as it is, "
             "and a product that holds another term is absorbed."
         )
@@ -131,8 +133,8 @@ class Explanation(Result):
             parts: list[str | Formula] = ["Times " if at else "From ", self._cnf([step.clause])]
             parts += [": ", self._dnf(step.terms)]
             parts += [", having absorbed ", self._dnf(step.absorbed)] if step.absorbed else []
-            yield Line(*parts)
-        yield Line("So the function is ", self._dnf(self.reducts))
+            yield Paragraph(*parts)
+        yield Paragraph("So the function is ", self._dnf(self.reducts))
 
     def _cnf(self, terms: Iterable[Term]) -> Formula:
         legend = Legend.of(self.matrix.attributes)
@@ -142,13 +144,12 @@ class Explanation(Result):
     def _dnf(self, terms: Iterable[Term]) -> Formula:
         return replace(self._cnf(terms), conjunctive=False)
 
-    def _columns(self) -> dict[str, Any]:
-        """One row for each step of the distribution."""
-        return {
-            "clause": [list(step.clause) for step in self.steps],
-            "terms": [list(map(list, step.terms)) for step in self.steps],
-            "absorbed": [list(map(list, step.absorbed)) for step in self.steps],
-        }
+    def _record(self, numbering: Numbering) -> Record:
+        rows = (
+            [list(step.clause), list(map(list, step.terms)), list(map(list, step.absorbed))]
+            for step in self.steps
+        )
+        return Record(lambda: {"steps": self.steps}, chain([["clause", "terms", "absorbed"]], rows))
 
 
 def explain(

@@ -18,8 +18,8 @@ _LEAST_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
-class Heading:
-    """The `table` is by default the source's. An answer that `stopped` is not kept waiting."""
+class Preamble:
+    """The `table` is by default the source's. If the work `stopped`, checks are brief."""
 
     source: Source
     kind: Kind | None
@@ -29,25 +29,21 @@ class Heading:
     def lines(self) -> list[str]:
         if self.source.holds_clauses:
             return [f"Function: {self.source.subject.summary()}", ""]
-        table, kind = self.table or self.source.table, str(self.kind)
+        table = self.table or self.source.table
         summary = table.summary()
         if table.decision:
             degree = self._degree(table)
-            verdicts: dict[object, str] = {
-                1: "consistent",
-                None: "no time to check its consistency",
-            }
-            summary += "; " + verdicts.get(
-                degree, f"inconsistent (dependency degree {markup.approximately(degree or 0)})"
-            )
-        if self.kind and (row := typed_parameters(self.source, self.kind).get("at")):
-            kind = f"{self.kind.name} (row {row})"
-        return [
-            f"Table: {summary}",
-            *[f"Kind: {kind}"] * bool(self.kind),
-            f"Missing cells: {table.missing}",
-            "",
-        ]
+            if degree is None:
+                summary += "; no time to check its consistency"
+            elif degree == 1:
+                summary += "; consistent"
+            else:
+                summary += f"; inconsistent (dependency degree {markup.approximately(degree)})"
+        lines = [f"Table: {summary}"]
+        if self.kind:
+            row = typed_parameters(self.source, self.kind).get("at")
+            lines.append(f"Kind: {self.kind.name} (row {row})" if row else f"Kind: {self.kind}")
+        return [*lines, f"Missing cells: {table.missing}", ""]
 
     def members(self) -> dict[str, Any]:
         if self.source.holds_clauses:

@@ -1,0 +1,114 @@
+"""``logicred reducts``."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import Any
+
+import click
+
+from logicred.cli import options, pictures
+from logicred.cli.kinds import chosen_kind
+from logicred.cli.messages import or_partial, status_of, tell
+from logicred.cli.output import Output, until_closed
+from logicred.cli.preamble import Preamble
+from logicred.cli.source import Source
+from logicred.cli.streaming import SetWriter, emit_reducts
+from logicred.errors import InputError
+from logicred.formats import writing
+from logicred.runtime import deadline
+from logicred.runtime.cluster import connect
+from logicred.solving import reduction
+from logicred.solving.estimation import estimate_reducts
+from logicred.solving.listing import ReductFamily, Reducts
+from logicred.solving.planning import engine_names
+from logicred.solving.subject import kind_of
+
+
+@options.command(
+    click.option(
+        "--count", is_flag=True, help="Count them, by size and attribute, without a list."
+    ),
+    click.option("--unordered", is_flag=True, help="Stream every one, in search order."),
+    click.option("--estimate", is_flag=True, help="Estimate their number, with a standard error."),
+    click.option(
+        "--samples", type=int, help="How many samples to take, for a repeatable estimate."
+    ),
+    click.option("--seed", type=int, help="The seed of the samples.  [default: 0]"),
+    options.max_size,
+    options.include,
+    options.exclude,
+    options.limit,
+    options.timeout(),
+    options.choice("--engine", engine_names("reducts"), "They all give the same list."),
+    options.scheduler,
+    options.path("--plot", "Draw the attributes' frequencies and the sizes."),
+    options.path("--write-table", "Save the table cut down to one reduct, as .csv or .arff."),
+    click.option(
+        "--pick", type=click.IntRange(1), metavar="N", help="Which one to save.  [default: 1]"
+    ),
+)
+def reducts(
+    source: Source, output: Output, typed_kind: dict[str, Any], count: bool, unordered: bool,
+    max_size: int | None, include: tuple[str, ...], exclude: tuple[str, ...], limit: int | None,
+    engine: str, jobs: int | None, scheduler: str | None, plot: str | None,
+    write_table: str | None, pick: int | None, estimate: bool, **sampling: Any,
+) -> int:  # fmt: skip
+    """List or count all reducts of a table, or of a .cnf or .sets file of clauses.
+
+    \b
+    Example:
+      logicred reducts examples/tables/wine.csv --discretize frequency:3 --max-size 5
+    """
+    if count + unordered + estimate + bool(write_table) > 1:
+        raise InputError("Give only one of --count, --estimate, --unordered and --write-table.")
+    if (
+        sampling := {name: each for name, each in sampling.items() if each is not None}
+    ) and not estimate:
+        raise InputError(f"--{min(sampling)} is an option of --estimate. Give that too.")
+    if estimate and (plot or limit is not None or engine != "auto"):
+        raise InputError("--estimate takes no --limit, --engine or --plot. Leave that out.")
+    if pick and not write_table:
+        raise InputError("--pick chooses the reduct for --write-table. Give that too.")
+    pictures.require_drawable(plot)
+    kind = chosen_kind(source, **typed_kind)
+    asked: dict[str, Any] = {
+        "engine": engine, "max_size": max_size, "limit": limit,
+        "include": source.names(include), "exclude": source.names(exclude),
+    }  # fmt: skip
+    if unordered:  # the preamble is written before there is a result, and needs the fitted kind
+        with deadline.at_most(source.deadline.seconds_left):
+            kind = kind_of(source.subject, kind)
+        writer = SetWriter(output, Preamble(source, kind))
+        asked["on_batch"] = writer.write
+    with connect(scheduler) if scheduler else nullcontext((None, None)) as (executor, threads):
+        asked |= {"jobs": jobs or threads or (1 if unordered else None), "executor": executor}
+        if estimate:
+            del asked["engine"], asked["limit"]
+            asked["timeout"] = None if source.timeout is None else source.deadline.seconds_left
+            estimated = or_partial(estimate_reducts, source.subject, kind, **asked, **sampling)
+            output.emit(estimated)
+            return status_of(estimated.stopped)
+        solve: Callable[..., ReductFamily] = (
+            reduction.count_reducts if count or unordered else reduction.reducts
+        )
+        found = or_partial(
+            lambda: solve(source.subject, kind, timeout=source.deadline.seconds_left, **asked)
+        )
+    if write_table and isinstance(found, Reducts) and found.stopped in (None, "limit"):
+        if (pick or 1) > len(found):
+            raise InputError(
+                f"There is no reduct {pick or 1} to save: the list has {len(found):,}."
+            )
+        writing.write_table(source.as_read, write_table, found[(pick or 1) - 1])
+    elif write_table:
+        tell("The list is incomplete, so no table was saved. With --limit, any reduct is saved.")
+    if plot:
+        pictures.save(pictures.plots().plot_reducts(found), plot)
+    if unordered:
+        with until_closed():
+            writer.end(found)
+    elif isinstance(found, Reducts):
+        emit_reducts(output, found)
+    else:
+        output.emit(found)
+    return status_of(found.stopped)
