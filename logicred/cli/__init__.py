@@ -66,7 +66,22 @@ def _ending() -> Iterator[None]:
         sys.exit(DONE if is_closed_pipe(error) else status_of_error(error))
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    commands=[
+        reducts.reducts,
+        cnf.core,
+        minimum.minimum,
+        verification.verify,
+        explain.explain,
+        cnf.matrix,
+        rules.rules,
+        tradeoff.tradeoff,
+        update.update,
+        scales.scales,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__, prog_name="logicred")
 def commands() -> None:
     """Exact rough-set attribute reduction.
@@ -78,13 +93,6 @@ def commands() -> None:
     Example:
       logicred reducts examples/tables/iris.csv
     """
-
-
-for _command in (
-    reducts.reducts, cnf.core, minimum.minimum, verification.verify, explain.explain,
-    cnf.matrix, rules.rules, tradeoff.tradeoff, update.update, scales.scales,
-):  # fmt: skip
-    commands.add_command(_command)
 
 
 def main() -> None:

@@ -7,16 +7,30 @@ from logicred.cli.kinds import KIND_OPTIONS
 _SECTIONS = {
     "What a reduct keeps": tuple(KIND_OPTIONS),
     "Columns and cells": (
-        "decision", "no_decision", "ignore", "discretize", "nominal", "orders", "decreasing",
-        "missing", "unlabelled",
+        "decision",
+        "no_decision",
+        "ignore",
+        "discretize",
+        "nominal",
+        "orders",
+        "decreasing",
+        "missing",
+        "unlabelled",
     ),
     "Reading the file": (
-        "file_format", "encoding", "delimiter", "header", "skip_rows", "sheet", "na", "spellings",
+        "file_format",
+        "encoding",
+        "delimiter",
+        "header",
+        "skip_rows",
+        "sheet",
+        "na",
+        "spellings",
         "odd_rows",
     ),
     "Output": ("format", "output", "plot", "write_table", "write_lp", "dimacs", "proof"),
     "Running": ("timeout", "engine", "jobs", "scheduler"),
-}  # fmt: skip
+}
 
 
 class GroupedCommand(click.Command):

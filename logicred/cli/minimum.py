@@ -38,10 +38,19 @@ from logicred.tables.cells import tidy
     options.path("--write-table", "Save the table cut down to the reduct, as .csv or .arff."),
 )
 def minimum(
-    source: Source, output: Output, typed_kind: dict[str, Any], costs: tuple[str, ...],
-    include: tuple[str, ...], exclude: tuple[str, ...], all_optima: bool, engine: str,
-    jobs: int | None, scheduler: str | None, write_lp: str | None, write_table: str | None,
-) -> int:  # fmt: skip
+    source: Source,
+    output: Output,
+    typed_kind: dict[str, Any],
+    costs: tuple[str, ...],
+    include: tuple[str, ...],
+    exclude: tuple[str, ...],
+    all_optima: bool,
+    engine: str,
+    jobs: int | None,
+    scheduler: str | None,
+    write_lp: str | None,
+    write_table: str | None,
+) -> int:
     """Find a shortest or cheapest reduct, and prove it.
 
     \b
@@ -60,7 +69,7 @@ def minimum(
     with connect(scheduler) if scheduler else nullcontext((None, None)) as (executor, threads):
         asked |= {"jobs": jobs or threads, "executor": executor}
         asked["timeout"] = source.deadline.seconds_left
-        found = or_partial(lambda: minimum_reduct(subject, kind, **asked))
+        found = or_partial(minimum_reduct, subject, kind, **asked)
     if write_table and found.attributes is not None:
         writing.write_table(source.as_read, write_table, found.attributes)
     elif write_table and not found.stopped:
@@ -79,8 +88,8 @@ def typed_costs(typed: Iterable[str], names: Sequence[str]) -> dict[str, str]:
     """Costs from texts such as ``a=1,b=2``. A name may itself hold commas and equals signs."""
     costs: dict[str, str] = {}
     for text in typed:
-        whole = text.rpartition("=")[0] in names
-        for part in [text] if whole else re.split(r"(?<=[0-9.]),(?=.*=)", text):
+        is_one_cost = text.rpartition("=")[0] in names
+        for part in [text] if is_one_cost else re.split(r"(?<=[0-9.]),(?=.*=)", text):
             name, equals, cost = part.rpartition("=")
             if not equals:
                 raise InputError(f"Write `costs` as NAME=COST, not {part!r}.")

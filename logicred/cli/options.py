@@ -48,7 +48,7 @@ def choice(flag: str, choices: Any, help: str) -> Decorator:
     )
 
 
-def timeout(default: float | None = None, help: str = "Stop after so many seconds.") -> Decorator:
+def timeout(default: float | None = None, help: str = "Stop after this many seconds.") -> Decorator:
     help += " Lift the limit with inf." if default else ""
     return click.option(
         "--timeout", type=float, metavar="SECONDS", default=default, show_default=True, help=help

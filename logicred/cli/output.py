@@ -23,9 +23,15 @@ from logicred.runtime.record import Record, fields_of
 from logicred.solving.results import Result
 
 _FORMAT_OF_SUFFIX = {
-    "json": "json", "csv": "csv", "tex": "latex", "html": "html", "htm": "html", "cnf": "dimacs",
-    "dimacs": "dimacs", "sets": "sets",
-}  # fmt: skip
+    "json": "json",
+    "csv": "csv",
+    "tex": "latex",
+    "html": "html",
+    "htm": "html",
+    "cnf": "dimacs",
+    "dimacs": "dimacs",
+    "sets": "sets",
+}
 _NEVER_WRITTEN = ("tsv", "xlsx", "xls", "parquet", "arff", "xml", "yaml", "pdf", "png", "svg")
 
 

@@ -48,22 +48,34 @@ from logicred.solving.subject import kind_of
     ),
 )
 def reducts(
-    source: Source, output: Output, typed_kind: dict[str, Any], count: bool, unordered: bool,
-    max_size: int | None, include: tuple[str, ...], exclude: tuple[str, ...], limit: int | None,
-    engine: str, jobs: int | None, scheduler: str | None, plot: str | None,
-    write_table: str | None, pick: int | None, estimate: bool, **sampling: Any,
-) -> int:  # fmt: skip
+    source: Source,
+    output: Output,
+    typed_kind: dict[str, Any],
+    count: bool,
+    unordered: bool,
+    max_size: int | None,
+    include: tuple[str, ...],
+    exclude: tuple[str, ...],
+    limit: int | None,
+    engine: str,
+    jobs: int | None,
+    scheduler: str | None,
+    plot: str | None,
+    write_table: str | None,
+    pick: int | None,
+    estimate: bool,
+    **sampling: Any,
+) -> int:
     """List or count all reducts of a table, or of a .cnf or .sets file of clauses.
 
     \b
     Example:
       logicred reducts examples/tables/wine.csv --discretize frequency:3 --max-size 5
     """
-    if count + unordered + estimate + bool(write_table) > 1:
+    if [count, unordered, estimate, bool(write_table)].count(True) > 1:
         raise InputError("Give only one of --count, --estimate, --unordered and --write-table.")
-    if (
-        sampling := {name: each for name, each in sampling.items() if each is not None}
-    ) and not estimate:
+    sampling = {name: each for name, each in sampling.items() if each is not None}
+    if sampling and not estimate:
         raise InputError(f"--{min(sampling)} is an option of --estimate. Give that too.")
     if estimate and (plot or limit is not None or engine != "auto"):
         raise InputError("--estimate takes no --limit, --engine or --plot. Leave that out.")
@@ -72,9 +84,12 @@ def reducts(
     pictures.require_drawable(plot)
     kind = chosen_kind(source, **typed_kind)
     asked: dict[str, Any] = {
-        "engine": engine, "max_size": max_size, "limit": limit,
-        "include": source.names(include), "exclude": source.names(exclude),
-    }  # fmt: skip
+        "engine": engine,
+        "max_size": max_size,
+        "limit": limit,
+        "include": source.names(include),
+        "exclude": source.names(exclude),
+    }
     if unordered:  # the preamble is written before there is a result, and needs the fitted kind
         with deadline.at_most(source.deadline.seconds_left):
             kind = kind_of(source.subject, kind)
@@ -92,7 +107,7 @@ def reducts(
             reduction.count_reducts if count or unordered else reduction.reducts
         )
         found = or_partial(
-            lambda: solve(source.subject, kind, timeout=source.deadline.seconds_left, **asked)
+            solve, source.subject, kind, timeout=source.deadline.seconds_left, **asked
         )
     if write_table and isinstance(found, Reducts) and found.stopped in (None, "limit"):
         if (pick or 1) > len(found):

@@ -38,10 +38,18 @@ from logicred.runtime.deadline import attempt
     kinds=False,
 )
 def rules(
-    source: Source, output: Output, attributes: tuple[str, ...], minimal: bool, theta: str,
-    classes: tuple[str, ...], max_size: int | None, limit: int | None, cover: bool,
-    min_support: int | None, test: str | None,
-) -> int:  # fmt: skip
+    source: Source,
+    output: Output,
+    attributes: tuple[str, ...],
+    minimal: bool,
+    theta: str,
+    classes: tuple[str, ...],
+    max_size: int | None,
+    limit: int | None,
+    cover: bool,
+    min_support: int | None,
+    test: str | None,
+) -> int:
     """Print certain rules or, with --theta, possible ones.
 
     \b
@@ -71,7 +79,7 @@ def rules(
     elif cover:
         induce = partial(fit_rules, min_confidence=theta, min_support=support)
     names = source.names(attributes) if attributes else None
-    found = or_partial(lambda: induce(source.table, names, timeout=source.deadline.seconds_left))
+    found = or_partial(induce, source.table, names, timeout=source.deadline.seconds_left)
     stopped, tested = found.stopped, None
     if held_out and stopped in (None, "limit"):
         with attempt(source.deadline.seconds_left) as ending:

@@ -56,16 +56,30 @@ if TYPE_CHECKING:
     ),
     click.option("--trace", is_flag=True, help="Show each step of a greedy search."),
     options.limit,
-    options.timeout(help=f"Stop after so many seconds.  [default: {DEFAULT_SECONDS:g} for --best]"),
+    options.timeout(
+        help=f"Stop after this many seconds.  [default: {DEFAULT_SECONDS:g} for --best]"
+    ),
     options.path("--plot", "Draw the lattice of a small table."),
     options.path("--write-table", "Save the table at the combination, as .csv or .arff."),
 )
 def scales(
-    source: Source, output: Output, typed_kind: dict[str, Any], numeric: bool, droppable: bool,
-    every: bool, best: bool, costs: tuple[str, ...], check: str | None, algorithm: str | None,
-    sample: int | None, ties: Any, trace: bool, limit: int | None, plot: str | None,
+    source: Source,
+    output: Output,
+    typed_kind: dict[str, Any],
+    numeric: bool,
+    droppable: bool,
+    every: bool,
+    best: bool,
+    costs: tuple[str, ...],
+    check: str | None,
+    algorithm: str | None,
+    sample: int | None,
+    ties: Any,
+    trace: bool,
+    limit: int | None,
+    plot: str | None,
     write_table: str | None,
-) -> int:  # fmt: skip
+) -> int:
     """Choose how coarse each attribute may be. Levels are columns named score@1, score@2, ...
 
     \b
@@ -75,7 +89,7 @@ def scales(
     from logicred import multiscale as ms  # the other commands need not wait for it
 
     best = best or bool(costs)
-    if every + best + (check is not None) + bool(algorithm) + (sample is not None) > 1:
+    if [every, best, check is not None, bool(algorithm), sample is not None].count(True) > 1:
         raise InputError("Give only one of --all, --best, --check, --algorithm and --sample.")
     if (limit is not None and not every) or (write_table and every):
         raise InputError("`limit` goes only with --all, and --write-table only without it.")
@@ -96,15 +110,11 @@ def scales(
         )
     found: Scale | Scales | ScaleCheck
     if every:
-        found = or_partial(
-            lambda: ms.optimal_scales(scaled, kind, at=at, limit=limit, timeout=timeout)
-        )
+        found = or_partial(ms.optimal_scales, scaled, kind, at=at, limit=limit, timeout=timeout)
     elif best:
         prices = typed_costs(costs, scaled.attributes)
         seconds = DEFAULT_SECONDS if source.timeout is None else timeout
-        found = or_partial(
-            lambda: ms.best_scale(scaled, kind, at=at, costs=prices, timeout=seconds)
-        )
+        found = or_partial(ms.best_scale, scaled, kind, at=at, costs=prices, timeout=seconds)
     elif check is not None:
         found = ms.check_scale(scaled, _typed_levels(check), kind, at=at, timeout=timeout)
     elif sample is not None:

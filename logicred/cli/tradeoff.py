@@ -14,7 +14,7 @@ from logicred.tables.measures import MEASURES
 @options.command(
     options.choice("--measure", MEASURES, "The loss."),
     click.option(
-        "--max-size", type=int, metavar="N", help="Stop after sets of so many attributes."
+        "--max-size", type=int, metavar="N", help="Stop after sets of this many attributes."
     ),
     options.timeout(DEFAULT_SECONDS, "Then give the sizes so far."),
     options.path("--plot", "Draw the loss against the size."),
@@ -30,12 +30,8 @@ def tradeoff(
       logicred tradeoff examples/tables/wine.csv --discretize mdl
     """
     pictures.require_drawable(plot)
-    table = source.table
-    found = or_partial(
-        lambda: tradeoffs.tradeoff(
-            table, measure, max_size=max_size, timeout=source.deadline.seconds_left
-        )
-    )
+    table, seconds = source.table, source.deadline.seconds_left
+    found = or_partial(tradeoffs.tradeoff, table, measure, max_size=max_size, timeout=seconds)
     if plot:
         pictures.save(pictures.plots().plot_tradeoff(found), plot)
     output.emit(found)

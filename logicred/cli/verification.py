@@ -21,7 +21,8 @@ from logicred.formats.settings import READING_OPTIONS, Setting
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
 from logicred.referee import auditing, certificates, verification
-from logicred.referee.claims import Claims, claims_of, recorded_cuts
+from logicred.referee.claims import Claims, claims_of
+from logicred.referee.recorded import recorded_cuts
 from logicred.referee.verification import SEARCH_SECONDS, Timeout
 from logicred.runtime import deadline
 from logicred.runtime.deadline import attempt
@@ -46,16 +47,27 @@ from logicred.runtime.deadline import attempt
         "--minimum/--no-minimum", default=True, help="Whether to seek the shortest reduct."
     ),
     options.timeout(
-        help=f"Stop after so many seconds.  [default: {SEARCH_SECONDS:g} for each search]"
+        help=f"Stop after this many seconds.  [default: {SEARCH_SECONDS:g} for each search]"
     ),
     options.path("--write-table", "Save the table cut down to the reduct inside --attributes."),
 )
 def verify(
-    source: Source, output: Output, typed_kind: dict[str, Any], attributes: tuple[str, ...],
-    claims: str | None, core: tuple[str, ...], exhaustive: bool, dimacs: str | None,
-    proof: str | None, minimum: bool, write_table: str | None, max_size: int | None,
-    include: tuple[str, ...], exclude: tuple[str, ...], costs: tuple[str, ...],
-) -> int:  # fmt: skip
+    source: Source,
+    output: Output,
+    typed_kind: dict[str, Any],
+    attributes: tuple[str, ...],
+    claims: str | None,
+    core: tuple[str, ...],
+    exhaustive: bool,
+    dimacs: str | None,
+    proof: str | None,
+    minimum: bool,
+    write_table: str | None,
+    max_size: int | None,
+    include: tuple[str, ...],
+    exclude: tuple[str, ...],
+    costs: tuple[str, ...],
+) -> int:
     """Judge claimed reducts, with evidence. The exit status is 1 if a claim is false.
 
     A saved result is judged on everything that it asserts. The status is 3 if something stays
@@ -75,6 +87,7 @@ def verify(
         listed = parse_claims(claims, saved, known)
     if listed.setting and not source.holds_clauses:
         source, typed_kind = _as_recorded(source, typed_kind, Setting.of(listed.setting))
+        output = replace(output, source=source)
     table, kind = source.subject, chosen_kind(source, **typed_kind)
     if not (attributes or listed.reducts or listed.minima):
         refuse(["minimum"], "is for claimed reducts, and there are none")
@@ -93,7 +106,7 @@ def verify(
     if not (claims or core or exhaustive):
         names = source.names(attributes)
         judged = or_partial(
-            lambda: verification.verify(table, names, kind, minimum=minimum, timeout=timeout())
+            verification.verify, table, names, kind, minimum=minimum, timeout=timeout()
         )
         if write_table and judged.reduct is not None:
             writing.write_table(source.as_read, write_table, judged.reduct)
@@ -116,17 +129,16 @@ def verify(
     if dimacs or proof:
         certificates.require_list(listed)
     report = or_partial(
-        lambda: auditing.audit(
-            table,
-            listed,
-            kind,
-            core=source.names(core) if core else None,
-            exhaustive=exhaustive,
-            minimum=minimum,
-            costs=typed_costs(costs, table.attributes) if costs else None,
-            timeout=timeout(),
-            **filters,
-        )
+        auditing.audit,
+        table,
+        listed,
+        kind,
+        core=source.names(core) if core else None,
+        exhaustive=exhaustive,
+        minimum=minimum,
+        costs=typed_costs(costs, table.attributes) if costs else None,
+        timeout=timeout(),
+        **filters,
     )
     stopped = report.stopped
     if (dimacs or proof) and not stopped:
@@ -155,7 +167,10 @@ def _as_recorded(
     said |= {"decision"} if "no_decision" in said else set()
     reading = {name: value for name, value in setting.reading.items() if name not in said}
     cuts = None if source.discretize else setting.cuts
-    if used := [name for name in READING_OPTIONS if name in reading] + ["discretize"] * bool(cuts):
+    used = [name for name in READING_OPTIONS if name in reading]
+    if cuts:
+        used.append("discretize")
+    if used:
         flags = ", ".join(f"`{each}`" for each in used)
         tell(f"The table is read as the claims record, with {flags}.")
     source = replace(

@@ -61,19 +61,9 @@ class DiscernibilityFunction:
     def from_clauses(
         cls, clauses: Iterable[Iterable[Hashable]], *, attributes: Sequence[str] | None = None
     ) -> "DiscernibilityFunction":
-        """The function of these clauses, absorbed.
+        """The function of these lists of names, absorbed.
 
-        Parameters
-        ----------
-        clauses : Iterable[Iterable[Hashable]]
-            The clauses, each a list of names.
-        attributes : Sequence[str], optional
-            All attributes, in order. By default those mentioned, in order of first mention.
-
-        Returns
-        -------
-        DiscernibilityFunction
-            The function.
+        `attributes` gives all names in order. By default they come in order of first mention.
         """
         names, sets = number_sets(clauses, attributes)
         if 0 in sets:
@@ -102,45 +92,21 @@ class DiscernibilityFunction:
         return set(map(frozenset, self.clauses)) == set(map(frozenset, other.clauses))
 
     def to_sympy(self) -> Any:
-        """The CNF for SymPy, with a symbol for each attribute.
-
-        Returns
-        -------
-        object
-            The expression.
-        """
+        """The CNF for SymPy, with a symbol for each attribute."""
         return sympy_form(self.packed, self.attributes, conjunctive=True)
 
     def to_latex(self) -> str:
-        """The CNF for LaTeX's math mode.
-
-        Returns
-        -------
-        str
-            The formula.
-        """
+        """The CNF for LaTeX's math mode."""
         return Formula(formula_terms(self.packed, self.attributes), conjunctive=True).math()
 
     def to_dimacs(self) -> str:
-        """DIMACS CNF. Variable j is the j-th attribute, named in a comment ``c var j "name"``.
-
-        Returns
-        -------
-        str
-            The text of the file.
-        """
+        """DIMACS CNF. Variable j is the j-th attribute, named in a comment ``c var j "name"``."""
         lines = [*dimacs_names(self.attributes), f"p cnf {len(self.attributes)} {len(self)}"]
         lines += [dimacs_clause(clause) for clause in bitsets.unpack(self.packed)]
         return "\n".join(lines) + "\n"
 
     def summary(self) -> str:
-        """The function's size in words.
-
-        Returns
-        -------
-        str
-            One line.
-        """
+        """The function's size in words."""
         attributes = markup.counted(len(self.attributes), "attribute")
         return f"{markup.counted(len(self), 'clause')} over {attributes}"
 

@@ -16,6 +16,7 @@ from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
 from logicred.kinds.pairs import RequiredPairs
 from logicred.runtime import layout, markup
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Form, Heading, Marked, Paragraph, Part, Tabular
 from logicred.runtime.record import Numbering, Record
 from logicred.sets import bitsets
@@ -72,88 +73,27 @@ class DiscernibilityMatrix:
         return square and self._relation.symmetric
 
     def row(self, position: int) -> list[tuple[str, ...]]:
-        """One row's entries.
-
-        Parameters
-        ----------
-        position : int
-            The row, from 0.
-
-        Returns
-        -------
-        list[tuple[str, ...]]
-            The names in each entry.
-        """
+        """The names in each entry of one row, counted from 0."""
         return bitsets.to_names(self._entries(position), self.attributes)
 
     def flags(self, position: int) -> Flags:
-        """One row's entries, with a column for each attribute.
-
-        Parameters
-        ----------
-        position : int
-            The row, from 0.
-
-        Returns
-        -------
-        ndarray of bool
-            A row of flags for each entry.
-        """
+        """The entries of one row as Booleans, with a column for each attribute."""
         return bitsets.to_flags(self._entries(position), len(self.attributes))
 
     def to_lists(self) -> list[list[tuple[str, ...]]]:
-        """All entries.
-
-        Returns
-        -------
-        list[list[tuple[str, ...]]]
-            A list for each row.
-        """
+        """Every `row`, in order."""
         return [self.row(position) for position in range(len(self))]
 
     def to_text(self, labels: Sequence[object] | None = None) -> str:
-        """The whole matrix in aligned columns.
-
-        Parameters
-        ----------
-        labels : Sequence[object], optional
-            A name for each object. By default they are numbered from 0.
-
-        Returns
-        -------
-        str
-            The text.
-        """
+        """The whole matrix in aligned columns. `labels` replace the objects' numbers."""
         return "\n".join(lines_of(self, "text", labels))
 
     def to_html(self, labels: Sequence[object] | None = None) -> str:
-        """The whole matrix as an HTML table.
-
-        Parameters
-        ----------
-        labels : Sequence[object], optional
-            A name for each object. By default they are numbered from 0.
-
-        Returns
-        -------
-        str
-            The markup.
-        """
+        """The whole matrix as an HTML table. `labels` replace the objects' numbers."""
         return "".join(lines_of(self, "html", labels))
 
     def to_latex(self, labels: Sequence[object] | None = None) -> str:
-        """An ``array`` for math mode. It needs the package amsmath.
-
-        Parameters
-        ----------
-        labels : Sequence[object], optional
-            A name for each object. By default they are numbered from 0.
-
-        Returns
-        -------
-        str
-            The markup.
-        """
+        """An ``array`` for amsmath's math mode. `labels` replace the objects' numbers."""
         return "\n".join(lines_of(self, "latex", labels))
 
     def _entries(self, position: int) -> Packed:
@@ -208,7 +148,7 @@ def object_labels(labels: Sequence[object] | None, size: int) -> list[object]:
 def tabular_of(
     matrix: DiscernibilityMatrix, labels: Sequence[object] | None, most: int | None = None
 ) -> Tabular:
-    """The entries of the first so many objects. A triangle has no diagonal."""
+    """The entries of the first this many objects. A triangle has no diagonal."""
     names, skipped = object_labels(labels, len(matrix.columns)), int(matrix.symmetric)
     legend = Legend.of(matrix.attributes)
     words, join = np.array(legend.labels, object), legend.separator.join
@@ -266,15 +206,9 @@ def _legend(keys: list[str]) -> list[Part]:
     return [Paragraph(", ".join(keys)), _MARKS] if keys else [_MARKS]
 
 
+@with_shared_parameters
 def discernibility_matrix(table: DecisionTable, kind: Kind | None = None) -> DiscernibilityMatrix:
     """The matrix of the attributes that tell each two objects apart, where they must be.
-
-    Parameters
-    ----------
-    table : DecisionTable
-        The decision table.
-    kind : Kind, optional
-        What to keep. By default the positive region or, without a decision, the blocks.
 
     Returns
     -------

@@ -29,6 +29,7 @@ from logicred.kinds.labels import DiscerniblePairs, kind_for
 from logicred.kinds.pairs import RequiredBlocks
 from logicred.runtime import markup
 from logicred.runtime.deadline import attempt
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Part, View
 from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.sets import bitsets
@@ -92,6 +93,7 @@ class MinimumCuts(Result):
         return Record(lambda: fields_of(self), chain([["attribute", "cut"]], rows))
 
 
+@with_shared_parameters
 def minimum_cuts(
     table: DecisionTable,
     kind: Kind | None = None,
@@ -103,14 +105,12 @@ def minimum_cuts(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     kind : Kind, optional
         What to keep. By default every pair of different classes stays apart.
     attributes : str, int or iterable of them, optional
         The attributes to cut. By default all that hold numbers. Others are used as they are.
     timeout : float or None, default 60
-        The time limit in seconds. None means that there is none.
+        The time limit in seconds, or None for no limit.
 
     Returns
     -------
@@ -138,20 +138,20 @@ def minimum_cuts(
             f"There are {width:,} candidate cuts, and the limit is {MAX_CANDIDATES:,}. "
             "Round the values first, or use another discretization."
         )
-    axes = [_Candidates.of(column) for column in columns]
+    candidates = [_Candidates.of(column) for column in columns]
     incumbent = Incumbent([], Problem.of(width))
     with attempt(timeout) as ending:
-        finest = Cuts({axis.name: axis.points for axis in axes}).apply(table)
-        criterion = _Cutting(criterion_for(finest, kind), finest, axes, width)
+        finest = Cuts({own.name: own.points for own in candidates}).apply(table)
+        criterion = _Cutting(criterion_for(finest, kind), finest, candidates, width)
         driver = Driver(replace(Question.of("minimum", criterion), engine="ilp"))
         incumbent = driver.incumbent
         driver.run()
     cuts = count = None
     for chosen in incumbent.best:
         count = chosen.bit_count()
-        shares = zip(axes, _by_attribute(axes, chosen, width), strict=True)
+        shares = zip(candidates, _by_attribute(candidates, chosen, width), strict=True)
         cuts = Cuts(
-            {axis.name: tuple(np.array(axis.points)[on].tolist()) for axis, on in shares},
+            {own.name: tuple(np.array(own.points)[on].tolist()) for own, on in shares},
             marks_of(table),
         )
     result = MinimumCuts(
@@ -191,13 +191,13 @@ class _Cutting(Criterion):
     monotone = True
 
     def __init__(
-        self, pairs: Criterion, table: DecisionTable, axes: list[_Candidates], width: int
+        self, pairs: Criterion, table: DecisionTable, candidates: list[_Candidates], width: int
     ) -> None:
         pairs.require_monotone()
         if not isinstance(pairs, RequiredBlocks):
             raise InputError("Exact cuts need a `kind` that compares cells by equality.")
-        self.width, self._axes = width, axes
-        cut = {axis.name for axis in axes}
+        self.width, self._candidates = width, candidates
+        cut = {own.name for own in candidates}
         others = [column for column in table.columns if column.name not in cut]
         self._conflicts = Conflicts.among(pairs.objects, pairs.labels[pairs.objects]).split_by(
             others
@@ -208,21 +208,21 @@ class _Cutting(Criterion):
 
     def missed(self, attributes: int) -> Clauses:
         columns = []
-        for axis, chosen in zip(
-            self._axes, _by_attribute(self._axes, attributes, self.width), strict=True
+        for own, chosen in zip(
+            self._candidates, _by_attribute(self._candidates, attributes, self.width), strict=True
         ):
             interval = np.concatenate([[1], 1 + np.cumsum(chosen), [0]]).astype(np.int32)
-            columns.append(Column(axis.name, interval[axis.ranks], ()))
+            columns.append(Column(own.name, interval[own.ranks], ()))
         pairs = self._conflicts.split_by(columns).pairs(_PAIRS_PER_FAILURE)
         between = [np.zeros((len(pairs), 0), np.bool_)]
-        for axis in self._axes:
-            low, high = np.sort(axis.ranks[pairs], axis=1).T[:, :, None]
+        for own in self._candidates:
+            low, high = np.sort(own.ranks[pairs], axis=1).T[:, :, None]
             between.append(
-                (low <= np.arange(len(axis.points))) & (np.arange(len(axis.points)) < high)
+                (low <= np.arange(len(own.points))) & (np.arange(len(own.points)) < high)
             )
         return Clauses(bitsets.from_flags(np.hstack(between)), pairs)
 
 
-def _by_attribute(axes: list[_Candidates], chosen: int, width: int) -> list[bitsets.Flags]:
+def _by_attribute(candidates: list[_Candidates], chosen: int, width: int) -> list[bitsets.Flags]:
     flags = bitsets.to_flags(bitsets.pack([chosen], width), width)[0]
-    return np.split(flags, np.cumsum([len(axis.points) for axis in axes], dtype=np.intp))[:-1]
+    return np.split(flags, np.cumsum([len(own.points) for own in candidates], dtype=np.intp))[:-1]

@@ -210,7 +210,9 @@ class ReductChanges(Result):
             yield from view.listed(reducts, markup.braces, [], lambda one: [markup.braces(one)])
 
     def _document(self, view: View) -> Iterator[str]:
-        """Each update comes first, and then their joint effect."""
+        """In text each update comes first, and then their joint effect."""
+        if view.form != "text":
+            return super()._document(view)
         updates = chain.from_iterable(each._document(view) for each in self.updates)
         return chain(updates, [""], super()._document(view))
 

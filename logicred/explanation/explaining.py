@@ -18,6 +18,7 @@ from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
 from logicred.kinds.pairs import RequiredPairs
 from logicred.runtime import markup
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Formula, Heading, Paragraph, Part, View
 from logicred.runtime.record import Numbering, Record
 from logicred.solving.results import Result
@@ -35,7 +36,7 @@ class Explanation(Result):
     Attributes
     ----------
     matrix : DiscernibilityMatrix
-        The matrix.
+        The entries that the derivation starts from.
     clauses : dict[tuple[str, ...], tuple[tuple[str, ...], ...]]
         The entries that are left after absorption, each with those that it is the first to absorb.
     steps : tuple[Multiplication, ...]
@@ -61,33 +62,15 @@ class Explanation(Result):
         return f"The derivation of {markup.counted(len(self.reducts), 'reduct')}"
 
     def to_text(self) -> str:
-        """The derivation as plain text, as `print` shows it.
-
-        Returns
-        -------
-        str
-            The text.
-        """
+        """The derivation as plain text, as `print` shows it."""
         return str(self)
 
     def to_html(self) -> str:
-        """The derivation as a fragment of a web page, as a notebook shows it.
-
-        Returns
-        -------
-        str
-            The markup.
-        """
+        """The derivation as a fragment of a web page, as a notebook shows it."""
         return self._repr_html_()
 
     def to_latex(self) -> str:
-        """The derivation for the body of a document. It needs the package amsmath.
-
-        Returns
-        -------
-        str
-            The markup.
-        """
+        """The derivation for the body of a document. It needs the package amsmath."""
         return "\n".join(self._document(View("latex")))
 
     def _compared(self) -> list[object]:
@@ -152,6 +135,7 @@ class Explanation(Result):
         return Record(lambda: {"steps": self.steps}, chain([["clause", "terms", "absorbed"]], rows))
 
 
+@with_shared_parameters
 def explain(
     table: DecisionTable, kind: Kind | None = None, *, labels: Sequence[object] | None = None
 ) -> Explanation:
@@ -162,13 +146,9 @@ def explain(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     kind : Kind, optional
         What to keep. By default the positive region or, without a decision, the blocks. It must
         have a matrix.
-    labels : Sequence[object], optional
-        A name for each object. By default they are numbered from 0.
 
     Returns
     -------
@@ -179,7 +159,6 @@ def explain(
     ------
     LimitError
         Past 30 objects or 10 attributes.
-
 
     Examples
     --------
@@ -207,6 +186,9 @@ def explain(
     matrix, labels = discernibility_matrix(table, kind), object_labels(labels, len(table))
     clauses = absorption(filter(None, chain.from_iterable(matrix.to_lists())), names)
     return Explanation(
-        matrix=matrix, clauses=clauses, steps=tuple(distribution(clauses, names)),
-        _regions=Regions(table, kind, pairs.relation, labels), **prepared.setting(),
-    )  # fmt: skip
+        matrix=matrix,
+        clauses=clauses,
+        steps=tuple(distribution(clauses, names)),
+        _regions=Regions(table, kind, pairs.relation, labels),
+        **prepared.setting(),
+    )

@@ -61,7 +61,9 @@ class Regions:
 
     def _table(self) -> Iterator[Part]:
         legend, columns = Legend.of(self.table.attributes), self.table.all_columns
-        header = ["", *legend.labels, *[self.table.decision] * (len(columns) > len(legend.labels))]
+        header = ["", *legend.labels]
+        if self.table.decision is not None:
+            header.append(self.table.decision)
         rows = list(zip(self.labels, *(column.cells() for column in columns), strict=True))
         yield Heading("The table")
         if keys := legend.keys():
@@ -84,7 +86,8 @@ class Regions:
         table, parameters = self.table, self.kind.parameters
         yield Heading("Approximations")
         if isinstance(self.kind, GradedKind):
-            yield from self._of_unions() if isinstance(self.kind, Dominance) else ()
+            if isinstance(self.kind, Dominance):
+                yield from self._of_unions()
             beta, degrees = Fraction(1), self.kind.memberships(table, table.attributes)
             region = markup.braces(
                 label if degree == 1 else f"{label} to {markup.approximately(degree)}"
@@ -97,7 +100,7 @@ class Regions:
             yield from self._of_classes(beta)
             region = self._set(approximations.positive_region(table, beta=beta))
             degree = approximations.dependency_degree(table, beta=beta)
-        at = f" at {beta}" * (beta < 1)
+        at = f" at {beta}" if beta < 1 else ""
         yield Paragraph(f"Positive region{at}: {region}")
         yield Paragraph(f"Dependency degree{at}: {markup.approximately(degree)}")
 

@@ -16,7 +16,7 @@ from logicred.discretization.cuts import Cuts, Rounding
 from logicred.errors import InputError
 from logicred.formats import files
 from logicred.formats.files import FilePath
-from logicred.referee.claims import recorded_cuts
+from logicred.referee.recorded import recorded_cuts
 from logicred.rules.results import FORMAT_VERSION, Rules
 from logicred.rules.rule import Rule
 from logicred.runtime import progress
@@ -31,9 +31,9 @@ def write_rules(rules: Rules, path: FilePath) -> None:
     Parameters
     ----------
     rules : Rules
-        The rules.
+        From `fit_rules`, `decision_rules` or `minimal_rules`.
     path : str or path
-        The file.
+        Where to write. The file is replaced in one step, or not at all.
     """
     if not isinstance(rules, Rules):
         raise InputError(
@@ -54,12 +54,12 @@ def read_rules(path: FilePath) -> Rules:
     Parameters
     ----------
     path : str or path
-        The file.
+        A JSON file from this release or an earlier one.
 
     Returns
     -------
     Rules
-        The rules.
+        Rules that predict as the saved ones did.
     """
     with files.naming(path):
         data = files.read_bytes(path)

@@ -7,7 +7,7 @@ from typing import Any
 from logicred.discretization.cuts import Cuts, Rounding
 from logicred.errors import InputError
 from logicred.kinds import KINDS
-from logicred.referee.claims import recorded_cuts
+from logicred.referee.recorded import recorded_cuts
 from logicred.tables.table import READINGS_OF_MISSING
 
 RECORDED = ("kind", "parameters", "missing", "table", "reading", "discretization")

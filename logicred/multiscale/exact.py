@@ -28,9 +28,9 @@ from logicred.multiscale.requirements import (
     requirement_of,
     with_scale_parameters,
 )
-from logicred.multiscale.results import Combination, Scale, ScaleCheck, Scales
+from logicred.multiscale.results import Scale, ScaleCheck, Scales
 from logicred.multiscale.scores import coarsest_score
-from logicred.multiscale.table import Levels, MultiScaleTable
+from logicred.multiscale.table import Combination, Levels, MultiScaleTable
 from logicred.runtime.deadline import Deadline, attempt
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Literal, TypeAlias, overload
+from typing import Any, Literal, overload
 
 from logicred.kinds.criterion import Pair
 from logicred.multiscale.table import Levels, MultiScaleTable
@@ -252,7 +252,3 @@ class ScaleCheck(ScaleResult):
             "optimal": self.optimal,
         }
         return Record(lambda: values, self._rows([self.levels], self.optimal), self._one_row)
-
-
-Combination: TypeAlias = Iterable[int] | Scale | ScaleCheck
-"""One level for each attribute, as numbers from 1 or as a result that holds them."""

@@ -19,8 +19,7 @@ from logicred.multiscale.requirements import (
     requirement_for,
     with_scale_parameters,
 )
-from logicred.multiscale.results import Combination
-from logicred.multiscale.table import MultiScaleTable
+from logicred.multiscale.table import Combination, MultiScaleTable
 from logicred.sets.bitsets import Integers
 from logicred.tables.column import Column
 from logicred.tables.partition import Conflicts

@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
@@ -19,10 +19,16 @@ from logicred.tables.names import position_of
 from logicred.tables.table import DecisionTable, Missing, require_table
 from logicred.tables.vocabulary import in_terms_of
 
-if TYPE_CHECKING:
-    from logicred.multiscale.results import Combination
-
 Levels: TypeAlias = tuple[int, ...]
+
+
+class HasLevels(Protocol):
+    @property
+    def levels(self) -> Levels: ...
+
+
+Combination: TypeAlias = Iterable[int] | HasLevels
+"""One level for each attribute, as numbers from 1 or as a result that holds them."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -197,7 +203,7 @@ class MultiScaleTable:
         with_constant = [(*scale, Column(scale[0].name, zeros, ("*",))) for scale in self.scales]
         return self._of(self.finest, with_constant)
 
-    def at(self, levels: "Combination") -> DecisionTable:
+    def at(self, levels: Combination) -> DecisionTable:
         """The ordinary decision table at one level for each attribute, counted from 1."""
         chosen = zip(self.scales, self.checked(levels), strict=True)
         return replace(self.finest, columns=tuple(scale[level - 1] for scale, level in chosen))
@@ -224,7 +230,7 @@ class MultiScaleTable:
         )
         return replace(self.finest, columns=columns)
 
-    def checked(self, levels: "Combination") -> Levels:
+    def checked(self, levels: Combination) -> Levels:
         """The levels of a list or a result as a tuple, or an error if the table lacks them."""
         if getattr(levels, "attributes", self.attributes) != self.attributes:
             raise InputError("This result is about other attributes than the multi-scale table's.")

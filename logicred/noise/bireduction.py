@@ -12,6 +12,7 @@ from logicred.kinds.criterion import HittingSets
 from logicred.noise.tradeoffs import best_sets
 from logicred.runtime import layout, markup
 from logicred.runtime.deadline import Deadline, attempt
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Part, View
 from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.runtime.workers import Workers
@@ -37,9 +38,9 @@ class Bireduct:
     Attributes
     ----------
     attributes : tuple[str, ...]
-        The attributes.
+        The chosen attributes, in column order.
     objects : tuple[int, ...]
-        The objects, from 0.
+        The objects that they classify rightly, counted from 0.
     """
 
     attributes: tuple[str, ...]
@@ -68,7 +69,7 @@ class Bireducts(ResultSequence[Bireduct]):
     Attributes
     ----------
     items : tuple[Bireduct, ...]
-        The bireducts.
+        What the sequence holds, as a tuple.
     """
 
     items: tuple[Bireduct, ...]
@@ -93,6 +94,7 @@ class Bireducts(ResultSequence[Bireduct]):
         return Record(lambda: fields_of(self), chain([["attributes", "objects"]], rows))
 
 
+@with_shared_parameters
 def bireducts(
     table: DecisionTable, *, timeout: float | None = None, jobs: int | None = None
 ) -> Bireducts:
@@ -101,19 +103,10 @@ def bireducts(
     Each pair of objects of different classes gives a clause: drop one of them, or take an attribute
     that tells them apart. The bireducts are its minimal hitting sets.
 
-    Parameters
-    ----------
-    table : DecisionTable
-        The decision table.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
-
     Returns
     -------
     Bireducts
-        The bireducts.
+        Those with the fewest attributes come first.
 
     Raises
     ------
@@ -163,6 +156,7 @@ def bireducts(
     )
 
 
+@with_shared_parameters
 def best_bireduct(
     table: DecisionTable,
     coverage: Exact = 0.9,
@@ -174,14 +168,8 @@ def best_bireduct(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     coverage : number or str, default 0.9
         The least share of the objects, in (0, 1].
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
 
     Returns
     -------

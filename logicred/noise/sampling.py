@@ -13,10 +13,12 @@ from logicred.kinds.declarations import criterion_for
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for, kind_or_default
 from logicred.kinds.local import ObjectLocal, ThetaTargets
-from logicred.referee.claims import Claimed, claimed_sets, question_of
+from logicred.referee.claims import Claimed, claimed_sets
+from logicred.referee.recorded import question_of
 from logicred.referee.verification import reduct_inside
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import attempt
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Part, View
 from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.runtime.workers import Workers
@@ -65,10 +67,18 @@ class Stability(Result):
         return Record(lambda: fields_of(self), chain([["attributes", "stability"]], rows))
 
 
+@with_shared_parameters
 def stability(
-    table: DecisionTable, claims: Claimed, kind: Kind | None = None, *, samples: int = 100,
-    share: Exact = 0.8, seed: int = 0, timeout: float | None = None, jobs: int | None = None,
-) -> Stability:  # fmt: skip
+    table: DecisionTable,
+    claims: Claimed,
+    kind: Kind | None = None,
+    *,
+    samples: int = 100,
+    share: Exact = 0.8,
+    seed: int = 0,
+    timeout: float | None = None,
+    jobs: int | None = None,
+) -> Stability:
     """For each set, the share of random subtables in which it is a reduct.
 
     A reduct of the table with a high share is a dynamic reduct in Bazan's sense. A kind that
@@ -76,10 +86,8 @@ def stability(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     claims : Iterable[str, int or iterable of them]
-        The sets.
+        The sets to try, each a list of attributes, or a result that lists them.
     kind : Kind, optional
         What to keep. By default that of a result that is given as the claims, and otherwise the
         positive region or, without a decision, the blocks.
@@ -87,12 +95,6 @@ def stability(
         The number of subtables.
     share : number or str, default 0.8
         The share of the objects that each has, drawn without replacement.
-    seed : int, default 0
-        The seed of the random numbers.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
 
     Returns
     -------

@@ -13,6 +13,7 @@ from logicred.kinds import greedy
 from logicred.kinds.approximate import WithinLoss
 from logicred.runtime import markup
 from logicred.runtime.deadline import attempt
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Part, Tabular, View
 from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.runtime.workers import Workers
@@ -35,9 +36,9 @@ class TradeoffStep:
     size : int
         The number of attributes.
     attributes : tuple[str, ...]
-        The set.
+        The best set of that size, in column order.
     loss : int, Fraction or float
-        Its loss.
+        What it loses of the decision, by the tradeoff's measure.
     optimal : bool
         Whether no set of that size loses less.
     """
@@ -57,7 +58,7 @@ class Tradeoff(ResultSequence[TradeoffStep]):
     Attributes
     ----------
     steps : tuple[TradeoffStep, ...]
-        The steps.
+        One for each size, from one attribute up.
     measure : str
         The measure of the loss.
     objects : int
@@ -114,26 +115,27 @@ class Tradeoff(ResultSequence[TradeoffStep]):
         )
 
 
+@with_shared_parameters
 def tradeoff(
-    table: DecisionTable, measure: str = "majority", *, max_size: int | None = None,
-    timeout: float | None = DEFAULT_SECONDS, jobs: int | None = None,
-) -> Tradeoff:  # fmt: skip
+    table: DecisionTable,
+    measure: str = "majority",
+    *,
+    max_size: int | None = None,
+    timeout: float | None = DEFAULT_SECONDS,
+    jobs: int | None = None,
+) -> Tradeoff:
     """For each size, the set of attributes with the least loss.
 
     It goes on until the loss is that of all attributes.
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     measure : str, default 'majority'
         The measure, as for `loss`.
     max_size : int, optional
-        Stop after sets of so many attributes.
+        Stop after sets of this many attributes.
     timeout : float or None, default 60
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
+        The time limit in seconds, or None for no limit.
 
     Returns
     -------
@@ -158,10 +160,16 @@ def tradeoff(
     notes = (*table.notes, *column_notes(table, steps[1].attributes if steps else ()))
     return ending.deliver(
         Tradeoff(
-            steps=tuple(steps.values()), measure=measure, objects=len(table), kind=None,
-            missing=table.missing, notes=notes, stopped=ending.stopped, **ends,
+            steps=tuple(steps.values()),
+            measure=measure,
+            objects=len(table),
+            kind=None,
+            missing=table.missing,
+            notes=notes,
+            stopped=ending.stopped,
+            **ends,
         )
-    )  # fmt: skip
+    )
 
 
 def best_sets(losses: Losses, max_size: int | None) -> Iterator[tuple[int, Amount, bool]]:

@@ -10,7 +10,8 @@ from logicred.errors import InputError, advising
 from logicred.kinds.kind import Kind
 from logicred.referee import assertions
 from logicred.referee.assertions import Assertion
-from logicred.referee.claims import Claimed, Claims, claims_of, question_of, under
+from logicred.referee.claims import Claimed, Claims, claims_of, under
+from logicred.referee.recorded import question_of
 from logicred.referee.verification import (
     SEARCH_SECONDS,
     Timeout,
@@ -22,6 +23,7 @@ from logicred.referee.verification import (
 )
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline, Stop, attempt
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Part, Tabular, View
 from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.runtime.workers import Workers
@@ -152,6 +154,7 @@ def _verdict(judged: Verification) -> str:
     return "with a higher degree" if judged.raises_degree else judged.verdict
 
 
+@with_shared_parameters
 def audit(
     table: Subject,
     claims: Claimed,
@@ -174,8 +177,6 @@ def audit(
 
     Parameters
     ----------
-    table : DecisionTable or DiscernibilityFunction
-        A table, or the clauses of one.
     claims : Iterable[str, int or iterable of them], result or Claims
         The claimed reducts, each a list of attributes, which have names if they come in a dict. Or
         a list, a count or a minimum of ours, as a result or from `read_claims`.
@@ -191,7 +192,7 @@ def audit(
         Whether to seek the shortest reduct too, for each claim's gap to it. Without this search, a
         claim of optimality stays undecided.
     max_size : int, optional
-        The claims are about reducts of at most so many attributes. This and the next three say
+        The claims are about reducts of at most this many attributes. This and the next three say
         what a file does not record, or replace what it does.
     include : str, int or iterable of them, optional
         The claims are about reducts that hold all these attributes.
@@ -202,8 +203,6 @@ def audit(
     timeout : float or 'auto' or None, default 'auto'
         The time limit of the whole call in seconds, or None. "auto" gives each search
         ten seconds, and the verdicts all that they need.
-    jobs : int, optional
-        How many threads to use. By default every core.
 
     Returns
     -------

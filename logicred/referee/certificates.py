@@ -14,9 +14,11 @@ from logicred.discernibility.function import DiscernibilityFunction, dimacs_name
 from logicred.engines import sat
 from logicred.errors import InputError
 from logicred.kinds.kind import Kind
-from logicred.referee.claims import Claimed, Claims, claims_of, question_of, under
+from logicred.referee.claims import Claimed, Claims, claims_of, under
+from logicred.referee.recorded import question_of
 from logicred.runtime import deadline
 from logicred.runtime.deadline import Deadline
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.clauses import core_of
@@ -43,6 +45,7 @@ class Certificate:
     proof: str | None
 
 
+@with_shared_parameters
 def completeness_certificate(
     table: Subject,
     claims: Claimed,
@@ -62,24 +65,18 @@ def completeness_certificate(
 
     Parameters
     ----------
-    table : DecisionTable or DiscernibilityFunction
-        A table, or the clauses of one.
     claims : Iterable[str, int or iterable of them], Reducts or Claims
         The claimed reducts, each a list of attributes. A list of ours brings its filters.
     kind : Kind, optional
         What to keep. By default that of a result that is given as the claims, and otherwise the
         positive region or, without a decision, the blocks.
     max_size : int, optional
-        The list is of the reducts of at most so many attributes. This and the next two say what a
+        The list is of the reducts of at most this many attributes. This and the next two say what a
         file does not record, or replace what it does.
     include : str, int or iterable of them, optional
         The list is of the reducts that hold all these attributes.
     exclude : str, int or iterable of them, optional
         The list is of the reducts that hold none of these attributes.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
 
     Returns
     -------

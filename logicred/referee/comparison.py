@@ -16,6 +16,7 @@ from logicred.referee.heuristics import greedy_reduct, quick_reduct
 from logicred.referee.verification import SEARCH_SECONDS, verify
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline, attempt
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Part, Tabular, View
 from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.runtime.workers import Workers
@@ -157,6 +158,7 @@ class Scoreboard(Result):
         return Record(lambda: fields_of(self), rows)
 
 
+@with_shared_parameters
 def compare(
     heuristics: Mapping[str, Heuristic],
     tables: Mapping[str, DecisionTable],
@@ -182,8 +184,6 @@ def compare(
         from the names of tables to answers that were computed elsewhere.
     tables : Mapping[str, DecisionTable]
         The tables to run on, under the names that label their entries.
-    kind : Kind, optional
-        What to keep. By default the positive region or, without a decision, the blocks.
     estimator : object, optional
         A scikit-learn classifier, for the cross-validated accuracy with the chosen attributes. It
         gets their raw numbers, with the training mean for missing ones, and other values one-hot.
@@ -201,8 +201,6 @@ def compare(
         estimator, all attributes.
     timeout : float or None, default 10
         The seconds that the search for each table's minimum may take.
-    jobs : int, optional
-        How many threads to use. By default every core.
 
     Returns
     -------

@@ -13,6 +13,7 @@ from logicred.kinds.kind import Kind
 from logicred.kinds.labels import PositiveRegion
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.sets import bitsets
 from logicred.solving.results import Result
 from logicred.solving.subject import Preparation, Subject
@@ -45,6 +46,7 @@ class HeuristicResult(Result):
         return f"{markup.braces(self.attributes)}, {claim}"
 
 
+@with_shared_parameters
 def greedy_reduct(
     table: Subject, kind: Kind | None = None, *, timeout: float | None = None
 ) -> HeuristicResult:
@@ -52,15 +54,6 @@ def greedy_reduct(
 
     Start from the core, add the attribute that occurs in most unmet entries of the matrix until
     none is left, and drop what has become redundant. Entries count once per pair of blocks.
-
-    Parameters
-    ----------
-    table : DecisionTable or DiscernibilityFunction
-        A table, or the clauses of one.
-    kind : Kind, optional
-        What to keep. By default the positive region or, without a decision, the blocks.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
 
     Returns
     -------
@@ -92,6 +85,7 @@ def greedy_reduct(
     return HeuristicResult(attributes=chosen, added=order, minimal=True, **prepared.setting(chosen))
 
 
+@with_shared_parameters
 def quick_reduct(
     table: DecisionTable, kind: Kind | None = None, *, timeout: float | None = None
 ) -> HeuristicResult:
@@ -101,13 +95,9 @@ def quick_reduct(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     kind : Kind, optional
         `PositiveRegion`, which is the default, `BetaDependency`, `Neighbourhood`, `FuzzyRough`, or
         `Dominance` that keeps the quality.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
 
     Returns
     -------

@@ -14,9 +14,11 @@ from logicred.kinds import greedy
 from logicred.kinds.criterion import Criterion, Pair
 from logicred.kinds.kind import Kind
 from logicred.referee.assertions import Assertion, judge_minimum, seek_minimum
-from logicred.referee.claims import ClaimedMinimum, Claims, claims_of, question_of
+from logicred.referee.claims import ClaimedMinimum, Claims, claims_of
+from logicred.referee.recorded import question_of
 from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline, attempt
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import View
 from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.runtime.workers import Workers
@@ -225,6 +227,7 @@ def shortest_sentence(bounds: tuple[int, int]) -> str:
     return f"The shortest reduct has {low} to {high} attributes; the search did not finish."
 
 
+@with_shared_parameters
 def verify(
     table: Subject,
     attributes: Names | Result | Claims,
@@ -238,8 +241,6 @@ def verify(
 
     Parameters
     ----------
-    table : DecisionTable or DiscernibilityFunction
-        A table, or the clauses of one.
     attributes : str, int or iterable of them
         The claim: names, positions, a mask, or a result that stands for one set. A minimum, also
         from `read_claims`, is judged with its filters, its cost and its optimality.
@@ -252,8 +253,6 @@ def verify(
     timeout : float or 'auto' or None, default 'auto'
         The time limit of the whole call in seconds, or None. "auto" gives the search for the
         minimum ten seconds, and the verdict all that it needs.
-    jobs : int, optional
-        How many threads to use. By default every core.
 
     Returns
     -------

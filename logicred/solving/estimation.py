@@ -90,10 +90,10 @@ def estimate_reducts(
     Parameters
     ----------
     samples : int, optional
-        Stop after so many paths. With the same `seed` that gives the same result, whatever the
+        Stop after this many paths. With the same `seed` that gives the same result, whatever the
         `jobs`.
     timeout : float, optional
-        Sample until so many seconds are over. With neither this nor `samples`, it samples for two
+        Sample until this many seconds are over. With neither this nor `samples`, it samples for two
         seconds from the first path on.
 
     Returns
@@ -123,7 +123,7 @@ def estimate_reducts(
         problem = filters.problem(names).over(all_clauses(KnownClauses(prepared.criterion)).sets)
         mean.sample(problem, seed, samples, DEFAULT_SECONDS if timeout is samples is None else None)
     if ending.stopped == "timeout" and mean.count and samples is None:
-        ending.stopped = None  # that is how it was meant to end
+        ending.stopped = None  # without `samples`, the time limit is the normal end
     result = ReductEstimate(
         total=mean.value,
         standard_error=mean.standard_error,

@@ -196,23 +196,11 @@ class Reducts(ReductFamily, Sequence[tuple[str, ...]]):
         return None if (formula := self._short_formula()) is None else f"${formula.math()}$"
 
     def to_sympy(self) -> Any:
-        """The reducts as a DNF. Without filters, it equals the discernibility function.
-
-        Returns
-        -------
-        object
-            The SymPy expression.
-        """
+        """The reducts as a DNF. Without filters, it equals the discernibility function."""
         return sympy_form(self._all_packed(), self.attributes, conjunctive=False)
 
     def to_latex(self) -> str:
-        """The reducts as a DNF for LaTeX's math mode.
-
-        Returns
-        -------
-        str
-            The formula.
-        """
+        """The reducts as a DNF for LaTeX's math mode."""
         return Formula(formula_terms(self._all_packed(), self.attributes), conjunctive=False).math()
 
     def _all_packed(self) -> Packed:

@@ -229,7 +229,7 @@ def why_unproved(incumbent: Incumbent, stopped: Stop | None) -> Stop | None:
 
 
 def plain(cost: Cost) -> int | Fraction | None:
-    """A cost for a result: whole where it is, and None where there is no set."""
+    """A cost for a result: an int where it can be, and None where there is no set."""
     if cost == math.inf:
         return None
     return int(cost) if cost == int(cost) else Fraction(cost)

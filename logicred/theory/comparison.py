@@ -12,6 +12,7 @@ from logicred.kinds.labels import kind_for
 from logicred.kinds.precision import VariablePrecision
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Part, View
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
@@ -24,7 +25,7 @@ from logicred.tables.table import DecisionTable
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Comparison(Result):
-    """How the reducts of two kinds lie to each other.
+    """Whether the reducts of one kind lie inside those of another.
 
     Attributes
     ----------
@@ -35,7 +36,7 @@ class Comparison(Result):
     first_outside : tuple[str, ...] or None
         One of the first that lies inside none of the second, if there is one.
     second_outside : tuple[str, ...] or None
-        The reverse.
+        One of the second that lies inside none of the first, if there is one.
     """
 
     first: Reducts
@@ -87,6 +88,7 @@ class BetaRange:
     minimum_size: int
 
 
+@with_shared_parameters
 def compare_kinds(
     table: DecisionTable,
     first: Kind,
@@ -99,16 +101,10 @@ def compare_kinds(
 
     Parameters
     ----------
-    table : DecisionTable
-        The decision table.
     first : Kind
-        One kind.
+        The kind whose reducts become `first` in the result.
     second : Kind
-        The other.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
+        The kind to hold them against.
 
     Returns
     -------
@@ -141,21 +137,13 @@ def compare_kinds(
     )
 
 
+@with_shared_parameters
 def beta_ranges(
     table: DecisionTable, *, timeout: float | None = None, jobs: int | None = None
 ) -> list[BetaRange]:
     """The variable-precision reducts for all β in (0, 1].
 
     A label changes only where β passes a class's share of a block, so those shares end the ranges.
-
-    Parameters
-    ----------
-    table : DecisionTable
-        The decision table.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
-    jobs : int, optional
-        How many threads to use. By default every core.
 
     Returns
     -------
@@ -186,9 +174,9 @@ def beta_ranges(
 
 
 def _outside(these: Reducts, those: Reducts) -> tuple[str, ...] | None:
-    gaps = ~those.packed
+    complements = ~those.packed
     for reduct in bitsets.without(these.packed, those.packed)[::-1]:
         deadline.check("comparing reducts")
-        if bitsets.non_empty(gaps & reduct).all():
+        if bitsets.non_empty(complements & reduct).all():
             return bitsets.to_names(reduct[None], these.attributes)[0]
     return None

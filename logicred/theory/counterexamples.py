@@ -12,6 +12,7 @@ import numpy as np
 from logicred.errors import InputError, LimitError, require_count
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import attempt
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Part, View
 from logicred.solving.results import Result
 from logicred.tables.preview import preview_of
@@ -99,6 +100,7 @@ class Search(Result):
         yield f"Covered: {self.covered}"
 
 
+@with_shared_parameters
 def find_counterexample(
     claim: Callable[[Any], bool],
     *,
@@ -123,25 +125,21 @@ def find_counterexample(
     claim : callable
         Takes a table and returns True or False.
     max_objects : int, optional
-        Try all tables up to so many objects, by default 4. Random ones have up to three times as
+        Try all tables up to this many objects, by default 4. Random ones have up to three times as
         many.
     max_attributes : int, optional
-        Try all tables up to so many attributes, by default 3. Random ones have up to two more.
+        Try all tables up to this many attributes, by default 3. Random ones have up to two more.
     values : int, optional
         No table has more values. By default small ones have 2, and random ones up to 4.
     classes : int, optional
         No table has more classes. By default small ones have 2, and random ones up to 4.
     levels : int, optional
-        Make the tables multi-scale, with up to so many levels.
+        Make the tables multi-scale, with up to this many levels.
     symmetric : bool, default False
         Skip most tables that differ only in the order of rows and columns or the names of values.
         The claim must not depend on those.
     random_tables : int, default 500
         How many random tables to try.
-    seed : int, default 0
-        The seed of the random choices.
-    timeout : float, optional
-        The time limit in seconds. None means that there is none.
 
     Returns
     -------
