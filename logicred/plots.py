@@ -109,7 +109,9 @@ def plot_comparison(board: Scoreboard) -> Any:
         list(dict.fromkeys(getattr(each, name) for each in board.entries))
         for name in ("table", "heuristic")
     )
-    fields = ["size", *["accuracy"] * any(each.accuracy is not None for each in board.entries)]
+    fields = ["size"]
+    if any(each.accuracy is not None for each in board.entries):
+        fields.append("accuracy")
     size = max(7, 0.3 * len(tables) * len(methods) + 3), 1 + 2.5 * len(fields)
     figure, panels = pyplot.subplots(
         len(fields), sharex=True, squeeze=False, figsize=size, layout="constrained"

@@ -32,7 +32,7 @@ class Legend:
 
     @property
     def separator(self) -> str:
-        return "," * any(len(label) > 1 for label in self.labels)
+        return "," if any(len(label) > 1 for label in self.labels) else ""
 
     def joined(self, labels: Iterable[str]) -> str:
         return self.separator.join(labels)

@@ -67,13 +67,13 @@ class Layout:
 
 def _sorted(objects: Integers, columns: list[Column]) -> Integers:
     """The objects by as many of the first columns as NumPy sorts by radix."""
-    keys, span = np.zeros(len(objects), np.int64), 1
+    keys, limit = np.zeros(len(objects), np.int64), 1
     for column in columns:
-        if span > 1 and span * len(column.values) > 1 << 16:
+        if limit > 1 and limit * len(column.values) > 1 << 16:
             break
         keys = keys * len(column.values) + column.codes[objects]
-        span *= len(column.values)
-    return objects[np.argsort(keys.astype(np.min_scalar_type(span - 1)), kind="stable")]
+        limit *= len(column.values)
+    return objects[np.argsort(keys.astype(np.min_scalar_type(limit - 1)), kind="stable")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,16 +139,24 @@ def _validate_piece(
     common: Integers,
     work: int,
 ) -> tuple[Integers, Outcome]:
-    from logicred.discernibility.refinement_kernel import BLOCK_WIDTH, Sets, validate_candidates
+    from logicred.discernibility.refinement_kernel import SEGMENT_WIDTH, Sets, validate_candidates
 
-    width = min(len(ranking), BLOCK_WIDTH)
+    width = min(len(ranking), SEGMENT_WIDTH)
     singles = bitsets.pack((1 << attribute for attribute in range(width)), width)
     found = Sets.blank(_CLAUSES_PER_PIECE + 1, candidates.shape[1])
     pairs = np.empty((len(found), 2), np.intp)
     passed = np.zeros(len(candidates), np.bool_)
     reached, count, visits = validate_candidates(
-        (layout.cells, layout.word_of, layout.fields, layout.labels), ranking, Sets(singles),
-        Sets(candidates), common, int(bitsets.sizes(candidates).max()), work, passed, found, pairs,
-    )  # fmt: skip
+        (layout.cells, layout.word_of, layout.fields, layout.labels),
+        ranking,
+        Sets(singles),
+        Sets(candidates),
+        common,
+        int(bitsets.sizes(candidates).max()),
+        work,
+        passed,
+        found,
+        pairs,
+    )
     clauses = Clauses(found.packed[:count].copy(), layout.objects[pairs[:count]])
     return part, Outcome(passed[:reached], [clauses], visits)

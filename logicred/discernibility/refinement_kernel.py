@@ -16,13 +16,13 @@ from numpy import uint64, uintp
 
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Flags, Integers, Packed
-from logicred.sets.bitvector import BLOCK_WIDTH, Sets, nothing, only_if, part
+from logicred.sets.bitvector import SEGMENT_WIDTH, Sets, nothing, only_if, part
 from logicred.sets.wide_kernel import assign, meet, within
 
-__all__ = ["BLOCK_WIDTH", "Sets", "validate_candidates"]
+__all__ = ["SEGMENT_WIDTH", "Sets", "validate_candidates"]
 
 Rows: TypeAlias = tuple[Packed, Integers, Packed, Integers]
-"""The `cells`, `homes`, `fields` and `labels` of a layout."""
+"""The `cells`, `word_of`, `fields` and `labels` of a layout."""
 Scratch: TypeAlias = tuple[Packed, Integers, Integers, Integers, Integers]
 """By place in a level: the hash, the group's first, the conflicts, a queue; and a hash table."""
 
@@ -35,16 +35,24 @@ _GOLDEN, _HALF = uint64(0x9E3779B97F4A7C15), uint64(32)
 
 @kernel
 def validate_candidates(
-    data: Rows, ranking: Integers, singles: Sets, candidates: Sets, shared: Integers, longest: int,
-    work: int, passed: Flags, found: Sets, pairs: Integers,
-) -> tuple[int, int, int]:  # fmt: skip
+    data: Rows,
+    ranking: Integers,
+    singles: Sets,
+    candidates: Sets,
+    shared: Integers,
+    longest: int,
+    work: int,
+    passed: Flags,
+    found: Sets,
+    pairs: Integers,
+) -> tuple[int, int, int]:
     """Mark the candidates that preserve, and write clauses that the others miss.
 
     Each has its first `shared` attributes in common with the next. `singles` has a set for each
-    attribute of a block, and the last row of `found` is for scratch. Returns how many candidates
+    attribute of a segment, and the last row of `found` is for scratch. Returns how many candidates
     were decided, how many clauses were written, and the rows visited.
     """
-    cells, homes, fields, labels = data
+    cells, word_of, fields, labels = data
     size = len(labels)
     rows, lists = np.empty(size * (longest + 1) + 1, np.uint32), np.empty((3, size + 1), np.uint32)
     rows[:size] = np.arange(size)
@@ -54,6 +62,7 @@ def validate_candidates(
     masks, reused = np.empty(len(cells), np.uint64), np.empty(longest + 1, np.bool_)
     level = count = visits = reached = 0
     while reached < len(candidates) and visits <= work and count < len(found) - 1:
+        # Level k holds the rows in mixed groups under the candidate's first lengths[k] attributes.
         while level and lengths[level] > shared[reached - 1]:
             level -= 1
         reached += 1
@@ -63,9 +72,9 @@ def validate_candidates(
         _mark_reused(shared, reached - 1, lengths[level], reused)
         masks[:], length = 0, 0
         for attribute in ranking:
-            held = part(candidates, attribute // BLOCK_WIDTH)[reached - 1]
-            if held & singles[attribute % BLOCK_WIDTH]:
-                masks[homes[attribute]] |= fields[attribute]
+            held = part(candidates, attribute // SEGMENT_WIDTH)[reached - 1]
+            if held & singles[attribute % SEGMENT_WIDTH]:
+                masks[word_of[attribute]] |= fields[attribute]
                 length += 1
                 if reused[length]:
                     own, end = rows[starts[level] : starts[level + 1]], starts[level + 1]
@@ -125,7 +134,7 @@ def _group(data: Rows, masks: Packed, rows: Integers, scratch: Scratch) -> int:
     for at in range(size):
         waiting[left] = at
         left += uintp(firsts[at] != at)
-    while left:
+    while left:  # each round settles at least the winner of every slot, so it ends
         tried, left = left, uintp(0)
         for place in range(tried):
             at = waiting[place]
@@ -178,9 +187,15 @@ def _misses_one(candidates: Sets, row: int, clauses: Sets, count: int) -> bool:
 
 @kernel
 def _learn(
-    data: Rows, singles: Sets, rows: Integers, total: int, scratch: Scratch, found: Sets,
-    pairs: Integers, count: int,
-) -> int:  # fmt: skip
+    data: Rows,
+    singles: Sets,
+    rows: Integers,
+    total: int,
+    scratch: Scratch,
+    found: Sets,
+    pairs: Integers,
+    count: int,
+) -> int:
     """Write the clauses of a sample of the conflicts. They stay absorbed.
 
     Neighbours tend to be alike, which gives short clauses, so a row is set against the one before
@@ -204,14 +219,14 @@ def _learn(
 
 @inline
 def _write_clause(data: Rows, x: int, y: int, singles: Sets, found: Sets, row: int) -> None:
-    cells, homes, fields, _ = data
-    for first in range(0, len(homes), BLOCK_WIDTH):
+    cells, word_of, fields, _ = data
+    for first in range(0, len(word_of), SEGMENT_WIDTH):
         clause = nothing(found)
-        for at in range(min(BLOCK_WIDTH, len(homes) - first)):
-            word = homes[first + at]
+        for at in range(min(SEGMENT_WIDTH, len(word_of) - first)):
+            word = word_of[first + at]
             differences = (cells[word, x] ^ cells[word, y]) & fields[first + at]
             clause |= only_if(differences != 0, singles[at])
-        part(found, first // BLOCK_WIDTH)[row] = clause
+        part(found, first // SEGMENT_WIDTH)[row] = clause
 
 
 @inline

@@ -107,7 +107,7 @@ def _scan_piece(
         return Sets.blank(0, words) if sets is None else Sets(sets.reshape(-1, words))
 
     room = Sets.starting_with(sieve, _SIEVE)
-    found = Sets.blank(_SURVIVORS_PER_PIECE // room.blocks + len(tile.right), words)
+    found = Sets.blank(_SURVIVORS_PER_PIECE // room.segments + len(tile.right), words)
     pairs = np.empty((len(found), 2), np.intp)
     job, batch = (tile.start, *rows, room, len(sieve)), Sets.blank(BATCH, words)
     if isinstance(left, Spans):
@@ -115,7 +115,7 @@ def _scan_piece(
     else:
         sides = flat(left.bits), flat(right.bits), flat(left.known), flat(right.known)
         everything = (*sides, *job)
-        if room.blocks > 1:
+        if room.segments > 1:
             done = sift_wide_pairs(*everything, found, pairs)
         else:
             done = sift_pairs(*everything, batch, found, pairs)

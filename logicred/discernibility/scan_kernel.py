@@ -1,10 +1,10 @@
-"""The blocked pair scan.
+"""The scan of all pairs of rows, in batches.
 
-One row is compared with a block of partners at a time, and the block is passed through a *sieve* of
+One row is compared with a batch of partners at a time, and the batch is passed through a *sieve* of
 known clauses, eight at a time, in loops that vectorize. Nearly every pair is absorbed there.
 Clauses that absorb often drift to the front of the sieve.
 
-A block holds *agreements*, the complements of clauses. A clause absorbs a pair when it is disjoint
+A batch holds *agreements*, the complements of clauses. A clause absorbs a pair when it is disjoint
 from the pair's agreement, so an absorbed pair can be blanked and stays absorbed.
 """
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Integers
-from logicred.sets.bitvector import Set, Sets, blocks, nothing, only_if, part
+from logicred.sets.bitvector import Set, Sets, nothing, only_if, part, segments
 from logicred.sets.wide_kernel import assign, meet, size_of, within
 from logicred.tables.spans_kernel import BATCH, mark_apart
 
@@ -23,9 +23,19 @@ _FRONT = 64
 
 @kernel
 def sift_pairs(
-    left: Sets, right: Sets, left_known: Sets, right_known: Sets, start: Integers,
-    row: int, end: int, sieve: Sets, held: int, block: Sets, found: Sets, pairs: Integers,
-) -> tuple[int, int, int]:  # fmt: skip
+    left: Sets,
+    right: Sets,
+    left_known: Sets,
+    right_known: Sets,
+    start: Integers,
+    row: int,
+    end: int,
+    sieve: Sets,
+    held: int,
+    batch: Sets,
+    found: Sets,
+    pairs: Integers,
+) -> tuple[int, int, int]:
     """Write the clauses of rows `row` to `end` that pass the sieve, while there is room.
 
     Returns how many were written, how many the sieve now holds, and the first row not done.
@@ -35,20 +45,23 @@ def sift_pairs(
     partners = len(right) // planes
     partner = np.empty(BATCH, np.intp)
     count = 0
+    # A row is begun only if `found` has room for all its partners, so no row is left half done.
     while row < end and count + partners <= len(found):
         for first in range(start[row], partners, BATCH):
             length = min(BATCH, partners - first)
             for at in range(length):
-                block[at] = ~(left[row] ^ right[first + at])
+                batch[at] = ~(left[row] ^ right[first + at])
             for plane in range(1, planes):
-                _narrow(block, length, left[plane * rows + row], right, plane * partners + first)
+                _keep_agreeing(
+                    batch, length, left[plane * rows + row], right, plane * partners + first
+                )
             if len(left_known):
                 for at in range(length):
-                    block[at] |= ~(left_known[row] & right_known[first + at])
-            for at in range(_sift(block, length, partner, sieve, held)):
-                clause = ~block[at]
+                    batch[at] |= ~(left_known[row] & right_known[first + at])
+            for at in range(_sift(batch, length, partner, sieve, held)):
+                clause = ~batch[at]
                 found[count] = clause
-                if bool(found[count]) and not _absorbs(sieve, held, block[at]):
+                if bool(found[count]) and not _absorbs(sieve, held, batch[at]):
                     pairs[count, 0], pairs[count, 1] = row, first + partner[at]
                     count += 1
                     held = _admit(sieve, held, clause, count)
@@ -58,23 +71,32 @@ def sift_pairs(
 
 @kernel
 def sift_wide_pairs(
-    left: Sets, right: Sets, left_known: Sets, right_known: Sets, start: Integers,
-    row: int, end: int, sieve: Sets, held: int, found: Sets, pairs: Integers,
-) -> tuple[int, int, int]:  # fmt: skip
-    """As `sift_pairs`, for sets of several blocks. One pair is enough to fill the registers."""
+    left: Sets,
+    right: Sets,
+    left_known: Sets,
+    right_known: Sets,
+    start: Integers,
+    row: int,
+    end: int,
+    sieve: Sets,
+    held: int,
+    found: Sets,
+    pairs: Integers,
+) -> tuple[int, int, int]:
+    """As `sift_pairs`, for sets of several segments. One pair is enough to fill the registers."""
     rows = len(start)
     planes = len(left) // rows
     partners = len(right) // planes
     count = 0
     while row < end and count + partners <= len(found):
         for other in range(start[row], partners):
-            for block in range(blocks(found)):
-                mine, theirs, clause = part(left, block), part(right, block), nothing(found)
+            for segment in range(segments(found)):
+                mine, theirs, clause = part(left, segment), part(right, segment), nothing(found)
                 for plane in range(planes):
                     clause |= mine[plane * rows + row] ^ theirs[plane * partners + other]
                 if len(left_known):
-                    clause &= part(left_known, block)[row] & part(right_known, block)[other]
-                part(found, block)[count] = clause
+                    clause &= part(left_known, segment)[row] & part(right_known, segment)[other]
+                part(found, segment)[count] = clause
             is_new, held = _passes(found, count, sieve, held)
             pairs[count, 0], pairs[count, 1] = row, other
             count += is_new
@@ -84,10 +106,19 @@ def sift_wide_pairs(
 
 @kernel
 def sift_spans(
-    accepts: Integers, stands: Integers, start: Integers, row: int, end: int, sieve: Sets,
-    held: int, block: Sets, words: Integers, found: Sets, pairs: Integers,
-) -> tuple[int, int, int]:  # fmt: skip
-    """As `sift_pairs`, for rows that compare by their spans. `words` is the block's own memory."""
+    accepts: Integers,
+    stands: Integers,
+    start: Integers,
+    row: int,
+    end: int,
+    sieve: Sets,
+    held: int,
+    batch: Sets,
+    words: Integers,
+    found: Sets,
+    pairs: Integers,
+) -> tuple[int, int, int]:
+    """As `sift_pairs`, for rows that compare by their spans. `words` is the batch's own memory."""
     width, partners = stands.shape[1:]
     partner, apart = np.arange(BATCH), np.empty(BATCH, np.uint16)
     count = 0
@@ -95,8 +126,8 @@ def sift_spans(
         for first in range(start[row], partners, BATCH):
             length = min(BATCH, partners - first)
             for at in range(length):
-                for each in range(blocks(block)):
-                    part(block, each)[at] = ~nothing(block)
+                for each in range(segments(batch)):
+                    part(batch, each)[at] = ~nothing(batch)
             for group in range(0, width, 16):
                 apart[:] = 0
                 for attribute in range(group, min(width, group + 16)):
@@ -114,10 +145,10 @@ def sift_spans(
                 for at in range(np.uintp(length)):
                     words[at, word] ^= np.uint64(apart[at]) << shift
             for at in range(
-                _sift(block, length, partner, sieve, held) if blocks(block) == 1 else length
+                _sift(batch, length, partner, sieve, held) if segments(batch) == 1 else length
             ):
-                for each in range(blocks(block)):
-                    part(found, each)[count] = ~part(block, each)[at]
+                for each in range(segments(batch)):
+                    part(found, each)[count] = ~part(batch, each)[at]
                 is_new, held = _passes(found, count, sieve, held)
                 pairs[count, 0], pairs[count, 1] = row, first + partner[at]
                 count += is_new
@@ -143,59 +174,61 @@ def _passes(found: Sets, row: int, sieve: Sets, held: int) -> tuple[bool, int]:
 @inline
 def _promote(sieve: Sets, at: int) -> None:
     """Move a clause halfway to the front."""
-    for block in range(blocks(sieve)):
-        each = part(sieve, block)
+    for segment in range(segments(sieve)):
+        each = part(sieve, segment)
         each[at], each[at // 2] = each[at // 2], each[at]
 
 
 @inline
-def _narrow(block: Sets, length: int, mine: Set, theirs: Sets, first: int) -> None:
+def _keep_agreeing(batch: Sets, length: int, mine: Set, theirs: Sets, first: int) -> None:
     for at in range(length):
-        block[at] &= ~(mine ^ theirs[first + at])
+        batch[at] &= ~(mine ^ theirs[first + at])
 
 
 @inline
-def _sift(block: Sets, length: int, partner: Integers, sieve: Sets, held: int) -> int:
-    """Move the pairs that the sieve's front lets through to the start of the block."""
+def _sift(batch: Sets, length: int, partner: Integers, sieve: Sets, held: int) -> int:
+    """Move the pairs that the sieve's front lets through to the start of the batch."""
+    # `used` clauses have been tried, and `alive` pairs are not blanked. Blanking is cheaper than
+    # moving, so the batch is packed only once few pairs are left.
     alive = length
     used = 0
     while used < min(held, _FRONT) and alive * 8 > length:
-        alive = _blank_absorbed(block, length, sieve, used, held - 1)
+        alive = _blank_absorbed(batch, length, sieve, used, held - 1)
         used += 8
     if alive == 0:
         return 0
     kept = 0
     for at in range(length):
-        agreement = block[at]
-        block[kept] = agreement
+        agreement = batch[at]
+        batch[kept] = agreement
         partner[np.uintp(kept)] = at
         kept += bool(agreement) | (used == 0)
     while used < min(held, _FRONT) and alive > 2:
-        alive = _blank_absorbed(block, kept, sieve, used, held - 1)
+        alive = _blank_absorbed(batch, kept, sieve, used, held - 1)
         used += 8
     if used == 0:
         return kept
     alive = 0
     for at in range(kept):
-        agreement = block[at]
-        block[alive] = agreement
+        agreement = batch[at]
+        batch[alive] = agreement
         partner[np.uintp(alive)] = partner[np.uintp(at)]
         alive += bool(agreement)
     return alive
 
 
 @inline
-def _blank_absorbed(block: Sets, length: int, sieve: Sets, first: int, last: int) -> int:
+def _blank_absorbed(batch: Sets, length: int, sieve: Sets, first: int, last: int) -> int:
     a, b = sieve[first], sieve[min(first + 1, last)]
     c, d = sieve[min(first + 2, last)], sieve[min(first + 3, last)]
     e, f = sieve[min(first + 4, last)], sieve[min(first + 5, last)]
     g, h = sieve[min(first + 6, last)], sieve[min(first + 7, last)]
     alive = 0
     for at in range(length):
-        pair = block[at]
+        pair = batch[at]
         passes = bool(pair & a) & bool(pair & b) & bool(pair & c) & bool(pair & d)
         passes &= bool(pair & e) & bool(pair & f) & bool(pair & g) & bool(pair & h)
-        block[at] = only_if(passes, pair)
+        batch[at] = only_if(passes, pair)
         alive += passes
     return alive
 

@@ -17,7 +17,7 @@ from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Tabular
 from logicred.tables.cells import MISSING_MARKS, number, value_of
 from logicred.tables.column import Column
-from logicred.tables.frames import column_of_series, series_of, with_cells
+from logicred.tables.dataframes import column_of_series, series_of, with_cells
 from logicred.tables.intervals import Interval, between, plain
 from logicred.tables.names import Names, positions_of
 from logicred.tables.roles import Role

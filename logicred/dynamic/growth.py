@@ -9,7 +9,7 @@ import numpy as np
 from logicred.errors import InputError
 from logicred.runtime import deadline, markup
 from logicred.tables.column import Column
-from logicred.tables.frames import columns_of, decision_of
+from logicred.tables.dataframes import columns_of, decision_of
 from logicred.tables.table import DecisionTable
 from logicred.tables.vocabulary import Vocabulary, as_numbers
 
@@ -79,7 +79,9 @@ def _read(vocabulary: Vocabulary, column: Column, added: Column) -> Column:
     elif added.discretizer != discretizer:
         raw = as_numbers(added, column.marks)
         added = raw.recoded(None if value is None else discretizer(value) for value in raw.values)
-    for value in added.known_values if column.declared.order else ():
+    if not column.declared.order:
+        return added
+    for value in added.known_values:
         if value not in column.declared.order:
             raise InputError(
                 f"A new row has {value!r} for {column.name!r}, whose order lacks it. List it in "

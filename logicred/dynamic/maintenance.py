@@ -134,11 +134,11 @@ def _relabelled(state: State, touched: DecisionTable, kind: LabelKind) -> tuple[
     shared = set(numbers.values())
     changed = []
     for row in range(len(touched)):
-        members = twins(state.table, touched, row)
-        if not len(members):
+        objects = twins(state.table, touched, row)
+        if not len(objects):
             continue
-        old = int(labels[members[0]])
-        label = kind.label(class_counts_of(state.table, members))
+        old = int(labels[objects[0]])
+        label = kind.label(class_counts_of(state.table, objects))
         if label is not OWN_LABEL:
             new = numbers.setdefault(label, unused)
             shared.add(new)
@@ -146,9 +146,9 @@ def _relabelled(state: State, touched: DecisionTable, kind: LabelKind) -> tuple[
             new = unused if old == _UNLABELLED or old in shared else old
         if new == unused:
             unused += 1
-        labels[members] = new
+        labels[objects] = new
         if new != old:
-            changed.append(int(members[0]))
+            changed.append(int(objects[0]))
     return replace(state, labels=labels, numbers=numbers, unused=unused), changed
 
 

@@ -18,10 +18,10 @@ from numpy import uintp
 
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Integers
-from logicred.sets.bitvector import Set, Sets, blocks, only_if, part, pick
+from logicred.sets.bitvector import Set, Sets, only_if, part, pick, segments
 from logicred.sets.wide_kernel import (
     assign,
-    first_block,
+    first_segment,
     meet,
     number,
     shared,
@@ -91,13 +91,13 @@ def search_within(
                 if start == end or picks == 0:
                     level -= 1
                     continue
-                if picks >= _SORTED_FROM or blocks(pool) > 1 or level == 0:
+                if picks >= _SORTED_FROM or segments(pool) > 1 or level == 0:
                     _sort(pool, start, end, scratch)
                     work -= 3 * (end - start)
                 work = work if level else max(work, 1)  # a frame gets a step in any case
                 _branch(pool, start, min(end, start + (4 << min(picks, 4))), stack, row)
-            branch_block = first_block(stack, row + _BRANCHES)
-            here, below = part(stack, branch_block), row + FIELDS
+            branch_segment = first_segment(stack, row + _BRANCHES)
+            here, below = part(stack, branch_segment), row + FIELDS
             attribute = pick(here[row + _BRANCHES])
             if not attribute:
                 level -= 1
@@ -114,7 +114,7 @@ def search_within(
             here[row + _BRANCHES] ^= attribute
             if picks == 2:
                 work -= 8 * _STRIDE
-                possible = _last_attributes(pool, start, end, stack, row, branch_block, attribute)
+                possible = _last_attributes(pool, start, end, stack, row, branch_segment, attribute)
             here[row + _CANDIDATES] ^= attribute
             if picks == 2 and not possible:
                 continue
@@ -123,7 +123,7 @@ def search_within(
             assign(stack, below + _CHOSEN, stack, row + _CHOSEN)
             here[below + _CHOSEN] |= attribute
             here[below + _CANDIDATES] &= ~attribute
-            left -= weights[uintp(number(branch_block, attribute))]
+            left -= weights[uintp(number(branch_segment, attribute))]
             picks = _affordable(stack, below + _CANDIDATES, left, floors, most_picks)
             last = min(end, start + kept[uintp(picks)])
             work -= last - start + 16
@@ -131,7 +131,7 @@ def search_within(
             lists[uintp(level), _START], lists[uintp(level), _LEFT] = end + _STRIDE, left
             lists[uintp(level), _PICKS] = picks
             lists[uintp(level), _END] = _filter(
-                pool, start, last, end + _STRIDE, stack, below, branch_block, attribute
+                pool, start, last, end + _STRIDE, stack, below, branch_segment, attribute
             )
     return count, frames, work
 
@@ -148,10 +148,10 @@ def _affordable(stack: Sets, row: int, left: int, floors: Integers, most: int) -
             return max(0, min(left, most))
         return max(0, min(left // floors[0], most)) if floors[0] else most
     picks = 0
-    for block in range(blocks(stack)):
-        candidates = part(stack, block)[row]
+    for segment in range(segments(stack)):
+        candidates = part(stack, segment)[row]
         while candidates:
-            left -= floors[uintp(number(block, candidates))]
+            left -= floors[uintp(number(segment, candidates))]
             if left < 0 or picks == most:
                 return picks
             picks += 1
@@ -162,10 +162,10 @@ def _affordable(stack: Sets, row: int, left: int, floors: Integers, most: int) -
 @inline
 def _weight(stack: Sets, weights: Integers) -> int:
     total = 0
-    for block in range(blocks(stack)):
-        chosen = part(stack, block)[_CHOSEN]
+    for segment in range(segments(stack)):
+        chosen = part(stack, segment)[_CHOSEN]
         while chosen:
-            total += weights[number(block, chosen)]
+            total += weights[number(segment, chosen)]
             chosen ^= pick(chosen)
     return total
 
@@ -177,8 +177,8 @@ def _is_minimal(clauses: Sets, stack: Sets, row: int) -> bool:
     assign(stack, unproved, stack, row + _CHOSEN)
     for at in range(len(clauses)):
         if meet(clauses, at, stack, unproved) and shared(clauses, at, stack, row + _CHOSEN) == 1:
-            for block in range(blocks(stack)):
-                part(stack, block)[unproved] &= ~part(clauses, block)[at]
+            for segment in range(segments(stack)):
+                part(stack, segment)[unproved] &= ~part(clauses, segment)[at]
             if not meet(stack, unproved, stack, unproved):
                 break
     return not meet(stack, unproved, stack, unproved)
@@ -190,9 +190,9 @@ def _reopen(clauses: Sets, stack: Sets, row: int, pool: Sets, start: int, most: 
     top = start
     for at in range(len(clauses)):
         if not meet(clauses, at, stack, row + _CHOSEN):
-            for block in range(blocks(pool)):
-                part(pool, block)[top] = (
-                    part(clauses, block)[at] & part(stack, block)[row + _CANDIDATES]
+            for segment in range(segments(pool)):
+                part(pool, segment)[top] = (
+                    part(clauses, segment)[at] & part(stack, segment)[row + _CANDIDATES]
                 )
             top += 1
             if top - start == most:
@@ -208,13 +208,17 @@ def _filter(
     top: int,
     stack: Sets,
     row: int,
-    branch_block: int,
+    branch_segment: int,
     attribute: Set,
 ) -> int:
     """Copy to `top` the clauses that lack the attribute, and return their end."""
-    keys, written = part(pool, branch_block), top
-    for block in range(blocks(pool)):
-        clauses, candidates, written = part(pool, block), part(stack, block)[row + _CANDIDATES], top
+    keys, written = part(pool, branch_segment), top
+    for segment in range(segments(pool)):
+        clauses, candidates, written = (
+            part(pool, segment),
+            part(stack, segment)[row + _CANDIDATES],
+            top,
+        )
         for at in range(start, end):
             clause, stays = clauses[at], not keys[at] & attribute
             clauses[written] = clause & candidates
@@ -228,7 +232,7 @@ def _sort(pool: Sets, start: int, end: int, scratch: Integers) -> None:
     lengths, places = scratch[0], scratch[1]
     places[: _LENGTHS + 1] = 0
     for at in range(end - start):
-        length = uintp(min(size_of(pool, start + at) // (2 * blocks(pool) - 1), _LENGTHS - 1))
+        length = uintp(min(size_of(pool, start + at) // (2 * segments(pool) - 1), _LENGTHS - 1))
         lengths[at] = length
         places[length + uintp(1)] += 1
         assign(pool, end + at, pool, start + at)
@@ -251,19 +255,19 @@ def _branch(pool: Sets, start: int, end: int, stack: Sets, row: int) -> None:
 
 @inline
 def _last_attributes(
-    pool: Sets, start: int, end: int, stack: Sets, row: int, branch_block: int, attribute: Set
+    pool: Sets, start: int, end: int, stack: Sets, row: int, branch_segment: int, attribute: Set
 ) -> bool:
     """Write the candidates that lie in all clauses that lack the attribute, and say if any do.
 
     The attribute itself is among them if no clause lacks it.
     """
-    keys, possible = part(pool, branch_block), False
-    for block in range(blocks(pool)):
-        clauses, common, at = part(pool, block), part(stack, block)[row + _CANDIDATES], start
+    keys, possible = part(pool, branch_segment), False
+    for segment in range(segments(pool)):
+        clauses, common, at = part(pool, segment), part(stack, segment)[row + _CANDIDATES], start
         while at + _STRIDE <= end and bool(common):
             for each in range(at, at + _STRIDE):
                 common &= ~only_if(not keys[each] & attribute, ~clauses[each])
             at += _STRIDE
-        part(stack, block)[row + FIELDS + _CANDIDATES] = common
+        part(stack, segment)[row + FIELDS + _CANDIDATES] = common
         possible |= bool(common)
     return possible

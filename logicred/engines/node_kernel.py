@@ -13,16 +13,16 @@ chosen attribute meets, and for each chosen attribute its *critical* clauses, wh
 
 `stack` has `FIELDS` sets for each level, of which the first three are the node's *frame*. The
 clause lists of all levels lie end to end in `pool`. For a level, ``bounds[level]`` holds the number
-of lists, then where each begins and the last ends. List 0 is the open clauses. An attribute is a
-set of one member in the block that is its `home`.
+of lists, then where each begins and the last ends. List 0 is the open clauses. An attribute is
+passed as a set of one member, with the number of `its_segment`.
 """
 
 from numpy import uintp
 
 from logicred.runtime.compiling import inline
 from logicred.sets.bitsets import Integers
-from logicred.sets.bitvector import Set, Sets, blocks, nothing, only_if, part, pick
-from logicred.sets.wide_kernel import assign, clear, first_block, meet, shared, size_of
+from logicred.sets.bitvector import Set, Sets, nothing, only_if, part, pick, segments
+from logicred.sets.wide_kernel import assign, clear, first_segment, meet, shared, size_of
 
 LEVELS = 64
 CHOSEN, CANDIDATES, BRANCHES, FINISHERS, FIELDS = range(5)
@@ -37,21 +37,27 @@ def take_branch(stack: Sets, level: int, rarity: Sets) -> tuple[int, Set]:
 
     `rarity` has a set for each binary digit of the attributes' ranks, most significant first.
     """
-    home = first_block(stack, FIELDS * level + BRANCHES)
-    here = part(stack, home)
+    its_segment = first_segment(stack, FIELDS * level + BRANCHES)
+    here = part(stack, its_segment)
     attributes = here[FIELDS * level + BRANCHES]
     for digit in range(len(rarity)):
-        rarer = attributes & part(rarity, home)[digit]
+        rarer = attributes & part(rarity, its_segment)[digit]
         attributes = rarer | only_if(not rarer, attributes)
     attribute = pick(attributes)
     here[FIELDS * level + BRANCHES] ^= attribute
     here[FIELDS * level + CANDIDATES] |= attribute
-    return home, attribute
+    return its_segment, attribute
 
 
 @inline
 def step(
-    pool: Sets, stack: Sets, bounds: Integers, level: int, home: int, attribute: Set, room: int
+    pool: Sets,
+    stack: Sets,
+    bounds: Integers,
+    level: int,
+    its_segment: int,
+    attribute: Set,
+    room: int,
 ) -> int:
     """Choose the attribute, with `room` for so many more, and write the next level's node.
 
@@ -59,20 +65,20 @@ def step(
     """
     at, row, below = uintp(level), FIELDS * level, FIELDS * (level + 1)
     start, end, top = bounds[at, 1], bounds[at, 2], top_of(bounds, level)
-    keys, open_end, goes_on = part(pool, home), top, False
+    keys, open_end, goes_on = part(pool, its_segment), top, False
     if level == 0 or room < 1:  # below that level, an attribute that meets all was a finisher
         first = start
         while first < end and bool(keys[first] & attribute):
             first += 1
         if first == end or room < 1:
             assign(stack, below + CHOSEN, stack, row + CHOSEN)
-            part(stack, home)[below + CHOSEN] |= attribute
+            part(stack, its_segment)[below + CHOSEN] |= attribute
             clear(stack, below + FINISHERS)
             return MEETS_ALL if first == end else DEAD_END
-    for block in range(blocks(pool)):
-        here = part(stack, block)
-        clauses = part(pool, block)
-        mine = only_if(block == home, attribute)
+    for segment in range(segments(pool)):
+        here = part(stack, segment)
+        clauses = part(pool, segment)
+        mine = only_if(segment == its_segment, attribute)
         candidates = here[row + CANDIDATES] & ~mine
         if room == 1:
             in_all_open = candidates = _in_all(
@@ -89,6 +95,7 @@ def step(
         here[below + FINISHERS] = candidates & in_all_open
         here[below + CANDIDATES] = candidates & ~in_all_open
         goes_on |= bool(candidates & ~in_all_open)
+    # From here on, the open clauses of the new node lie in pool[top:open_end].
     if not goes_on:
         return DEAD_END
     best, fewest = _fewest(pool, top, open_end, stack, below + CANDIDATES)
@@ -101,10 +108,10 @@ def step(
         if forced >= _SHORTEST_LEAP:
             _leap(stack, below)
             return LEAPS
-    _descend(pool, stack, bounds, level, top, open_end, home, attribute)
-    for block in range(blocks(pool)):
-        here = part(stack, block)
-        here[below + BRANCHES] = here[below + CANDIDATES] & part(pool, block)[best]
+    _descend(pool, stack, bounds, level, top, open_end, its_segment, attribute)
+    for segment in range(segments(pool)):
+        here = part(stack, segment)
+        here[below + BRANCHES] = here[below + CANDIDATES] & part(pool, segment)[best]
         here[below + CANDIDATES] ^= here[below + BRANCHES]
     return DESCENDS
 
@@ -119,8 +126,8 @@ def top_of(bounds: Integers, level: int) -> int:
 def rebuild(clauses: Sets, pool: Sets, stack: Sets, bounds: Integers) -> None:
     """Write the lists of level 0 from its frame, and drop the branches that do harm."""
     free, unsafe = FIELDS + CANDIDATES, FIELDS + CHOSEN  # the next level serves as scratch
-    for block in range(blocks(pool)):
-        here = part(stack, block)
+    for segment in range(segments(pool)):
+        here = part(stack, segment)
         here[free], here[unsafe] = here[CANDIDATES] | here[BRANCHES], here[CHOSEN]
     top = bounds[0, 1] = 0
     first = last = len(clauses)  # the critical clauses wait past the end of any lists
@@ -133,25 +140,25 @@ def rebuild(clauses: Sets, pool: Sets, stack: Sets, bounds: Integers) -> None:
             assign(pool, last, clauses, at)
             last += 1
         elif met == 1:
-            for block in range(blocks(pool)):
-                part(stack, block)[unsafe] &= ~part(clauses, block)[at]
+            for segment in range(segments(pool)):
+                part(stack, segment)[unsafe] &= ~part(clauses, segment)[at]
     lists, bounds[0, 2] = 1, top
-    for home in range(blocks(pool)):
-        left = part(stack, home)[unsafe]
+    for its_segment in range(segments(pool)):
+        left = part(stack, its_segment)[unsafe]
         while left:
             attribute = pick(left)
             left ^= attribute
             for at in range(first, last):
-                if part(pool, home)[at] & attribute:
+                if part(pool, its_segment)[at] & attribute:
                     assign(pool, top, pool, at)
                     top += 1
             lists += 1
             bounds[0, lists + 1] = top
     bounds[0, 0] = lists
-    for block in range(blocks(pool)):
-        here = part(stack, block)
+    for segment in range(segments(pool)):
+        here = part(stack, segment)
         here[BRANCHES] = _harmless(
-            here[BRANCHES], part(pool, block), pool, bounds, uintp(0), nothing(pool)
+            here[BRANCHES], part(pool, segment), pool, bounds, uintp(0), nothing(pool)
         )
 
 
@@ -168,7 +175,7 @@ def _split(
         clause = clauses[at]
         stays = not keys[at] & attribute
         clauses[top] = clause
-        top += stays
+        top += stays  # a clause that does not stay is overwritten by the next
         in_some_open |= only_if(stays, clause)
         absent_from_open |= only_if(stays, ~clause)
         absent_from_met |= only_if(not stays, ~clause)
@@ -180,7 +187,9 @@ def _in_all(
     items: Set, clauses: Sets, keys: Sets, at: int, end: int, attribute: Set, holding: bool
 ) -> Set:
     """Those of the items that lie in all the clauses `holding` the attribute, or in all without."""
-    while blocks(clauses) > 1 and at + 8 <= end and bool(items):  # a block takes dozens to empty
+    while (
+        segments(clauses) > 1 and at + 8 <= end and bool(items)
+    ):  # a segment takes dozens to empty
         for each in range(at, at + 8):
             items &= ~only_if(bool(keys[each] & attribute) == holding, ~clauses[each])
         at += 8
@@ -218,42 +227,48 @@ def _force(pool: Sets, start: int, end: int, stack: Sets, row: int) -> int:
     clear(stack, row + BRANCHES)
     for at in range(start, end):
         alone = shared(pool, at, stack, row + CANDIDATES) == 1
-        for block in range(blocks(pool)):
-            here = part(stack, block)
-            here[row + BRANCHES] |= only_if(alone, part(pool, block)[at] & here[row + CANDIDATES])
+        for segment in range(segments(pool)):
+            here = part(stack, segment)
+            here[row + BRANCHES] |= only_if(alone, part(pool, segment)[at] & here[row + CANDIDATES])
     return size_of(stack, row + BRANCHES)
 
 
 @inline
 def _leap(stack: Sets, row: int) -> None:
     """Choose all the forced attributes but one, which stays as the only branch."""
-    home = first_block(stack, row + BRANCHES)
-    for block in range(blocks(stack)):
-        here = part(stack, block)
+    its_segment = first_segment(stack, row + BRANCHES)
+    for segment in range(segments(stack)):
+        here = part(stack, segment)
         forced = here[row + BRANCHES]
-        here[row + BRANCHES] = only_if(block == home, pick(forced))
+        here[row + BRANCHES] = only_if(segment == its_segment, pick(forced))
         here[row + CANDIDATES] ^= forced
         here[row + CHOSEN] |= forced ^ here[row + BRANCHES]
 
 
 @inline
 def _descend(
-    pool: Sets, stack: Sets, bounds: Integers, level: int, start: int, top: int, home: int,
+    pool: Sets,
+    stack: Sets,
+    bounds: Integers,
+    level: int,
+    start: int,
+    top: int,
+    its_segment: int,
     attribute: Set,
-) -> None:  # fmt: skip
+) -> None:
     """Write the next level's critical lists after its open clauses, which run up to `top`."""
-    at_level, below, keys = uintp(level), uintp(level + 1), part(pool, home)
+    at_level, below, keys = uintp(level), uintp(level + 1), part(pool, its_segment)
     bounds[below, 1], bounds[below, 2] = start, top
     lists, candidates = 1, FIELDS * (level + 1) + CANDIDATES
-    in_first_block = stack[candidates]
+    in_first_segment = stack[candidates]
     for source in range(1, bounds[at_level, 0] + 1):
         # Open clauses that hold the attribute become its list; older lists lose those that do.
         wanted = only_if(source == 1, attribute)
         first, safe = top, False
         for at in range(bounds[at_level, uintp(source)], bounds[at_level, uintp(source + 1)]):
             keep = not (keys[at] & attribute) ^ wanted
-            if blocks(pool) == 1:
-                safe |= keep & (not pool[at] & in_first_block)
+            if segments(pool) == 1:
+                safe |= keep & (not pool[at] & in_first_segment)
                 pool[top] = pool[at]
             elif keep:
                 safe |= not meet(pool, at, stack, candidates)

@@ -1,6 +1,6 @@
 """The compiled search for minimal hitting sets, cut into pieces for threads and clusters.
 
-A frame holds the chosen attributes, the candidates, and the branches.
+A *frame* is a node that is still to be searched: its chosen attributes, candidates and branches.
 """
 
 from collections import deque
@@ -34,7 +34,8 @@ def minimal_models(problem: Problem) -> Iterator[Packed]:
     if problem.is_plainly_impossible():
         return
     words = problem.clauses.shape[1]
-    # On narrow sets expanding costs more than it saves, and a few sets should not be near copies.
+    # Merging twins pays only past two words. It is also skipped where only some sets are wanted,
+    # since the first ones would differ only in their twins.
     condensed = Condensed.of(problem) if words > 2 and not problem.only_some else None
     if condensed and condensed.problem.clauses.shape[1] < words:
         for sets, _ in _explore(condensed.problem, _NO_COPIES):
@@ -137,9 +138,19 @@ class Tree:
         found = Sets.blank(batch + width, words)
         by_size, by_attribute = np.zeros(width + 2, np.int64), np.zeros(width, np.int64)
         count, left = explore(
-            Sets(self.problem.clauses), Sets(self.rarity), self.problem.max_size, pending,
-            len(frames), work, found, batch, *self._scratch(), copies, by_size, by_attribute,
-        )  # fmt: skip
+            Sets(self.problem.clauses),
+            Sets(self.rarity),
+            self.problem.max_size,
+            pending,
+            len(frames),
+            work,
+            found,
+            batch,
+            *self._scratch(),
+            copies,
+            by_size,
+            by_attribute,
+        )
         frames = pending.packed[: 3 * left].reshape(left, 3, words).copy()
         sets = found.packed[:count]  # filing them by size here leaves less to the one main thread
         return (
@@ -169,9 +180,15 @@ class Tree:
 
         logarithms = np.empty(min(most, 1 << 16))
         count = probe(
-            Sets(self.problem.clauses), Sets(self.rarity), self.problem.max_size,
-            Sets(self.root[0]), seed, work, logarithms, *self._scratch(),
-        )  # fmt: skip
+            Sets(self.problem.clauses),
+            Sets(self.rarity),
+            self.problem.max_size,
+            Sets(self.root[0]),
+            seed,
+            work,
+            logarithms,
+            *self._scratch(),
+        )
         return logarithms[:count]
 
     def _scratch(self) -> tuple[Any, Any, Integers]:

@@ -23,7 +23,7 @@ from logicred.engines.node_kernel import (
 )
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Integers
-from logicred.sets.bitvector import Sets, blocks, part, pick
+from logicred.sets.bitvector import Sets, part, pick, segments
 from logicred.sets.wide_kernel import assign, meet, number, size_of
 
 __all__ = ["FIELDS", "LEVELS", "Sets", "explore", "probe"]
@@ -33,19 +33,33 @@ _HEAVIEST = 1 << 20  # up to this weight, a piece's counts cannot overflow
 
 @kernel
 def explore(
-    clauses: Sets, rarity: Sets, max_size: int, pending: Sets, frames: int, work: int, found: Sets,
-    batch: int, pool: Sets, stack: Sets, bounds: Integers, copies: Integers, by_size: Integers,
+    clauses: Sets,
+    rarity: Sets,
+    max_size: int,
+    pending: Sets,
+    frames: int,
+    work: int,
+    found: Sets,
+    batch: int,
+    pool: Sets,
+    stack: Sets,
+    bounds: Integers,
+    copies: Integers,
+    by_size: Integers,
     by_attribute: Integers,
-) -> tuple[int, int]:  # fmt: skip
+) -> tuple[int, int]:
     """Search below the pending frames until `work` clauses are read or `batch` sets are written.
 
     Given the number of `copies` of each attribute, sets are counted instead, each with the product
     of those as its weight, and only the too heavy are written. Returns the number of sets written,
     and of frames now pending.
     """
+    # weights[level] is the product of the copies of the attributes chosen down to that level, or 0
+    # where sets are written. `total` only grows, so by_attribute[a] loses it when a is chosen and
+    # gains it when a is given up: the difference is what was counted in between.
     count = total = 0
     weights, taken = np.empty(LEVELS + 1, np.int64), np.empty(LEVELS + 1, np.uintp)
-    most_frames = len(pending) // 3 - LEVELS - 1
+    most_frames = len(pending) // 3 - LEVELS - 1  # leaves room to postpone every level
     while 0 < frames <= most_frames and work > 0 and count < batch:
         frames -= 1
         for field in range(3):
@@ -68,12 +82,12 @@ def explore(
                     by_attribute[taken[uintp(level)]] += total
                 level -= 1
                 continue
-            home, attribute = take_branch(stack, level, rarity)
+            its_segment, attribute = take_branch(stack, level, rarity)
             room = max_size - size - level - 1
-            outcome = step(pool, stack, bounds, level, home, attribute, room)
+            outcome = step(pool, stack, bounds, level, its_segment, attribute, room)
             work -= 16 + (top - bounds[uintp(level), 1] if room > 1 else 16)
             level += 1
-            which, weight = uintp(number(home, attribute)), weights[uintp(level - 1)]
+            which, weight = uintp(number(its_segment, attribute)), weights[uintp(level - 1)]
             if weight:
                 weight *= copies[which]
                 weight *= weight <= _HEAVIEST
@@ -108,9 +122,17 @@ def explore(
 
 @kernel
 def probe(
-    clauses: Sets, rarity: Sets, max_size: int, root: Sets, seed: int, work: int,
-    logarithms: NDArray[np.float64], pool: Sets, stack: Sets, bounds: Integers,
-) -> int:  # fmt: skip
+    clauses: Sets,
+    rarity: Sets,
+    max_size: int,
+    root: Sets,
+    seed: int,
+    work: int,
+    logarithms: NDArray[np.float64],
+    pool: Sets,
+    stack: Sets,
+    bounds: Integers,
+) -> int:
     """Write the logarithm of each random path's estimate (Knuth, 1975), and count the paths.
 
     A path gives each set on it the product of the numbers of branches above it. So that nothing
@@ -136,11 +158,13 @@ def probe(
             branches = size_of(stack, FIELDS * level + BRANCHES)
             if not branches:
                 break
-            home, attribute = take_branch(stack, level, rarity)
+            its_segment, attribute = take_branch(stack, level, rarity)
             for _ in range(np.random.randint(branches)):
-                home, attribute = take_branch(stack, level, rarity)
+                its_segment, attribute = take_branch(stack, level, rarity)
             work -= 16 + branches + top_of(bounds, level) - bounds[level, 1]
-            outcome = step(pool, stack, bounds, level, home, attribute, max_size - size - level - 1)
+            outcome = step(
+                pool, stack, bounds, level, its_segment, attribute, max_size - size - level - 1
+            )
             level += 1
             logarithm += math.log(branches)
             share = (
@@ -164,8 +188,8 @@ def _postpone(stack: Sets, level: int, pending: Sets, frames: int) -> int:
 @inline
 def _reverse(pending: Sets, first: int, end: int) -> None:
     for low in range(first, (first + end) // 2):
-        for block in range(blocks(pending)):
-            rows, high = part(pending, block), first + end - 1 - low
+        for segment in range(segments(pending)):
+            rows, high = part(pending, segment), first + end - 1 - low
             for field in range(3):
                 one, other = 3 * low + field, 3 * high + field
                 rows[one], rows[other] = rows[other], rows[one]
@@ -173,13 +197,13 @@ def _reverse(pending: Sets, first: int, end: int) -> None:
 
 @inline
 def _write_finishers(stack: Sets, level: int, found: Sets, count: int) -> int:
-    for block in range(blocks(stack)):
-        finishers = part(stack, block)[FIELDS * level + FINISHERS]
+    for segment in range(segments(stack)):
+        finishers = part(stack, segment)[FIELDS * level + FINISHERS]
         while finishers:
             finisher = pick(finishers)
             finishers ^= finisher
             assign(found, count, stack, FIELDS * level + CHOSEN)
-            part(found, block)[count] |= finisher
+            part(found, segment)[count] |= finisher
             count += 1
     return count
 
@@ -189,10 +213,10 @@ def _count_finishers(
     stack: Sets, level: int, weight: int, copies: Integers, by_attribute: Integers
 ) -> int:
     total = 0
-    for block in range(blocks(stack)):
-        finishers = part(stack, block)[FIELDS * level + FINISHERS]
+    for segment in range(segments(stack)):
+        finishers = part(stack, segment)[FIELDS * level + FINISHERS]
         while finishers:
-            which = uintp(number(block, finishers))
+            which = uintp(number(segment, finishers))
             finishers ^= pick(finishers)
             by_attribute[which] += weight * copies[which]
             total += weight * copies[which]
@@ -203,10 +227,10 @@ def _count_finishers(
 def _weight(stack: Sets, copies: Integers) -> int:
     """The weight of the frame's chosen attributes, or 0 if sets below it are to be written."""
     weight = min(len(copies), 1)
-    for block in range(blocks(stack)):
-        chosen = part(stack, block)[CHOSEN]
+    for segment in range(segments(stack)):
+        chosen = part(stack, segment)[CHOSEN]
         while weight and bool(chosen):
-            weight *= copies[number(block, chosen)]
+            weight *= copies[number(segment, chosen)]
             weight *= weight <= _HEAVIEST
             chosen ^= pick(chosen)
     return weight
@@ -214,8 +238,8 @@ def _weight(stack: Sets, copies: Integers) -> int:
 
 @inline
 def _credit_chosen(stack: Sets, count: int, by_attribute: Integers) -> None:
-    for block in range(blocks(stack)):
-        chosen = part(stack, block)[CHOSEN]
+    for segment in range(segments(stack)):
+        chosen = part(stack, segment)[CHOSEN]
         while chosen:
-            by_attribute[number(block, chosen)] += count
+            by_attribute[number(segment, chosen)] += count
             chosen ^= pick(chosen)

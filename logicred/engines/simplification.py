@@ -31,9 +31,12 @@ class Condensed:
     @classmethod
     def of(cls, problem: Problem, *, twins: bool = True) -> "Condensed":
         """An included attribute stands for itself alone, and rules its twins out."""
+        if twins:
+            alike = twins_in(problem.clauses, problem.width)
+        else:
+            alike = [[at] for at in bitsets.members(bitsets.union(problem.clauses))]
         groups = []
-        used = bitsets.members(bitsets.union(problem.clauses))
-        for group in twins_in(problem.clauses, problem.width) if twins else ([at] for at in used):
+        for group in alike:
             groups += [[at] for at in group if problem.include >> at & 1] or [group]
         kept = [group[0] for group in groups]
         include = bitsets.set_of(new for new, at in enumerate(kept) if problem.include >> at & 1)
@@ -53,17 +56,17 @@ class Condensed:
         return np.array(list(map(len, self.twins)), np.int64)
 
     @cached_property
-    def _members(self) -> Integers:
+    def _originals(self) -> Integers:
         return np.array([at for group in self.twins for at in group], np.intp)
 
     def unfolded(self, tally: Tally) -> Tally:
-        """The counts of the whole problem, from those in which each set has its weight."""
-        whole = Tally.none(self.width)
-        whole.by_size[: len(tally.by_size)] = tally.by_size
-        whole.by_attribute[self._members] = np.repeat(
+        """The counts of the original problem, from those in which each set has its weight."""
+        original = Tally.none(self.width)
+        original.by_size[: len(tally.by_size)] = tally.by_size
+        original.by_attribute[self._originals] = np.repeat(
             tally.by_attribute // self.copies, self.copies
         )
-        return whole
+        return original
 
     def expanded(self, sets: Packed) -> Iterator[Packed]:
         """The sets that these stand for, in batches of bounded size."""

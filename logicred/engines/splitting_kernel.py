@@ -11,9 +11,14 @@ _MIXED = -1  # all bits set, so that `|` can impose it
 
 @kernel
 def split_blocks(
-    code: Integers, labels: Integers, rows: Integers, bounds: Integers, first: int, end: int,
+    code: Integers,
+    labels: Integers,
+    rows: Integers,
+    bounds: Integers,
+    first: int,
+    end: int,
     scratch: tuple[Integers, Integers, Integers],
-) -> int:  # fmt: skip
+) -> int:
     """Split blocks `first` to `end` by a column, append the mixed parts, and return their end.
 
     Indices are unsigned, which spares Numba's test for negative ones. `tally` is zero between

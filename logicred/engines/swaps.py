@@ -1,4 +1,4 @@
-"""A minimum from above: swaps on a few clauses, which gain those that its answers miss."""
+"""Upper bounds on a minimum, by local search. The caller adds the clauses that an answer misses."""
 
 from functools import partial
 
@@ -12,7 +12,7 @@ MAX_CLAUSES = 1 << 15
 
 
 class Swaps:
-    """A local search under whole `weights`, from a first set. It can be left and resumed."""
+    """A local search under integer `weights`, from a first set. It can be left and resumed."""
 
     def __init__(self, weights: list[int], start: int, seed: int) -> None:
         self._width, self._weights = len(weights), np.array(weights, np.int64)
@@ -54,6 +54,17 @@ class Swaps:
         penalties, current, moved, state = arrays
         rows, columns = Sets(self._rows.reshape(-1, 1)), Sets(self._columns.reshape(-1, 1))
         return swap(
-            rows, words, columns, stride, count, penalties, self._weights, budget, current, moved,
-            state, work, Sets.blank(stride + 1, 1),
-        )  # fmt: skip
+            rows,
+            words,
+            columns,
+            stride,
+            count,
+            penalties,
+            self._weights,
+            budget,
+            current,
+            moved,
+            state,
+            work,
+            Sets.blank(stride + 1, 1),
+        )

@@ -20,10 +20,20 @@ SIZE, STEP, ADDED, DROPPED = range(4)
 
 @kernel
 def swap(
-    rows: Sets, words: int, columns: Sets, stride: int, count: int, penalties: Integers,
-    weights: Integers, budget: int, current: Integers, moved: Integers, state: Integers, work: int,
+    rows: Sets,
+    words: int,
+    columns: Sets,
+    stride: int,
+    count: int,
+    penalties: Integers,
+    weights: Integers,
+    budget: int,
+    current: Integers,
+    moved: Integers,
+    state: Integers,
+    work: int,
     twice: Sets,
-) -> int:  # fmt: skip
+) -> int:
     """Swap until the `current` set is within budget and meets all clauses. Returns the work left.
 
     All sets here are single words: `rows` has so many `words` for each of `count` clauses, and
@@ -33,6 +43,7 @@ def swap(
     np.random.seed(state[STEP] % (1 << 31))
     opened, gains = np.empty(count + 64, np.intp), np.zeros(64 * words, np.int64)
     weight = weights[current[: state[SIZE]]].sum()
+    # `weight` is always that of current[:state[SIZE]], and moved[a] is the step when a last moved.
     while work >= 0:
         state[STEP] += 1
         size = state[SIZE]
@@ -91,9 +102,17 @@ def _cover(
 
 @inline
 def _least_loss(
-    columns: Sets, stride: int, count: int, penalties: Integers, weights: Integers,
-    current: Integers, twice: Sets, moved: Integers, spared: int,
-) -> int:  # fmt: skip
+    columns: Sets,
+    stride: int,
+    count: int,
+    penalties: Integers,
+    weights: Integers,
+    current: Integers,
+    twice: Sets,
+    moved: Integers,
+    spared: int,
+) -> int:
+    """The place in `current` of the attribute that alone meets the least penalty per weight."""
     best, least = 0, np.inf
     for at, attribute in enumerate(current):
         loss = 0
@@ -135,6 +154,7 @@ def _greatest_gain(
     moved: Integers,
     barred: int,
 ) -> int:
+    """The drawn clause's attribute of most gain per weight. It is `barred` only if it is alone."""
     best, most = barred, -1.0
     for word in range(words):
         left = rows[drawn * words + word]

@@ -26,9 +26,12 @@ _BRACED = re.compile(rf"""\{{((?:(?<![^\s,{{])(?:{_QUOTED})|[^}}])*+)\}}(.*)""",
 _WEIGHT = re.compile(r"[\s,]\{\s*([0-9.eE+-]+)\s*\}\s*(?:%.*)?$")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _TYPES = {
-    "numeric": grid.AS_NUMBERS, "real": grid.AS_NUMBERS, "integer": grid.AS_NUMBERS,
-    "string": grid.AS_NAMES, "date": grid.AS_NAMES,
-}  # fmt: skip
+    "numeric": grid.AS_NUMBERS,
+    "real": grid.AS_NUMBERS,
+    "integer": grid.AS_NUMBERS,
+    "string": grid.AS_NAMES,
+    "date": grid.AS_NAMES,
+}
 
 
 @dataclass(frozen=True)

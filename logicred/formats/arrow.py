@@ -87,10 +87,10 @@ def _exact(texts: Any) -> Any:
         sure |= _flags(pyarrow.compute.equal(converted.cast(pyarrow.string()), texts))
     sure &= abs(floats) < 10.0**_EXACT_DIGITS
     distinct, codes = np.unique(floats, return_inverse=True)  # equal numbers share one object
-    whole = (np.rint(distinct) == distinct) & (abs(distinct) < 10.0**_EXACT_DIGITS)
+    integral = (np.rint(distinct) == distinct) & (abs(distinct) < 10.0**_EXACT_DIGITS)
     objects = np.empty(len(distinct), object)
-    objects[~whole] = distinct[~whole]
-    objects[whole] = distinct[whole].astype(np.int64)
+    objects[~integral] = distinct[~integral]
+    objects[integral] = distinct[integral].astype(np.int64)
     values = objects[codes]
     if len(doubtful := np.flatnonzero(~sure)):
         spelled = texts.to_pylist()

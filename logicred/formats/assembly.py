@@ -258,10 +258,9 @@ def _settle_odd_rows(odd: Mapping[int, str], layout: Layout) -> list[str]:
         findings[3:] = [f"{counted(len(findings) - 3, 'more row')} look odd too"]
     told = "; ".join(findings)
     if odd and layout.odd_rows == "stop":
+        title = " For a title above the header, use `skip_rows`." if 0 in odd else ""
         raise InputError(
             f'D{told[1:]}. Mend the file, or pass `odd_rows="drop"` to leave such rows out, or '
-            '`odd_rows="keep"` if they are data.'
-            + " For a title above the header, use `skip_rows`."
-            * (0 in odd)
+            f'`odd_rows="keep"` if they are data.{title}'
         )
     return [f"Dropped {counted(len(odd), 'row')}: {told}."] if odd else []

@@ -68,8 +68,10 @@ def records(lines: Iterable[str], delimiter: str, skipped: int) -> Iterator[tupl
         for cells in reader:
             if cells == [_END]:
                 return
-            spans = reader.line_num - done > 1
-            if spans and any(_END in cell or _holds_rows(cell, delimiter, cells) for cell in cells):
+            multiline = reader.line_num - done > 1
+            if multiline and any(
+                _END in cell or _holds_rows(cell, delimiter, cells) for cell in cells
+            ):
                 raise InputError(
                     f"A quote that opens on line {skipped + done + 1} is not closed on it, and "
                     "swallows the rows below. Close or remove it."

@@ -180,8 +180,10 @@ def _local_numbers(
     ]
     if readings and readings[0] == readings[-1] and len(set(readings[0])) == len(set(values)):
         return readings[0]
+    if spellings == "keep":
+        return values
     mixed = [_number_or_text(text and text.replace(",", ".")) for text in texts]
-    for reading in () if spellings == "keep" else readings or [mixed]:
+    for reading in readings or [mixed]:
         values = _merged(column, texts, values, reading, spellings)
     return values
 

@@ -105,8 +105,10 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, tuple[str, ..
         )
     if len(text) > MAX_LINES and (text.count("\n") or text.count("\r")) > MAX_LINES:
         raise LimitError(f"The file is past the limit of {MAX_LINES:,} lines. Cut it down.")
+    if encoding or str(taken or "utf-8").lower() in _CERTAIN:
+        return text, ()
     note = f"The text was taken to be in {taken}. If letters look wrong, name the `encoding`."
-    return text, (note,) * (not encoding and str(taken or "utf-8").lower() not in _CERTAIN)
+    return text, (note,)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from logicred.errors import InputError, LimitError
+from logicred.runtime.markup import counted
 from logicred.tables.cells import MISSING_MARKS, number, tidy
 from logicred.tables.column import Column
 from logicred.tables.roles import NOMINAL, NUMERIC, UNDECLARED, Role
@@ -92,13 +93,13 @@ class Grid:
         if not attributes:
             raise InputError("The header declares no attribute. Check that the file is whole.")
 
-        def whole_rows() -> Iterator[Row]:
+        def checked_rows() -> Iterator[Row]:
             for line, cells in rows:
                 if len(cells) != len(attributes):
                     raise ragged(line, len(cells), len(attributes))
                 yield cells
 
-        columns = encode([name for name, _ in attributes], whole_rows())
+        columns = encode([name for name, _ in attributes], checked_rows())
         return cls(columns, dict(enumerate(each for _, each in attributes)), True, tuple(marks))
 
 
@@ -189,6 +190,6 @@ def _repeats(names: Sequence[str]) -> bool:
 
 def ragged(line: int, found: int, expected: int) -> InputError:
     return InputError(
-        f"Line {line} has {found} cell{'s' * (found != 1)}, but the table has {expected} columns. "
+        f"Line {line} has {counted(found, 'cell')}, but the table has {expected} columns. "
         "Mend that line: mark a missing cell with ?, and quote a cell that holds the delimiter."
     )

@@ -17,8 +17,10 @@ from logicred.tables.roles import NOMINAL, Role
 
 _ATTRIBUTE = re.compile(r"([+-]?)\s*+([^:]+):\s*(?:\((\w+)\)|\[(.*)\])[\s,]*(\w*)")
 _DIRECTIONS: dict[str, Literal["increasing", "decreasing"] | None] = {
-    "gain": "increasing", "cost": "decreasing", "none": None,
-}  # fmt: skip
+    "gain": "increasing",
+    "cost": "decreasing",
+    "none": None,
+}
 
 
 def opens(text: str) -> bool:

@@ -160,12 +160,13 @@ def _units(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
 
 
 def _totals(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
-    """A last row whose numbers add up those above, or with gaps and a word among numbers."""
+    """A last row whose numbers add up those above, or with a blank and a word among numbers."""
     last = len(columns[0].column.codes) - 1
-    gaps = any(each.at(last) is None and each.rows_with(None).sum() == 1 for each in columns)
-    for each in columns if gaps else ():
+    has_blank = any(each.at(last) is None and each.rows_with(None).sum() == 1 for each in columns)
+    for each in columns:
         if (
-            each.at(last) in each.words
+            has_blank
+            and each.at(last) in each.words
             and each.is_numeric_but_for(each.at(last))
             and each.is_unique(last)
         ):
@@ -176,8 +177,8 @@ def _totals(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
     added = sum(map(_ends_with_its_sum, new)) if 2 * len(new) > len(numeric) else 0
     if 2 * added <= len(numeric):
         return
-    telling = added > 1 or all(each.is_unique(last) for each in columns)
-    if gaps or last >= (4 if telling else 10):  # in a shorter table, a sum may be chance
+    convincing = added > 1 or all(each.is_unique(last) for each in columns)
+    if has_blank or last >= (4 if convincing else 10):  # in a shorter table, a sum may be chance
         yield last, "totals (its numbers are the sums of the rows above)"
 
 

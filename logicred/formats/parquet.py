@@ -7,7 +7,7 @@ from logicred.errors import InputError
 from logicred.formats import files, grid
 from logicred.formats.grid import Declaration, Grid, Layout
 from logicred.tables.cells import MISSING_MARKS, tidy
-from logicred.tables.frames import index_columns
+from logicred.tables.dataframes import index_columns
 from logicred.tables.roles import NOMINAL, Role
 
 

@@ -38,14 +38,14 @@ class Setting:
     cuts: Cuts | Rounding | None
 
     @classmethod
-    def of(cls, members: dict[str, Any]) -> "Setting":
+    def of(cls, record: dict[str, Any]) -> "Setting":
         try:
-            kind, shape = members.get("kind"), {**members.get("table", {})}
-            reading = {"missing": members.get("missing", "value")}
+            kind, shape = record.get("kind"), {**record.get("table", {})}
+            reading = {"missing": record.get("missing", "value")}
             reading |= {name: shape[name] for name in shape.keys() & {"decision"}}
-            given = dict(members.get("reading", {}))
+            given = dict(record.get("reading", {}))
             reading |= {name: given[name] for name in READING_OPTIONS if name in given}
-            parameters, orders = dict(members.get("parameters", {})), given.pop("orders", {})
+            parameters, orders = dict(record.get("parameters", {})), given.pop("orders", {})
             names = chain([reading.get("decision") or ""], *given.values(), *orders.values())
             if (
                 kind in (None, *KINDS)
@@ -54,7 +54,7 @@ class Setting:
                 and isinstance(parameters.get("at", 1), int)
                 and isinstance(parameters.get("classes", []), list)
             ):
-                return cls(kind, parameters, reading, recorded_cuts(members))
+                return cls(kind, parameters, reading, recorded_cuts(record))
         except (ValueError, LookupError, TypeError, AttributeError):
             pass
         raise InputError(

@@ -48,7 +48,7 @@ def read(data: bytes, layout: Layout) -> Grid:
     declarations = dict.fromkeys(textual, Declaration(compared="text"))
     declarations |= {at: Declaration(fault=fault) for at, fault in faults[name].items()}
     note = f"Read the sheet {name!r}, the only one that holds a table. `sheet` chooses another."
-    return Grid(columns, declarations, notes=(note,) * (name != names[0]))
+    return Grid(columns, declarations, notes=() if name == names[0] else (note,))
 
 
 def _archive(data: bytes) -> zipfile.ZipFile:
@@ -56,16 +56,16 @@ def _archive(data: bytes) -> zipfile.ZipFile:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise InputError(_BROKEN) from None
-    files.require_size(sum(member.file_size for member in archive.infolist()))
+    files.require_size(sum(entry.file_size for entry in archive.infolist()))
     return archive
 
 
 def _inspected(archive: zipfile.ZipFile, name: str, layout: Layout) -> dict[int, str]:
     """Refuse a sheet that would exhaust memory, and give the faults of its columns."""
     try:
-        members = {member.lower(): member for member in archive.namelist()}
+        entries = {entry.lower(): entry for entry in archive.namelist()}
         book, links = (
-            archive.read(members[f"xl/{each}"])
+            archive.read(entries[f"xl/{each}"])
             for each in ("workbook.xml", "_rels/workbook.xml.rels")
         )
         sheet = next(
@@ -79,7 +79,7 @@ def _inspected(archive: zipfile.ZipFile, name: str, layout: Layout) -> dict[int,
             for each in ElementTree.fromstring(links)
             if each.get("Id") == link
         )
-        xml = archive.read(members["xl/" + target.lower().removeprefix("/").removeprefix("xl/")])
+        xml = archive.read(entries["xl/" + target.lower().removeprefix("/").removeprefix("xl/")])
     except Exception:  # a damaged archive or XML fails in many ways, with no common error
         raise InputError(_BROKEN) from None
     _require_small(xml)

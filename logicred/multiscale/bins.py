@@ -36,10 +36,10 @@ def level_on_new_rows(new: Column, finest: Column, level: Column) -> Column:
         return new
     coarser, values = dict(zip(finest.cells(), level.cells(), strict=True)), level.present_values()
     if len(values) > 1 and (
-        unseen := [each for each in new.present_values() if each not in coarser]
+        unknown := [each for each in new.present_values() if each not in coarser]
     ):
         raise InputError(
-            f"The levels of {new.name!r} do not say where {unseen[0]!r} belongs. Make them with "
+            f"The levels of {new.name!r} do not say where {unknown[0]!r} belongs. Make them with "
             "from_cuts or from_numeric."
         )
     return new.recoded(coarser.get(value, values[0]) for value in new.values)

@@ -14,7 +14,7 @@ from logicred.multiscale.bins import deviation_levels, level_on_new_rows
 from logicred.runtime import deadline, markup
 from logicred.runtime.docstrings import with_shared_parameters
 from logicred.tables.column import Column
-from logicred.tables.frames import decision_of
+from logicred.tables.dataframes import decision_of
 from logicred.tables.names import position_of
 from logicred.tables.table import DecisionTable, Missing, require_table
 from logicred.tables.vocabulary import in_terms_of

@@ -19,7 +19,7 @@ from logicred.runtime.record import Numbering, Record
 from logicred.solving.results import Result, ResultSequence
 from logicred.tables.cells import Conventions, sort_key
 from logicred.tables.column import Column
-from logicred.tables.frames import series_of
+from logicred.tables.dataframes import series_of
 from logicred.tables.intervals import Interval
 from logicred.tables.names import position_of
 from logicred.tables.table import DecisionTable

@@ -94,7 +94,7 @@ def _sources(module: ModuleType, found: dict[str, bytes]) -> dict[str, bytes]:
     found[module.__name__] = Path(inspect.getfile(module)).read_bytes()
     package = module.__name__.partition(".")[0] + "."
     for value in vars(module).values():
-        home = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", "")
-        if str(home).startswith(package) and home not in found:
-            _sources(sys.modules[home], found)
+        origin = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", "")
+        if str(origin).startswith(package) and origin not in found:
+            _sources(sys.modules[origin], found)
     return found

@@ -18,17 +18,17 @@ _QUERIES_PER_PIECE = 8192
 
 def minimal(sets: Packed) -> Integers:
     """The indices of the sets that contain no other, one for each distinct set."""
-    allowance = _NUMPY_WORK * workers.wait_for("absorb", sets.shape[1])
+    work_left = _NUMPY_WORK * workers.wait_for("absorb", sets.shape[1])
     left = np.argsort(bitsets.sizes(sets), kind="stable")
-    gaps = ~sets[left]
+    complements = ~sets[left]
     kept = []
     # The shortest set left is minimal. Where few are, this loop is all that it takes.
-    while len(left) and allowance > 0:
+    while len(left) and work_left > 0:
         deadline.check()
-        allowance -= gaps.size + _STEP_OVERHEAD
+        work_left -= complements.size + _STEP_OVERHEAD
         kept.append(left[0])
-        survives = bitsets.non_empty(gaps & ~gaps[0])
-        left, gaps = left.compress(survives), gaps.compress(survives, axis=0)
+        survives = bitsets.non_empty(complements & ~complements[0])
+        left, complements = left.compress(survives), complements.compress(survives, axis=0)
     if len(left):
         left = left[~_absorbed(sets[left])]
     return np.concatenate([np.array(kept, np.intp), left])

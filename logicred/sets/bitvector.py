@@ -4,9 +4,9 @@ A kernel takes a packed family as `Sets` and works on its items with ``& | ^ ~``
 integers. The number of words is part of the Numba type, so one source compiles to plain registers
 for up to 64 attributes and to vector registers for up to 512.
 
-Wider sets share one type. They are cut into `blocks` of 512 attributes, and an item is then one
-block of a set, in the `part` of the family that it is taken from. A narrow family is known to have
-one block, so a loop over the blocks costs it nothing.
+Wider sets share one type. They are cut into `segments` of 512 attributes, and an item is then one
+segment of a set, in the `part` of the family that it is taken from. For sets of up to 512 the
+compiler knows that there is one segment, so a loop over the segments costs nothing.
 
 The Python bodies below say what each operation means. They run when NUMBA_DISABLE_JIT is set, and
 only then is each index checked. There a complement has endless members, so a kernel must meet it
@@ -39,7 +39,7 @@ from logicred.sets.bitsets import Packed
 
 Set: TypeAlias = int
 
-BLOCK_WIDTH = 64 * FEW_WORDS
+SEGMENT_WIDTH = 64 * FEW_WORDS
 
 
 class Sets:
@@ -51,7 +51,7 @@ class Sets:
             packed = np.pad(packed, ((0, 0), (0, _padded(words) - words)))
         self.rows = np.ascontiguousarray(packed)
         self.packed, self.address = self.rows[:, :words], self.rows.ctypes.data
-        self.words, self.blocks = min(words, FEW_WORDS), -(-words // FEW_WORDS)
+        self.words, self.segments = min(words, FEW_WORDS), -(-words // FEW_WORDS)
 
     @classmethod
     def blank(cls, length: int, words: int) -> "Sets":
@@ -85,20 +85,20 @@ def _padded(words: int) -> int:
     return words if words <= FEW_WORDS else words + -words % FEW_WORDS
 
 
-def blocks(family: Sets) -> int:
-    """The number of blocks in each set."""
-    return family.blocks
+def segments(family: Sets) -> int:
+    """The number of segments in each set."""
+    return family.segments
 
 
-def part(family: Sets, block: int) -> Sets:
-    """The family whose items are this block of each set."""
+def part(family: Sets, segment: int) -> Sets:
+    """The family whose items are this segment of each set."""
     view = copy(family)
-    view.rows = family.rows[:, block * FEW_WORDS :]
+    view.rows = family.rows[:, segment * FEW_WORDS :]
     return view
 
 
 def index(item: Set) -> int:
-    """The place in its block of the attribute that `pick` picks."""
+    """The place in its segment of the attribute that `pick` picks."""
     return (pick(item).bit_length() - 1) ^ 63  # attribute 0 is the top bit of its word
 
 
@@ -151,12 +151,14 @@ class _SetModel(models.PrimitiveModel):
 class _SetsModel(models.StructModel):
     def __init__(self, manager: Any, kind: _SetsType) -> None:
         fields = [("address", types.CPointer(types.uint64)), ("length", types.intp)]
-        super().__init__(manager, kind, fields + [("blocks", types.intp)] * kind.wide)
+        if kind.wide:
+            fields.append(("segments", types.intp))
+        super().__init__(manager, kind, fields)
 
 
 @typeof_impl.register(Sets)
 def _type_of(family: Sets, _context: Any) -> _SetsType:
-    return _SetsType(family.words, family.blocks > 1)
+    return _SetsType(family.words, family.segments > 1)
 
 
 @unbox(_SetsType)
@@ -171,7 +173,7 @@ def _unbox(kind: _SetsType, family: Any, context: Any) -> Any:
     native.address = context.builder.inttoptr(field("address"), _WORD.as_pointer())
     native.length = field("length")
     if kind.wide:
-        native.blocks = field("blocks")
+        native.segments = field("segments")
     return NativeValue(native._getvalue())
 
 
@@ -244,19 +246,19 @@ def _is_wide(family: Any) -> bool:
     return len(family.type.elements) > 2
 
 
-def _emit_blocks(builder: Any, _words: int, family: Any) -> Any:
+def _emit_segments(builder: Any, _words: int, family: Any) -> Any:
     return builder.extract_value(family, 2) if _is_wide(family) else _WORD(1)
 
 
-def _emit_part(builder: Any, words: int, family: Any, block: Any) -> Any:
+def _emit_part(builder: Any, words: int, family: Any, segment: Any) -> Any:
     if not _is_wide(family):
         return family
-    address = builder.gep(builder.extract_value(family, 0), [builder.mul(block, _WORD(words))])
+    address = builder.gep(builder.extract_value(family, 0), [builder.mul(segment, _WORD(words))])
     return builder.insert_value(family, address, 0)
 
 
 def _slot(builder: Any, words: int, family: Any, index: Any) -> Any:
-    offset = builder.mul(index, builder.mul(_emit_blocks(builder, words, family), _WORD(words)))
+    offset = builder.mul(index, builder.mul(_emit_segments(builder, words, family), _WORD(words)))
     address = builder.gep(builder.extract_value(family, 0), [offset], inbounds=True)
     return builder.bitcast(address, _register(words).as_pointer())
 
@@ -281,7 +283,7 @@ _operation(bool, _ONE, types.boolean, _compare_to_empty("!="))
 _operation(operator.not_, _ONE, types.boolean, _compare_to_empty("=="))
 _operation(size, _ONE, types.intp, _emit_size)
 _operation(index, _ONE, types.intp, _emit_index)
-_operation(blocks, (_SetsType,), types.intp, _emit_blocks)
+_operation(segments, (_SetsType,), types.intp, _emit_segments)
 _operation(part, (_SetsType, types.Integer), _SetsType, _emit_part)
 _operation(pick, _ONE, _SetType, _emit_pick)
 _operation(only_if, (types.Boolean, _SetType), _SetType, _emit_only_if)

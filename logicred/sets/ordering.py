@@ -36,13 +36,13 @@ class SetsBySize:
                 f"There are more than {MAX_BYTES // (8 * self._words):,} reducts, and a list is "
                 f"limited to {MAX_BYTES >> 20} MiB."
             )
+        if not len(batch):
+            return
         sizes = bitsets.sizes(batch)
         if (sizes[1:] < sizes[:-1]).any():
             order = np.argsort(sizes, kind="stable")
             batch, sizes = batch[order], sizes[order]
-        for part in (
-            np.split(batch, np.flatnonzero(sizes[1:] != sizes[:-1]) + 1) if len(batch) else ()
-        ):
+        for part in np.split(batch, np.flatnonzero(sizes[1:] != sizes[:-1]) + 1):
             self._parts[int(bitsets.sizes(part[:1])[0])].append(part)
 
     def ordered(self, *, hurry: bool) -> Packed:

@@ -71,7 +71,7 @@ def blocks(table: DecisionTable, attributes: Names | None = None) -> list[tuple[
     table = table.select(attributes)
     identical = table.relation.identical
     if table.relation.partitions:
-        return [tuple(members.tolist()) for members in members_of(identical)]
+        return [tuple(block.tolist()) for block in members_of(identical)]
     matches = table.relation.blocks(np.sort(first_objects(identical)))
     return list(dict.fromkeys(tuple(np.flatnonzero(row).tolist()) for row in matches))
 

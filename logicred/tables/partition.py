@@ -1,6 +1,6 @@
 """Blocks of objects that agree on some attributes.
 
-A partition is an array that gives each object the number of its block, from 0 without gaps.
+A partition is an array that gives each object the number of its block, from 0, with none skipped.
 """
 
 from collections.abc import Iterable
@@ -16,19 +16,19 @@ from logicred.tables.column import Column
 def refine(blocks: Integers, keys: Iterable[Integers]) -> Integers:
     """Split the blocks wherever one of the keys, which are small whole numbers, differs."""
     combined: Integers = blocks.astype(np.int64)
-    span = span_of(blocks)
+    limit = span_of(blocks)
     for key in keys:
         deadline.check()
         radix = span_of(key)
-        if span * radix >= _room_beside(len(combined)) and span > len(combined):
-            combined = renumbered(combined, span)
-            span = span_of(combined)
-            if span == len(combined):
+        if limit * radix >= _room_beside(len(combined)) and limit > len(combined):
+            combined = renumbered(combined, limit)
+            limit = span_of(combined)
+            if limit == len(combined):
                 return combined
         combined *= radix
         combined += key
-        span *= radix
-    return renumbered(combined, span)
+        limit *= radix
+    return renumbered(combined, limit)
 
 
 def first_objects(blocks: Integers) -> Integers:
@@ -58,17 +58,17 @@ def span_of(keys: Integers) -> int:
     return int(keys.max()) + 1 if len(keys) else 0
 
 
-def renumbered(keys: Integers, span: int) -> Integers:
-    """The rank of each key among the distinct ones, which are all below `span`."""
-    if span >= _room_beside(len(keys)):
+def renumbered(keys: Integers, limit: int) -> Integers:
+    """The rank of each key among the distinct ones, which are all below `limit`."""
+    if limit >= _room_beside(len(keys)):
         return np.unique(keys, return_inverse=True)[1]
-    if span > 4 * len(keys) + 256:  # NumPy sorts numbers several times as fast as it ranks them
+    if limit > 4 * len(keys) + 256:  # NumPy sorts numbers several times as fast as it ranks them
         bits = len(keys).bit_length()
         tagged = np.sort(keys.astype(np.int64, copy=False) << bits | np.arange(len(keys)))
         ordered, ranks = tagged >> bits, np.zeros(len(keys), np.int64)
         ranks[tagged[1:] & (1 << bits) - 1] = np.cumsum(ordered[1:] != ordered[:-1])
         return ranks
-    occupied = np.zeros(span, np.bool_)
+    occupied = np.zeros(limit, np.bool_)
     occupied[keys] = True
     return (np.cumsum(occupied) - 1)[keys]
 

@@ -29,7 +29,8 @@ class Role:
 
     def __str__(self) -> str:
         order = ": " + " < ".join(map(markup.printable, self.order)) if self.order else ""
-        return f"{self.type}{order}" + ", decreasing" * (self.direction == "decreasing")
+        direction = ", decreasing" if self.direction == "decreasing" else ""
+        return f"{self.type}{order}{direction}"
 
 
 UNDECLARED, NUMERIC, NOMINAL = Role(), Role("numeric"), Role("nominal", direction=None)

@@ -13,7 +13,7 @@ from logicred.runtime.docstrings import with_shared_parameters
 from logicred.sets.bitsets import Flags, Integers, members
 from logicred.tables.building import common_length, joint, labelled_rows, with_roles
 from logicred.tables.column import Column
-from logicred.tables.frames import (
+from logicred.tables.dataframes import (
     column_of_series,
     columns_of,
     decision_of,

@@ -232,7 +232,9 @@ class Vocabulary:
             )
         else:
             differ = bool(column.conventions and column.conventions.decimal_comma)
-        for text in texts if differ else ():
+        if not differ:
+            return
+        for text in texts:
             if "." in text and NUMBER.fullmatch(text) and DECIMAL_COMMA.fullmatch(text):
                 advice = "Write numbers as the first rows do."
                 raise _refusal(

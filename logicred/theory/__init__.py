@@ -6,7 +6,17 @@ from logicred.theory.counterexamples import Coverage, Search, find_counterexampl
 from logicred.theory.definitions import LabelledBy, check_label, reducts_of
 
 __all__ = [
-    "BetaRange", "Comparison", "Coverage", "LabelledBy", "Search", "beta_ranges", "check_label",
-    "compare_kinds", "find_counterexample", "random_table", "reducts_of", "table_with_clauses",
+    "BetaRange",
+    "Comparison",
+    "Coverage",
+    "LabelledBy",
+    "Search",
+    "beta_ranges",
+    "check_label",
+    "compare_kinds",
+    "find_counterexample",
+    "random_table",
+    "reducts_of",
+    "table_with_clauses",
     "table_with_reducts",
-]  # fmt: skip
+]
