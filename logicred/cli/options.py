@@ -12,7 +12,6 @@ from logicred.cli.kinds import KIND_OPTIONS
 from logicred.cli.output import opened, require_apart
 from logicred.cli.source import Source
 from logicred.errors import InputError
-from logicred.formats import files
 from logicred.formats.assembly import split_names
 from logicred.formats.equality import SPELLINGS
 from logicred.formats.hypergraphs import CLAUSE_FORMATS
@@ -116,8 +115,6 @@ _DISCRETIZE = click.option(
     metavar="RECIPE",
     help="Cut numbers: mdl, auto, width:N, frequency:N, fuzzy:N, round:DIGITS or exact.",
 )
-_WORKBOOKS = {"xlsx", "xls"}
-_DECLARED_LAYOUT = {"arff", "isf", "parquet", "mat"}
 _READ = ("add", "claims", "test")
 _WRITTEN = ("output", "write_table", "write_lp", "plot", "dimacs", "proof")
 
@@ -157,8 +154,9 @@ def command(
             else:
                 refuse(["decreasing"], "is for the kind dominance, and this command takes no kind")
             jobs = given["jobs"] if "scheduler" in given else given.pop("jobs")
-            source = Source(file, reading, discretize, timeout)
-            _refuse_idle_reading(source, given.get("add") or given.get("test"))
+            other_file = given.get("add") or given.get("test")
+            source = Source(file, reading, discretize, timeout, other_file)
+            _refuse_table_options(source)
             path, format = given.pop("output"), given.pop("format")
             with Workers(jobs), opened(source, path, format, formats) as output:
                 status = function(source, output, **given)
@@ -172,21 +170,10 @@ def command(
     return decorate
 
 
-def _refuse_idle_reading(source: Source, other_file: str | None) -> None:
-    """Refuse the options that mean nothing for the formats of the files to read."""
+def _refuse_table_options(source: Source) -> None:
     if source.holds_clauses:
         for_tables = {*_READING, *KIND_OPTIONS, "discretize", "write_table"} - {"file_format"}
         refuse(for_tables, f"is for tables, and {source.file} holds clauses")
-    paths = [source.file, other_file] if other_file else [source.file]
-    formats = {source.reading["file_format"] or files.suffix_of(each) for each in paths}
-    if not formats & _WORKBOOKS:
-        refuse(["sheet"], "is for workbooks")
-    if formats <= _WORKBOOKS | _DECLARED_LAYOUT:
-        refuse(["delimiter"], "is for delimited text, such as CSV")
-    if formats <= _DECLARED_LAYOUT:
-        refuse(["header", "skip_rows"], "is for delimited text and workbooks")
-    if formats <= _WORKBOOKS | {"parquet", "mat"}:
-        refuse(["encoding"], "is for text files")
 
 
 def _reading(given: dict[str, Any]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from logicred.errors import InputError
 from logicred.formats import files
 from logicred.formats.assembly import split_names
 from logicred.formats.hypergraphs import CLAUSE_FORMATS, read_clauses
-from logicred.formats.reading import read_table
+from logicred.formats.reading import read_table, share_of_options
 from logicred.formats.stacking import read_like, stacked
 from logicred.runtime.deadline import Deadline
 from logicred.runtime.record import Numbering
@@ -32,6 +32,7 @@ class Source:
     reading: Mapping[str, Any]
     discretize: str | Cuts | Rounding | None
     timeout: float | None
+    other_file: str | None = None
 
     @property
     def holds_clauses(self) -> bool:
@@ -41,7 +42,8 @@ class Source:
     def _content(self) -> Subject:
         if self.holds_clauses:
             return read_clauses(self.file, file_format=self.reading["file_format"])
-        return read_table(self.file, **self.reading)
+        other = self.other_file or self.file
+        return read_table(self.file, **share_of_options(self.reading, self.file, other))
 
     @cached_property
     def deadline(self) -> Deadline:
@@ -83,7 +85,7 @@ class Source:
 
     def together_with(self, path: str) -> tuple[DecisionTable, DecisionTable]:
         """This table and another file's rows, read and cut as if they stood in one file."""
-        more = read_like(self.as_read, path, self.reading)
+        more = read_like(self.as_read, path, share_of_options(self.reading, path, self.file))
         with files.naming(path):
             both = stacked(self.as_read, more)
         with self.deadline:

@@ -94,9 +94,11 @@ class Rounding:
 
     def _rounded(self, column: Column) -> Column:
         rule = _Rounded(column.name, column.discretizer, self.digits)
-        pairs = zip(column.values, np.isfinite(numbers_of(column)), strict=True)
-        rounded = column.recoded(rule.of(value) if finite else value for value, finite in pairs)
-        return replace(rounded, declared=column.declared, discretizer=rule)
+        finite, values = np.isfinite(numbers_of(column)), list(column.values)
+        for code in np.flatnonzero(finite).tolist():
+            deadline.check()
+            values[code] = rule.of(values[code])
+        return replace(column.recoded(values), declared=column.declared, discretizer=rule)
 
     def __str__(self) -> str:
         return f"{markup.braces(self.attributes)}: rounded to {self.digits} decimals"
@@ -225,12 +227,16 @@ def numbers_of(column: Column) -> Floats:
 
 
 def cuttable_numbers(column: Column, least_share: float = 1) -> Floats:
-    """Each object's number. Cuts are floats, so enough of the values must differ as floats too."""
+    """Each object's number. Cuts are floats, so enough of the values must differ as floats too.
+
+    Long decimals may be two prints of one float, but distinct integers are always meant to differ.
+    """
     numbers = numbers_of(column)
     known = numbers[~np.isnan(numbers)]
-    if len(np.unique(known)) < least_share * len(known):
+    large = known[np.isfinite(known) & (abs(known) >= 2**53)]
+    if len(np.unique(known)) < least_share * len(known) or len(np.unique(large)) < len(large):
         raise InputError(
-            f"The values of {column.name!r} differ only beyond 15 digits, where no cut can lie "
+            f"Some values of {column.name!r} differ only beyond 15 digits, where no cut can lie "
             "between them. Subtract a common offset first."
         )
     return numbers[column.codes]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from logicred.errors import InputError, require_count, unknown
 from logicred.formats import (
@@ -36,21 +37,17 @@ def _headless(text: str, layout: Layout) -> Grid:
     return replace(table, headless=layout.header is None)
 
 
-def _dat(text: str, layout: Layout) -> Grid:
-    return (rseslib.read_text if rseslib.header_file(layout) else _headless)(text, layout)
-
-
 def _tab(text: str, layout: Layout) -> Grid:
     return orange.read_text(
         text, replace(layout, delimiter=layout.delimiter or "tab"), expected=True
     )
 
 
-_KNOWN_BY_THEIR_HEADER = (arff, rseslib, rses, lers, isf)
+_KNOWN_BY_THEIR_HEADER = {"arff": arff, "rseslib": rseslib, "rses": rses, "lers": lers, "isf": isf}
 _TEXT_READERS: dict[str, Callable[[str, Layout], Grid]] = {
     "csv": orange.read_text,
     "data": _headless,
-    "dat": _dat,
+    "dat": _headless,
     "tab": _tab,
     "arff": arff.read_text,
     "isf": isf.read_text,
@@ -64,6 +61,17 @@ _BINARY_READERS: dict[str, Callable[[bytes, Layout], Grid]] = {
     "mat": matlab.read,
 }
 TABLE_FORMATS = (*_TEXT_READERS, *_BINARY_READERS)
+
+_WORKBOOKS = {"xlsx", "xls"}
+_DELIMITED = {"csv", "data", "dat", "tab"}
+_LAYOUT_OPTIONS = {
+    "sheet": (_WORKBOOKS, "workbooks"),
+    "delimiter": (_DELIMITED, "delimited text, such as CSV"),
+    "header": (_DELIMITED | _WORKBOOKS, "delimited text and workbooks"),
+    "skip_rows": (_DELIMITED | _WORKBOOKS, "delimited text and workbooks"),
+    "encoding": ({*_TEXT_READERS, "rseslib"}, "text files"),
+}
+"""For each option, the formats that have a use for it, and those in words."""
 
 
 @with_shared_parameters
@@ -90,7 +98,7 @@ def read_table(
     """Read a table in the format that its header or its suffix names.
 
     Any other file is delimited text. Where the file is ambiguous, the error names the option that
-    settles it.
+    settles it. An option that the format has no use for, such as `sheet` for CSV, is refused.
 
     Parameters
     ----------
@@ -142,9 +150,8 @@ def read_table(
             raise unknown(what, given, known)
     with files.naming(path):
         on_disk = None if path == files.STANDARD_INPUT else Path(path)
-        marks = frozenset(
-            tidy(str(mark)) for mark in ([na] if isinstance(na, str | int | float) else na)
-        )
+        given_marks = [na] if isinstance(na, str | int | float) else na
+        marks = frozenset(tidy(str(mark)) for mark in given_marks)
         layout = Layout(on_disk, delimiter, header, skip_rows, sheet, odd_rows, encoding, marks)
         if (suffix := file_format or files.suffix_of(path)) == "hdr":
             raise InputError("This is only the header of an Rseslib table. Name its .dat file.")
@@ -158,8 +165,42 @@ def read_table(
 
 def _grid_of(path: FilePath, suffix: str, layout: Layout) -> Grid:
     if suffix in _BINARY_READERS:
+        _refuse_idle_options(suffix, layout)
         return _BINARY_READERS[suffix](files.read_bytes(path), layout)
     text, notes = files.decode(files.read_bytes(path), layout.encoding)
-    readers = (each.read_text for each in _KNOWN_BY_THEIR_HEADER if each.opens(text))
-    grid: Grid = next(readers, _TEXT_READERS.get(suffix, orange.read_text))(text, layout)
+    name = _format_of_text(text, suffix, layout)
+    _refuse_idle_options(name, layout)
+    grid = (rseslib.read_text if name == "rseslib" else _TEXT_READERS[name])(text, layout)
     return replace(grid, notes=(*notes, *grid.notes))
+
+
+def _format_of_text(text: str, suffix: str, layout: Layout) -> str:
+    for name, module in _KNOWN_BY_THEIR_HEADER.items():
+        if module.opens(text):
+            return name
+    if suffix == "dat" and rseslib.header_file(layout):
+        return "rseslib"
+    return suffix if suffix in _TEXT_READERS else "csv"
+
+
+def _refuse_idle_options(file_format: str, layout: Layout) -> None:
+    for option, (formats, purpose) in _LAYOUT_OPTIONS.items():
+        if file_format not in formats and getattr(layout, option) != getattr(Layout, option):
+            raise InputError(
+                f"`{option}` is for {purpose}, and this file is read as {file_format}. "
+                "Leave it out."
+            )
+
+
+def share_of_options(reading: Mapping[str, Any], path: FilePath, other: FilePath) -> dict[str, Any]:
+    """Of `read_table`'s options for two files, all but those that only the `other` can use."""
+
+    def takes(file: FilePath, formats: set[str]) -> bool:
+        suffix = reading.get("file_format") or files.suffix_of(file)
+        return (suffix if suffix in TABLE_FORMATS else "csv") in formats
+
+    kept = dict(reading)
+    for option, (formats, _) in _LAYOUT_OPTIONS.items():
+        if takes(other, formats) and not takes(path, formats):
+            kept.pop(option, None)
+    return kept

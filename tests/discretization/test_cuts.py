@@ -143,3 +143,17 @@ def test_cuts_and_roundings_take_every_magnitude(rng):
     assert midpoint(1.6e308, 1.7e308) == 1.65e308
     rounded = [float(cell) for (cell,) in lr.fit_rounding(table, 2).apply(table).rows]
     assert rounded == [each if abs(each) > 0.1 else 0 for each in numbers]
+
+
+@pytest.mark.parametrize("method", ["width", "frequency", "fuzzy", "mdl"])
+def test_integers_that_coincide_as_floats_are_not_merged(method):
+    with pytest.raises(lr.InputError, match="Subtract a common offset"):
+        lr.fit_cuts(column([2**53, 2**53 + 1, 2**53 + 2, 2**53 + 4]), method)
+
+
+def test_rounding_checks_the_deadline_within_a_column(monkeypatch):
+    table, checks = column([at / 8 for at in range(5000)]), []
+    rounding = lr.fit_rounding(table, 1)
+    monkeypatch.setattr("logicred.runtime.deadline.check", lambda: checks.append(1))
+    assert rounding.apply(table).rows[2] == (0.3,)
+    assert len(checks) >= 5

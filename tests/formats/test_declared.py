@@ -11,6 +11,7 @@ from scipy.io import savemat
 from scipy.sparse import csc_array
 
 import logicred as lr
+from logicred.cli import main
 from tests.samples import data_path, real_table
 
 TEXTS = {
@@ -242,3 +243,26 @@ def test_a_small_sparse_file_cannot_unfold_past_the_limit(tmp_path):
     (tmp_path / "t.arff").write_text(f"@relation r\n{names}@data\n" + "{}\n" * 30_000)
     with pytest.raises(lr.LimitError, match="30,000 rows"):
         lr.read_table(tmp_path / "t.arff")
+
+
+@pytest.mark.parametrize(
+    "option", [{"sheet": 0}, {"delimiter": ";"}, {"header": False}, {"skip_rows": 1}]
+)
+@pytest.mark.parametrize("name", ["t.arff", "arff by its header.csv"])
+def test_a_layout_option_that_the_format_lacks_is_refused(tmp_path, name, option):
+    (tmp_path / name).write_text(TEXTS["dense.arff"])
+    with pytest.raises(lr.InputError, match=f"`{next(iter(option))}` is for .* read as arff"):
+        lr.read_table(tmp_path / name, **option)
+
+
+def test_each_of_two_files_gets_the_layout_options_that_it_can_use(tmp_path):
+    frame = pd.DataFrame({"a": [0, 1], "b": [0, 0], "d": ["no", "yes"]})
+    book, text = str(tmp_path / "t.xlsx"), str(tmp_path / "t.csv")
+    frame.to_excel(book, sheet_name="Data", index=False)
+    frame.to_csv(text, sep=";", index=False)
+    for path, option in [(book, "delimiter"), (book, "encoding"), (text, "sheet")]:
+        with pytest.raises(lr.InputError, match=f"`{option}` is for"):
+            lr.read_table(path, **{option: "1"})
+    for first, second in [(book, text), (text, book)]:
+        options = ["--sheet", "Data", "--delimiter", ";"]
+        assert main(["update", first, "--add", second, *options]) == 0
