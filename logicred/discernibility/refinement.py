@@ -14,10 +14,9 @@ import numpy as np
 from logicred.kinds.pairs import RequiredPairs
 from logicred.runtime import workers
 from logicred.sets import bitsets
-from logicred.sets.bitsets import Flags, Integers, Packed
+from logicred.sets.bitsets import Flags, Floats, Integers, Packed
 from logicred.sets.clauses import Clauses
 from logicred.tables.column import Column
-from logicred.tables.gaps import Floats
 from logicred.tables.planes import codes_of
 
 _VISITS_PER_PIECE = 30_000_000

@@ -6,15 +6,15 @@ from bisect import bisect_right
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from logicred.errors import InputError
 from logicred.runtime import deadline, layout, markup
 from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Tabular
+from logicred.sets.bitsets import Floats
 from logicred.tables.cells import MISSING_MARKS, number, value_of
 from logicred.tables.column import Column
 from logicred.tables.dataframes import column_of_series, series_of, with_cells
@@ -23,8 +23,6 @@ from logicred.tables.names import Names, positions_of
 from logicred.tables.roles import Role
 from logicred.tables.table import DecisionTable, require_table
 from logicred.tables.vocabulary import as_numbers
-
-Floats: TypeAlias = NDArray[np.float64]
 
 Rows = TypeVar("Rows")
 

@@ -8,18 +8,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from logicred.discretization.cuts import (
-    Cuts,
-    Floats,
-    cuttable_numbers,
-    marks_of,
-    midpoint,
-    numeric_columns,
-)
+from logicred.discretization.cuts import Cuts, cuttable_numbers, marks_of, midpoint, numeric_columns
 from logicred.errors import InputError, require_count, unknown
 from logicred.runtime import deadline
 from logicred.runtime.docstrings import with_shared_parameters
-from logicred.sets.bitsets import Integers
+from logicred.sets.bitsets import Floats, Integers
 from logicred.tables.column import Column
 from logicred.tables.gaps import Axis, chunks
 from logicred.tables.intervals import float_at_least

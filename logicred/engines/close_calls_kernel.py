@@ -7,9 +7,8 @@ An integer is an array of digits in base 2¹⁶, lowest first. Once carried, eac
 import numpy as np
 
 from logicred.runtime.compiling import kernel
-from logicred.sets.bitsets import Integers
+from logicred.sets.bitsets import Floats, Integers
 from logicred.sets.thresholds import ExactTerms
-from logicred.tables.gaps import Floats
 
 
 @kernel

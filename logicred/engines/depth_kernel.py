@@ -18,9 +18,8 @@ from numpy import uintp
 
 from logicred.engines.close_calls_kernel import reaches
 from logicred.runtime.compiling import inline, kernel
-from logicred.sets.bitsets import Flags, Integers
+from logicred.sets.bitsets import Flags, Floats, Integers
 from logicred.sets.thresholds import ExactTerms
-from logicred.tables.gaps import Floats
 
 _EXCESS, _LARGEST, _SLACK = range(3)
 _START, _CLOSED, _END, _TRAIL = range(4)

@@ -17,11 +17,11 @@ from numpy.typing import NDArray
 
 from logicred.kinds.criterion import Criterion, Evidence, Form
 from logicred.sets import bitsets
-from logicred.sets.bitsets import Integers
+from logicred.sets.bitsets import Floats, Integers
 from logicred.sets.clauses import Clauses
 from logicred.sets.thresholds import ExactTerms, Thresholds
 from logicred.tables.distances import Distances
-from logicred.tables.gaps import BigIntegers, Floats, chunks
+from logicred.tables.gaps import BigIntegers, chunks
 
 _OBJECTS_PER_FAILURE = 64
 _MOST_TERMS = 1 << 24

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from logicred.errors import InputError, import_extra
-from logicred.sets.bitsets import Integers
+from logicred.sets.bitsets import Floats, Integers
 from logicred.tables.column import Column
-from logicred.tables.gaps import Floats
 from logicred.tables.table import DecisionTable
 
 

@@ -9,15 +9,13 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from logicred.runtime import deadline
-from logicred.sets.bitsets import Flags, Integers
+from logicred.sets.bitsets import Flags, Floats, Integers
 from logicred.tables.cells import sort_key
 from logicred.tables.intervals import Interval, shortest_decimal
 from logicred.tables.table import DecisionTable
 
-Floats: TypeAlias = NDArray[np.float64]
 Tally: TypeAlias = Callable[[Integers], Integers]
 """For each of some slots, how many cells of certain rows lie in earlier slots."""
 

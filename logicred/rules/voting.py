@@ -8,7 +8,7 @@ from logicred.errors import InputError
 from logicred.rules.matching import Matcher
 from logicred.rules.rule import Rule
 from logicred.runtime import deadline
-from logicred.tables.gaps import Floats
+from logicred.sets.bitsets import Floats
 
 
 class Ballot:

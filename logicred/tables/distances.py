@@ -14,9 +14,9 @@ from itertools import pairwise
 import numpy as np
 
 from logicred.runtime import deadline, workers
-from logicred.sets.bitsets import Flags, Integers
+from logicred.sets.bitsets import Flags, Floats, Integers
 from logicred.tables.column import Column
-from logicred.tables.gaps import Axis, BigIntegers, Floats
+from logicred.tables.gaps import Axis, BigIntegers
 from logicred.tables.partition import refine
 
 RULES = ("sum", "squares", "maximum", "product")

@@ -9,8 +9,8 @@ import numpy as np
 from numpy import uintp
 
 from logicred.runtime.compiling import inline, kernel
-from logicred.sets.bitsets import Integers
-from logicred.tables.gaps import FAR, Floats
+from logicred.sets.bitsets import Floats, Integers
+from logicred.tables.gaps import FAR
 
 SUM, SQUARES, MAXIMUM, PRODUCT = range(4)
 _BATCH = 512

@@ -20,11 +20,10 @@ from numpy.typing import NDArray
 
 from logicred.errors import InputError
 from logicred.runtime import deadline
-from logicred.sets.bitsets import Integers
+from logicred.sets.bitsets import Floats, Integers
 from logicred.tables.column import Column
 from logicred.tables.table import DecisionTable
 
-Floats: TypeAlias = NDArray[np.float64]
 BigIntegers: TypeAlias = NDArray[np.object_]
 
 FAR = 8
