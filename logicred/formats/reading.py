@@ -185,10 +185,11 @@ def _format_of_text(text: str, suffix: str, layout: Layout) -> str:
 
 def _refuse_idle_options(file_format: str, layout: Layout) -> None:
     for option, (formats, purpose) in _LAYOUT_OPTIONS.items():
-        if file_format not in formats and getattr(layout, option) != getattr(Layout, option):
+        value = getattr(layout, option)
+        if file_format not in formats and value != getattr(Layout, option):
+            given = f"header={value}" if option == "header" else option
             raise InputError(
-                f"`{option}` is for {purpose}, and this file is read as {file_format}. "
-                "Leave it out."
+                f"`{given}` is for {purpose}, and this file is read as {file_format}. Leave it out."
             )
 
 

@@ -11,7 +11,7 @@ from scipy.io import savemat
 from scipy.sparse import csc_array
 
 import logicred as lr
-from logicred.cli import main
+from tests.cli.running import run
 from tests.samples import data_path, real_table
 
 TEXTS = {
@@ -251,7 +251,7 @@ def test_a_small_sparse_file_cannot_unfold_past_the_limit(tmp_path):
 @pytest.mark.parametrize("name", ["t.arff", "arff by its header.csv"])
 def test_a_layout_option_that_the_format_lacks_is_refused(tmp_path, name, option):
     (tmp_path / name).write_text(TEXTS["dense.arff"])
-    with pytest.raises(lr.InputError, match=f"`{next(iter(option))}` is for .* read as arff"):
+    with pytest.raises(lr.InputError, match=f"`{next(iter(option))}.*` is for .* read as arff"):
         lr.read_table(tmp_path / name, **option)
 
 
@@ -264,5 +264,5 @@ def test_each_of_two_files_gets_the_layout_options_that_it_can_use(tmp_path):
         with pytest.raises(lr.InputError, match=f"`{option}` is for"):
             lr.read_table(path, **{option: "1"})
     for first, second in [(book, text), (text, book)]:
-        options = ["--sheet", "Data", "--delimiter", ";"]
-        assert main(["update", first, "--add", second, *options]) == 0
+        done = run("update", first, "--add", second, "--sheet", "Data", "--delimiter", ";")
+        assert "{a}" in done.stdout

@@ -33,7 +33,8 @@ def test_tables_come_back_as_they_were_written(rng, tmp_path, name):
         ]
         table = lr.DecisionTable.from_arrays(rows, rng.choices(AWKWARD, k=len(rows)), names=names)
         lr.write_table(table, tmp_path / name)
-        back = lr.read_table(tmp_path / name, header=True, odd_rows="keep", delimiter=",")
+        layout = {} if "arff" in name else {"header": True, "delimiter": ","}
+        back = lr.read_table(tmp_path / name, odd_rows="keep", **layout)
         assert (back.attributes, back.rows, back.decisions) == (
             table.attributes,
             table.rows,
@@ -61,7 +62,8 @@ def test_the_same_cells_are_equal_after_writing_or_nothing_is_written(rng, tmp_p
             assert both_sevens or (name == "t.csv" and "Write .arff" in str(error))
             outcomes.add(path.exists())
             continue
-        back = lr.read_table(path, header=True, odd_rows="keep", spellings="keep")
+        header = None if "arff" in name else True
+        back = lr.read_table(path, header=header, odd_rows="keep", spellings="keep")
         assert pattern([cell for (cell,) in back.rows]) == pattern(cells)
         assert pattern(back.decisions) == pattern(table.decisions)
         outcomes.add("written")
