@@ -25,7 +25,7 @@ class LimitError(InputError):
 
 
 class TooMany(LimitError):
-    """A limit whose way out depends on the options of the call, which adds it by `advising`."""
+    """A limit whose advice depends on the call's options. The caller sets it with `advising`."""
 
     def __init__(self, cause: str, advice: str = "Use fewer attributes.") -> None:
         super().__init__(cause, advice)
@@ -47,7 +47,7 @@ class OutOfTime(LogicredError, TimeoutError):
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C.
+    """A call was stopped by Ctrl-C. What it had found so far is in `partial`.
 
     Parameters
     ----------

@@ -68,7 +68,7 @@ def plot_tradeoff(found: Tradeoff, axes: Any = None) -> Any:
     Returns
     -------
     object
-        A step for each size, as a Matplotlib figure.
+        A point for each size, as a Matplotlib figure.
     """
     axes = axes or pyplot.subplots(figsize=(7, 4), layout="constrained")[1]
     losses = [float(found.without_any), *(float(step.loss) for step in found)]
@@ -103,7 +103,7 @@ def plot_comparison(board: Scoreboard) -> Any:
     Returns
     -------
     object
-        A group of marks for each table, as a Matplotlib figure.
+        A group of bars for each table, as a Matplotlib figure.
     """
     tables, methods = (
         list(dict.fromkeys(getattr(each, name) for each in board.entries))

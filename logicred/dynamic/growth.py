@@ -35,7 +35,7 @@ class Codebook:
         return cls(vocabularies, len(table.decision_column.values) if table.decision_column else 0)
 
     def trimmed(self, table: DecisionTable) -> tuple[Self, DecisionTable]:
-        """Both without the values that have left the table, once those outnumber its rows.
+        """The codebook and the table without unused values, once those outnumber the rows.
 
         The first table's classes stay, since a kind may name them.
         """

@@ -61,7 +61,7 @@ def tallies(problem: Problem) -> Iterator[Tally]:
 
 
 def probes(problem: Problem, seed: int, most: int) -> Iterator[NDArray[np.float64]]:
-    """The logarithms of up to so many unbiased estimates of the number of sets, in batches.
+    """The logarithms of up to `most` unbiased estimates of the number of sets, in batches.
 
     They are the same whatever the number of workers.
     """

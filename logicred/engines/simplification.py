@@ -79,7 +79,7 @@ class Condensed:
             yield from self._varied(bitsets.selected(chunk, source), varying, most)
 
     def _varied(self, sets: Packed, groups: list[list[int]], most: int) -> Iterator[Packed]:
-        """Batches start at about so many sets and grow, since a caller may want only a few."""
+        """Batches start small and grow, since a caller may want only a few sets."""
         pending = [(sets, 0)]
         while pending:
             sets, done = pending.pop()
@@ -107,7 +107,7 @@ def twins_in(clauses: Packed, width: int) -> list[list[int]]:
 
 
 def independent_parts(problem: Problem) -> list[Problem]:
-    """Problems that share no attribute, the largest last. A limit on the size ties them all."""
+    """Problems that share no attribute, the largest last. A size limit prevents the split."""
     if problem.max_size < problem.width:
         return [problem]
     longer = problem.clauses[bitsets.sizes(problem.clauses) > 1]

@@ -81,7 +81,7 @@ def table_of(grid: Grid, layout: Layout, choices: Choices) -> DecisionTable:
         written = replace(columns[at].as_written or columns[at], name=names[at])
         return Texts(written, marks, numeric=columns[at].as_written is not None)
 
-    inspected = [] if grid.header else list(map(cells, _spread(used)))
+    inspected = [] if grid.header else list(map(cells, _sample_columns(used)))
     _require_header(grid, layout, inspected)
     notes = [*grid.notes, *_settle_unnamed(names, cells, ignored)]
     kept, decided = split_columns(names, decision, ignored)
@@ -201,8 +201,8 @@ def _decision(
     return found or [LAST]
 
 
-def _spread(used: list[int]) -> list[int]:
-    """The columns that are enough to tell a row that is no object: of a wide table, some."""
+def _sample_columns(used: list[int]) -> list[int]:
+    """The columns in which to look for odd rows: all of them, or a sample of a wide table."""
     return (
         used
         if len(used) <= _COLUMNS_INSPECTED
@@ -239,7 +239,7 @@ def _require_header(grid: Grid, layout: Layout, cells: Sequence[Texts]) -> None:
 def _settle_unnamed(
     names: Sequence[str], cells: Callable[[int], Texts], ignored: set[int]
 ) -> list[str]:
-    """Leave out the row labels that pandas and R write without a name, and refuse other such."""
+    """Drop the unnamed row labels that pandas and R write. Refuse any other unnamed column."""
     notes = []
     for at in (at for at, name in enumerate(names) if not name and at not in ignored):
         if at or len(set(cells(at).texts)) < len(cells(at).column.codes):

@@ -53,7 +53,9 @@ def read_text(text: str, layout: Layout, *, pad: bool = False) -> Grid:
     dropped: list[int] = []
     large = len(text) > _LARGE and delimiter != " "
     if (columns := _by_arrow(text, skipped, delimiter, names, layout) if large else None) is None:
-        columns = grid.encode(names, _squared(rows_after(skipped), names, layout, dropped, pad))
+        columns = grid.encode(
+            names, _of_equal_width(rows_after(skipped), names, layout, dropped, pad)
+        )
     notes = [f"Dropped line {line}, which has a single cell." for line in dropped]
     return Grid(list(map(_unguarded, columns)), decimal_comma=delimiter != ",", notes=tuple(notes))
 
@@ -160,14 +162,14 @@ def _detect(head: list[str]) -> str:
     return _DELIMITERS[best[0]]
 
 
-def _squared(
+def _of_equal_width(
     rows: Iterable[tuple[int, list[str]]],
     names: list[str],
     layout: Layout,
     dropped: list[int],
     pad: bool,
 ) -> Iterator[list[str]]:
-    """Rows of the header's width. Only cells without content or name may be spare or absent."""
+    """Pad or trim each row to the header's width, where only empty or unnamed cells differ."""
     width = len(names)
     for line, cells in rows:
         if len(cells) == width:

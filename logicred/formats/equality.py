@@ -81,7 +81,7 @@ def as_listed(
 
 
 def as_written(column: Column, texts: Sequence[str | None], spellings: str = "keep") -> Column:
-    """A column of declared text. Its values are tidied, or numbers, only if none merge by that."""
+    """A column of declared text. Cells are tidied or read as numbers unless that merges two."""
     values: list[Hashable] = [
         None if text is None else cell for text, cell in zip(texts, column.values, strict=True)
     ]

@@ -25,7 +25,7 @@ _BROKEN = "This is not a whole MAT file of version 7 or older. In MATLAB, save i
 
 def read(data: bytes, layout: Layout) -> Grid:
     import_extra("scipy", "matlab")
-    shapes = {name: shape for name, shape, _ in _apart("whosmat", data)}
+    shapes = {name: shape for name, shape, _ in _load_in_subprocess("whosmat", data)}
     by_letter = {name.upper(): name for name in shapes}
     names = [by_letter["X"], by_letter["Y"]] if {"X", "Y"} <= set(by_letter) else list(shapes)
     if len(names) != 1 and [name.upper() for name in names] != ["X", "Y"]:
@@ -41,7 +41,7 @@ def read(data: bytes, layout: Layout) -> Grid:
                 else (math.prod(shapes[name]), 1)
             )
         )
-    content = _apart("loadmat", data, variable_names=names)
+    content = _load_in_subprocess("loadmat", data, variable_names=names)
     matrix, *rest = (_dense(content.get(name), name) for name in names)
     if matrix.ndim != 2 or matrix.dtype.kind not in "biuf" or not matrix.size:
         raise InputError(
@@ -58,7 +58,7 @@ def read(data: bytes, layout: Layout) -> Grid:
     return Grid(columns, declarations, header=True)
 
 
-def _apart(function: str, data: bytes, **options: Any) -> Any:
+def _load_in_subprocess(function: str, data: bytes, **options: Any) -> Any:
     """Call SciPy in a process of its own: on some damaged files it crashes instead of raising."""
     job = pickle.dumps((sys.path, function, data, options))
     done = subprocess.run(

@@ -49,7 +49,7 @@ class Texts:
         return np.fromiter(map(wanted.__contains__, self.texts), np.bool_)[self.column.codes]
 
     def without(self, rows: list[int]) -> "Texts":
-        """With the texts blanked that only these rows have."""
+        """A copy in which the texts that occur only in these rows are blank."""
         if not rows:
             return self
         codes, cells = np.delete(self.column.codes, rows), self.column.values
@@ -58,7 +58,7 @@ class Texts:
         return replace(self, column=replace(self.column, values=kept))
 
     def is_alone(self, row: int) -> bool:
-        """Whether no other row is written just so."""
+        """Whether no other row has exactly the same text."""
         return bool(np.count_nonzero(self.column.codes == self.column.codes[row]) == 1)
 
     def is_unique(self, row: int) -> bool:

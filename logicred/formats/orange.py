@@ -22,7 +22,7 @@ _FLAGGED_NAME = re.compile(r"([cimwCDNST]{1,3})#(.*)", re.DOTALL)
 
 
 def read_text(text: str, layout: Layout, *, expected: bool = False) -> Grid:
-    """Delimited text, with Orange's header if it has one. Unless `expected`, that must be plain."""
+    """Delimited text. Unless Orange's header is `expected`, only an unmistakable one counts."""
     delimiter = delimited.delimiter_of(text, layout)
     head = (
         list(islice(grid.lines_of(text), 3))

@@ -172,7 +172,7 @@ def characteristic(table: DecisionTable, objects: Iterable[int]) -> BooleanMatri
 
 
 def lower_approximation(relation: BooleanMatrix, target: BooleanMatrix) -> BooleanMatrix:
-    """∼(f(∼X) M), with the complement taken after the product.
+    """The lower approximation of X as ∼(f(∼X) M), with the complement taken after the product.
 
     Parameters
     ----------
@@ -195,7 +195,7 @@ def lower_approximation(relation: BooleanMatrix, target: BooleanMatrix) -> Boole
 
 
 def upper_approximation(relation: BooleanMatrix, target: BooleanMatrix) -> BooleanMatrix:
-    """f(X) M.
+    """The upper approximation of X, as the Boolean product f(X) M.
 
     Parameters
     ----------
@@ -219,7 +219,7 @@ def upper_approximation(relation: BooleanMatrix, target: BooleanMatrix) -> Boole
 
 @with_shared_parameters
 def is_consistent(table: DecisionTable, at: int | None = None) -> bool:
-    """M_A ≤ M_d, or only in the row of one object.
+    """Whether every block holds one class: M_A ≤ M_d, or that in the row of one object.
 
     Returns
     -------

@@ -48,7 +48,7 @@ class _Candidates(NamedTuple):
 
 
 class Conditions:
-    """Numbers are bounded from above or below. Other values and missing cells are equalled."""
+    """A condition bounds a number, or tests any other value or a missing cell for equality."""
 
     def __init__(self, table: DecisionTable) -> None:
         self._values = list[Hashable]()
@@ -83,7 +83,7 @@ class Conditions:
         return matched
 
     def tally(self, rows: Integers, *, often: bool = False) -> Tally:
-        """Few cells are sorted, so that the time follows the rows and not the number of slots."""
+        """Count the cells by slot. A few are sorted instead, which is quicker."""
         cells = self._by_row.take(rows, axis=0).ravel()
         if often or len(cells) > len(self._values):
             totals = np.zeros(len(self._values) + 1, np.int64)

@@ -12,7 +12,7 @@ from logicred.tables.intervals import Interval, condition_text
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """A decision rule.
+    """Objects that meet some conditions have a class, with a support and a confidence.
 
     Attributes
     ----------

@@ -35,7 +35,7 @@ _end: ContextVar[float] = ContextVar("end", default=math.inf)
 
 
 class Deadline:
-    """So many seconds from now. It may be entered again and again, and only shortens another."""
+    """A time limit from now. It can be re-entered, and never extends one that surrounds it."""
 
     def __init__(self, timeout: float | None) -> None:
         if timeout is not None and not (isinstance(timeout, Real) and timeout >= 0):

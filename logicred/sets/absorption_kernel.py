@@ -29,6 +29,7 @@ def mark_absorbed(
                 if _holds_absorber(sets, signatures, first, min(first + bucket, len(sets)), query):
                     absorbed[query - start] = True
                     break
+            # Node n has the children 2n and 2n + 1. Climb past right children, then step right.
             while node & 1:
                 node >>= 1
             if node == 0:

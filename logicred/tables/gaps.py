@@ -106,7 +106,7 @@ class Numbers:
         return deviations / (size - Fraction(ddof))
 
     def over(self, scale: Fraction) -> Floats | None:
-        """The values over the scale, to three roundings. None if their differences would suffer."""
+        """The values over the scale, with three roundings. None if differences lose digits."""
         if 1e-290 < scale < 1e290 and abs(self.floats).max() <= _LARGEST_PLACE * float(scale):
             return self.floats / float(scale)
         return None

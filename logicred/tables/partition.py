@@ -39,7 +39,7 @@ def first_objects(blocks: Integers) -> Integers:
 
 
 def commonest(blocks: Integers, classes: Integers) -> Integers:
-    """The most frequent class of each object's block, and of several the first."""
+    """The most frequent class of each object's block. A tie goes to the first."""
     cells = refine(blocks, [classes])
     ranking = np.lexsort((classes, -np.bincount(cells)[cells]))
     distinct, first = np.unique(blocks[ranking], return_index=True)
@@ -80,7 +80,7 @@ def _room_beside(size: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Conflicts:
-    """The objects that share a block with another label. Settled blocks are dropped."""
+    """The objects that share a block with another label. Blocks of one label are dropped."""
 
     objects: Integers
     labels: Integers

@@ -17,7 +17,7 @@ Counts: TypeAlias = dict[Hashable, int]
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    """The class counts of every object's block: ``counts[index[x]]``. Equal counts stand once."""
+    """The class counts of every object's block: ``counts[index[x]]``. Equal counts are shared."""
 
     index: Integers
     counts: list[Counts]

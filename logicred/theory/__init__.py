@@ -1,4 +1,4 @@
-"""Try a claim on every small table, define a kind, compare two, or build a table to order."""
+"""Try a claim on every small table, define a kind, compare two, or construct a table."""
 
 from logicred.theory.comparison import BetaRange, Comparison, beta_ranges, compare_kinds
 from logicred.theory.construction import random_table, table_with_clauses, table_with_reducts

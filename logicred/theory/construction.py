@@ -1,4 +1,4 @@
-"""Tables built to order."""
+"""Tables with given clauses or reducts, and random tables."""
 
 import random
 from collections.abc import Hashable, Iterable, Sequence
