@@ -102,7 +102,7 @@ class DiscernibilityFunction:
     def to_dimacs(self) -> str:
         """DIMACS CNF. Variable j is the j-th attribute, named in a comment ``c var j "name"``."""
         lines = [*dimacs_names(self.attributes), f"p cnf {len(self.attributes)} {len(self)}"]
-        lines += [dimacs_clause(clause) for clause in bitsets.unpack(self.packed)]
+        lines += [dimacs_line(variables_of(each)) for each in bitsets.unpack(self.packed)]
         return "\n".join(lines) + "\n"
 
     def summary(self) -> str:
@@ -173,8 +173,12 @@ def dimacs_names(names: Sequence[str]) -> list[str]:
     return [f"c var {number} {json.dumps(name)}" for number, name in enumerate(names, 1)]
 
 
-def dimacs_clause(attributes: int) -> str:
-    return "".join(f"{member + 1} " for member in bitsets.members(attributes)) + "0"
+def variables_of(attributes: int) -> list[int]:
+    return [at + 1 for at in bitsets.members(attributes)]
+
+
+def dimacs_line(clause: list[int]) -> str:
+    return " ".join(map(str, [*clause, 0]))
 
 
 def sympy_form(family: Packed, names: Sequence[str], *, conjunctive: bool) -> Any:

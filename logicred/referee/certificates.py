@@ -10,7 +10,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from logicred.discernibility.function import DiscernibilityFunction, dimacs_names
+from logicred.discernibility.function import (
+    DiscernibilityFunction,
+    dimacs_line,
+    dimacs_names,
+    variables_of,
+)
 from logicred.engines import sat
 from logicred.errors import InputError
 from logicred.kinds.kind import Kind
@@ -104,9 +109,9 @@ def completeness_certificate(
             discernibility_function(table, kind) if isinstance(table, DecisionTable) else table
         )
         sets = dict.fromkeys(attribute_set(each, names) for each in claimed.reducts)
-        clauses = [_variables(each) for each in bitsets.unpack(function.packed)]
+        clauses = [variables_of(each) for each in bitsets.unpack(function.packed)]
         blocked = [
-            [-variable for variable in _variables(each)]
+            [-variable for variable in variables_of(each)]
             for each in sets
             if _is_minimal_model(function, each)
         ]
@@ -119,10 +124,10 @@ def completeness_certificate(
         if isinstance(table, DecisionTable) and function.witnesses is not None:
             first, second = sorted(table.source_rows[function.witnesses[at]] + 1)
             lines.append(f"c rows {first} {second}")
-        lines.append(_line(clause))
-    lines += ["c listed reducts", *map(_line, blocked)]
+        lines.append(dimacs_line(clause))
+    lines += ["c listed reducts", *map(dimacs_line, blocked)]
     if filtering:
-        lines += [f"c only reducts{filters}", *map(_line, filtering)]
+        lines += [f"c only reducts{filters}", *map(dimacs_line, filtering)]
     return Certificate("\n".join(lines) + "\n", None if steps is None else "\n".join(steps) + "\n")
 
 
@@ -133,14 +138,6 @@ def require_list(claims: Claims) -> None:
             f"{'count' if claims.is_count else 'minimum'}. List the reducts, with `max_size` for "
             "the shortest."
         )
-
-
-def _variables(chosen: int) -> list[int]:
-    return [at + 1 for at in bitsets.members(chosen)]
-
-
-def _line(clause: list[int]) -> str:
-    return " ".join(map(str, [*clause, 0]))
 
 
 def _is_minimal_model(function: DiscernibilityFunction, chosen: int) -> bool:
@@ -156,8 +153,8 @@ def _filter_clauses(
     from pysat.card import CardEnc
 
     last = len(names)
-    yield from ([-variable] for variable in _variables(attribute_set(filters.exclude, names)))
-    for included in _variables(attribute_set(filters.include, names)):
+    yield from ([-variable] for variable in variables_of(attribute_set(filters.exclude, names)))
+    for included in variables_of(attribute_set(filters.include, names)):
         deadline.check()
         own = [clause for clause in clauses if included in clause]
         selectors = range(last + 1, last + 1 + len(own))
