@@ -38,7 +38,7 @@ class _BothSides:
         self._learned: list[Clauses] = []
         self._candidates, include = _candidates(known, incumbent), incumbent.problem.include
         costs = [incumbent.costs[at] for at in bitsets.members(self._candidates)]
-        self._unit = max(common_unit(costs), Fraction(sum(costs), _GREATEST_TOTAL))
+        self._unit = _unit_for(costs)
         self._weights = [0] * len(incumbent.costs)
         for at, cost in zip(bitsets.members(self._candidates), costs, strict=True):
             self._weights[at] = cost // self._unit
@@ -139,6 +139,8 @@ class _BothSides:
                 return
             self._work_for_swaps -= _WORK_PER_TEST
             if len(missed := self._missed(found | include)):
+                if not bitsets.meets(missed.sets, self._candidates).all():
+                    return  # no better set exists, as the search from below will show
                 self._above.add(bitsets.restricted(missed.sets, self._candidates))
                 continue
             incumbent.offer_by_clauses(self._known, found | include)
@@ -156,6 +158,12 @@ class _BothSides:
         return missed.shortest(_CLAUSES_PER_FAILURE)
 
 
+def _unit_for(costs: list[Fraction]) -> Fraction:
+    """The cost of a weight of 1: exact if the total allows, and as large as the weights allow."""
+    unit = max(common_unit(costs), Fraction(sum(costs), _GREATEST_TOTAL))
+    return unit * (math.gcd(*(cost // unit for cost in costs)) or 1)
+
+
 def _first_clauses(known: KnownClauses) -> Clauses:
     """The known clauses and, unless those are all, the shortest entries of the matrix."""
     clauses, criterion = known.clauses, known.criterion
@@ -170,17 +178,19 @@ def _first_clauses(known: KnownClauses) -> Clauses:
 
 
 def _candidates(known: KnownClauses, incumbent: Incumbent) -> int:
-    """The attributes that may be chosen. Of twins, the cheapest will do."""
+    """The attributes that cost no more than the best set. Of twins, the cheapest will do."""
     problem, costs = incumbent.problem, incumbent.costs
+    room = incumbent.cost - incumbent.included_cost
+    affordable = bitsets.set_of(at for at, cost in enumerate(costs) if cost <= room)
     if not known.is_complete:
-        return problem.candidates
+        return problem.candidates & affordable
     chosen = []
     for twins in twins_in(problem.over(known.clauses.sets).clauses, problem.width):
         if not bitsets.set_of(twins) & problem.include:
             least = min(costs[at] for at in twins)
             cheapest = [at for at in twins if costs[at] == least]
             chosen += cheapest if incumbent.all_optima else cheapest[:1]
-    return bitsets.set_of(chosen)
+    return bitsets.set_of(chosen) & affordable
 
 
 ENGINE = MinimumEngine(

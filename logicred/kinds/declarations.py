@@ -4,10 +4,11 @@ A false declaration would give wrong reducts that look proved. Few attributes ar
 their sets, which settles it. More are tested along seeded random chains from no attribute to all.
 """
 
+import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, combinations, islice, pairwise
 from operator import or_
 
 import numpy as np
@@ -25,8 +26,9 @@ from logicred.tables.relations import Relation
 from logicred.tables.table import DecisionTable
 
 CHAINS = 64
-MOST_ATTRIBUTES_TESTED_FULLY = 8
 
+_MOST_ATTRIBUTES_FOR_ALL_TESTS = 12
+_MOST_ATTRIBUTES_FOR_ALL_LABELS = 8
 _PAIRS_PER_STEP = 1 << 20
 
 
@@ -47,11 +49,12 @@ def criterion_for(table: DecisionTable, kind: Kind) -> Criterion:
 
 def notes_on(kind: Kind, criterion: Criterion) -> tuple[str, ...]:
     """A note where an answer rests on a declaration that was tested, but not on every set."""
-    if is_built_in(kind) or criterion.width <= MOST_ATTRIBUTES_TESTED_FULLY:
+    if is_built_in(kind):
         return ()
-    if criterion.monotone and criterion.form == "test":
+    is_test = criterion.monotone and criterion.form == "test"
+    if is_test and criterion.width > _MOST_ATTRIBUTES_FOR_ALL_TESTS:
         declared = "the criterion is monotone"
-    elif hasattr(kind, "label"):
+    elif hasattr(kind, "label") and criterion.width > _MOST_ATTRIBUTES_FOR_ALL_LABELS:
         declared = "blocks with one label merge into that label"
     else:
         return ()
@@ -101,7 +104,7 @@ def require_labels_kept(
     """
     everything, width = bitsets.every(len(names)), len(names)
     passing: Iterator[int]
-    if width <= MOST_ATTRIBUTES_TESTED_FULLY:
+    if width <= _MOST_ATTRIBUTES_FOR_ALL_LABELS:
         passing = filter(criterion.preserves, sorted(range(everything), key=int.bit_count))
     else:
         passing = iter(dict.fromkeys(_least_passing_sets(criterion)))
@@ -154,11 +157,15 @@ def _chain(order: list[int]) -> list[int]:
 
 
 def _links(width: int) -> Iterator[tuple[int, int]]:
-    """Sets, each with a superset that has one attribute more."""
-    if width <= MOST_ATTRIBUTES_TESTED_FULLY:
-        for smaller in sorted(range(1 << width), key=int.bit_count):
-            yield from ((smaller, smaller | 1 << at) for at in range(width))
-    else:
+    """Sets, each with a superset that has one attribute more: first the small ones, then chains."""
+    everything, budget = bitsets.every(width), 1 << _MOST_ATTRIBUTES_FOR_ALL_TESTS
+    for size in range(width):
+        if (budget := budget - math.comb(width, size)) < 0:
+            break
+        for smaller in map(bitsets.set_of, combinations(range(width), size)):
+            others = islice(bitsets.members(everything & ~smaller), _MOST_ATTRIBUTES_FOR_ALL_TESTS)
+            yield from ((smaller, smaller | 1 << at) for at in others)
+    if width > _MOST_ATTRIBUTES_FOR_ALL_TESTS:
         for chain in map(_chain, _orders(width)):
             yield from pairwise(chain)
 

@@ -226,12 +226,15 @@ class Driver:
 
     def _start_by_pruning(self, most_left: int) -> None:
         problem, passes = self.problem, self.question.criterion.preserves
-        if not passes(allowed := problem.include | problem.candidates):
+        by_cost = sorted(bitsets.members(problem.candidates), key=self.question.costs.__getitem__)
+        for doublings in range(len(by_cost).bit_length() + 1):
+            deadline.check()
+            cheapest = by_cost[: 1 << doublings]
+            if passes(chosen := problem.include | bitsets.set_of(cheapest)):
+                break
+        else:
             return
-        dearest_first = sorted(
-            bitsets.members(problem.candidates), key=lambda at: -self.question.costs[at]
-        )
-        left = greedy.pruned(allowed, dearest_first, passes)
+        left = greedy.pruned(chosen, reversed(cheapest), passes)
         if left.bit_count() <= most_left:
             inside = smallest_reduct_inside(self.question.criterion, left)
             if not problem.include & ~inside:

@@ -95,8 +95,8 @@ class StartByPruning:
 
     def __str__(self) -> str:
         return (
-            f"Drop attributes while the set passes and, if at most {self.most_left} are left, "
-            "find a first reduct among them."
+            "Take ever more of the cheapest attributes until they pass, and prune them. If at most "
+            f"{self.most_left} are left, find a first reduct among their subsets."
         )
 
 

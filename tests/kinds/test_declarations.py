@@ -176,3 +176,12 @@ class Margin(lr.Kind):
 
 def test_a_relation_of_ones_own_has_a_positive_region():
     assert lr.positive_region(table_of([[0], [1], [5]], [0, 1, 1]), kind=Margin()) == (2,)
+
+
+@pytest.mark.parametrize("width", [9, 12, 20])
+def test_one_small_set_that_passes_by_itself_is_found(width):
+    kind = own_kind(
+        lambda attributes: attributes.bit_count() >= 7 or attributes == 11, monotone=True
+    )
+    with pytest.raises(lr.InputError, match=r"\{0, 1, 3\} passes"):
+        lr.minimum_reduct(table_of([[0] * width], [0]), kind)

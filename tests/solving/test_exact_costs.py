@@ -54,7 +54,7 @@ def test_a_written_program_has_every_cost_exactly(costs):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("include", [[], ["A17"]])
-@pytest.mark.parametrize("cost", ["1e-5", "1e-30", "1/7919", "1.0000001"])
+@pytest.mark.parametrize("cost", ["1e-5", "1e-30", "1/7919", "1.0000001", "1e30"])
 def test_the_work_does_not_depend_on_the_common_denominator(monkeypatch, include, cost):
     restart, budgets = branch_and_bound.Search.restart, []
 
@@ -67,3 +67,12 @@ def test_the_work_does_not_depend_on_the_common_denominator(monkeypatch, include
     found = lr.minimum_reduct(real_table("promoters.csv"), costs={"A17": cost}, include=include)
     with_it = 3 + Fraction(cost)
     assert (found.cost, found.optimal) == (with_it if include else min(with_it, 4), True)
+
+
+def test_costs_that_are_equal_in_sixty_bits_are_told_apart(rng):
+    for _ in range(10):
+        function = function_of([rng.sample(range(9), 3) for _ in range(20)], 9)
+        costs = {name: 10**30 - rng.randrange(4) for name in function.attributes}
+        least = min(sum(map(costs.get, one)) for one in lr.reducts(function))
+        found = lr.minimum_reduct(function, costs=costs, engine="bound")
+        assert (found.cost, found.optimal) == (least, True)

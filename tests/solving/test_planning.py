@@ -128,7 +128,7 @@ def test_a_minimum_that_runs_out_of_time_has_a_reduct(monkeypatch, kind):
 
     monkeypatch.setattr("logicred.solving.driver.take_turns", out_of_time)
     monkeypatch.setattr(Driver, "_deepen", out_of_time)
-    table = lr.theory.random_table(30, 25)
+    table = lr.theory.random_table(30, 3000)
     found = lr.minimum_reduct(table, kind)
     assert (found.stopped, found.optimal) == ("timeout", False)
     assert lr.verify(table, found.attributes, kind, minimum=False).verdict == "reduct"
