@@ -26,6 +26,7 @@ from logicred.tables.approximations import dependency_degree
 from logicred.tables.cells import Exact
 from logicred.tables.column import Column
 from logicred.tables.notes import is_id
+from logicred.tables.signal import ClassCode
 from logicred.tables.table import DecisionTable, Missing
 
 import_extra("sklearn", "sklearn")
@@ -50,13 +51,14 @@ class ReductSelector(SelectorMixin, BaseEstimator):
     Parameters
     ----------
     kind : Kind, optional
-        What to keep. By default the positive region if it holds at least 95% of the rows, and on
-        noisier data ``Approximate(0.05, "entropy")``. The default never chooses a column of ids.
+        What to keep. By default the positive region, and on noisy data
+        ``Approximate(0.05, "entropy")`` among the features that say more than chance. The default
+        never chooses a column of ids.
     method : str or callable, default 'minimum'
         A "minimum" reduct, a "greedy" one, or your own heuristic, from a table to attributes.
     discretize : str or None, default 'auto'
         A recipe such as "mdl" or "frequency:4", or None to cut nothing. "auto" is "mdl" on
-        measurements, with quartiles where that loses most of the positive region, and nothing for a
+        measurements, with quartiles for those that matter only together, and nothing for a
         kind that takes raw numbers. Cuts are fitted on the training rows and serve only the choice.
 
     Examples
@@ -114,6 +116,8 @@ class ReductSelector(SelectorMixin, BaseEstimator):
                 "the choice says nothing of new rows. Drop such columns first.",
                 stacklevel=2,
             )
+        if not found:
+            warnings.warn(" ".join(["No feature is kept.", *result.notes]), stacklevel=2)
         self.reduct_ = found
         self.support_ = np.isin(table.attributes, found)
         return self
@@ -211,17 +215,21 @@ def _default_question(table: DecisionTable) -> tuple[DecisionTable, Kind]:
     if 0 < len(ids) < len(table.columns):
         table = table.select([name for name in table.attributes if name not in ids])
     certain = dependency_degree(table)
-    if certain >= 1 - _TOLERANCE:
+    is_noisy = certain < 1 - _TOLERANCE
+    if not table.relation.partitions:
+        if not certain:
+            raise InputError(
+                'Under `missing="any"` every row matches one of another class, so no feature would '
+                'be kept. Use `missing="value"` or `missing="drop"`, which cope with noise.'
+            )
         return table, PositiveRegion()
-    if table.relation.partitions:  # under missing="any", no cell is missing then
-        table = replace(table, missing="value") if table.missing == "any" else table
-        return table, Approximate(_TOLERANCE, "entropy")
-    if not certain:
-        raise InputError(
-            'Under `missing="any"` every row matches one of another class, so no feature would be '
-            'kept. Use `missing="value"` or `missing="drop"`, which cope with noise.'
-        )
-    return table, PositiveRegion()
+    code = ClassCode(table)
+    best, rest = code.shortest()
+    if not (is_noisy or code.only_fits_noise(rest, best)):
+        return table, PositiveRegion()
+    if table.missing == "any":  # the blocks are disjoint, so no cell is missing
+        table = replace(table, missing="value")
+    return table.select(code.informative(best, rest)), Approximate(_TOLERANCE, "entropy")
 
 
 def _table(estimator: Any, X: Any, y: Any, missing: Missing) -> DecisionTable:

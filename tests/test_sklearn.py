@@ -80,7 +80,45 @@ def test_the_default_finds_the_bit_behind_noisy_classes(options):
 
 
 def test_a_named_kind_is_kept_on_noisy_classes():
-    assert ReductSelector(lr.PositiveRegion()).fit(*noisy_bits(0)).reduct_ == ()
+    with pytest.warns(UserWarning, match="No feature is kept.*positive region is empty"):
+        assert ReductSelector(lr.PositiveRegion()).fit(*noisy_bits(0)).reduct_ == ()
+
+
+@pytest.mark.parametrize(
+    ("rows", "bits", "floats", "deciding"),
+    [
+        (3000, 5, 2, 1),
+        (3000, 7, 0, 1),
+        (3000, 15, 0, 1),
+        (3000, 30, 0, 1),
+        (300, 5, 0, 1),
+        (1000, 10, 2, 2),
+    ],
+)
+def test_the_default_keeps_nothing_that_splits_rows_by_chance(rows, bits, floats, deciding):
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        X = rng.integers(0, 2, (rows, bits))
+        y = X[:, 2 : 2 + deciding].sum(1) % 2 ^ (rng.random(rows) < 0.1)
+        selector = ReductSelector().fit(np.c_[X, rng.random((rows, floats))], y)
+        assert selector.reduct_ == ("x2", "x3")[:deciding]
+        assert selector.result_.optimal
+        assert not any(selector.discretization_.points.values())
+
+
+def test_noisy_copies_of_the_deciding_bit_are_left_out():
+    X, y = noisy_bits(0)
+    copies = X[:, [2]] ^ (np.random.default_rng(1).random((3000, 8)) < 0.2)
+    assert ReductSelector().fit(np.c_[X, copies], y).reduct_ == ("x2",)
+
+
+@pytest.mark.parametrize(
+    ("name", "size"), [("car", 6), ("tic-tac-toe", 8), ("zoo", 5), ("mushroom", 4)]
+)
+def test_the_default_keeps_all_that_a_consistent_table_needs(name, size):
+    table = real_table(f"{name}.csv")
+    selector = ReductSelector().fit(np.array(table.rows, object), list(table.decisions))
+    assert (len(selector.reduct_), selector.result_.kind) == (size, lr.PositiveRegion())
 
 
 def test_noise_under_wildcards_is_refused_with_a_way_out():

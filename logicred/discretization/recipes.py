@@ -5,6 +5,7 @@ from logicred.discretization.exact import MinimumCuts, minimum_cuts
 from logicred.discretization.fitting import CUT_METHODS, fit_cuts
 from logicred.errors import InputError, unknown
 from logicred.tables.approximations import dependency_degree
+from logicred.tables.signal import ClassCode
 from logicred.tables.table import DecisionTable
 
 RECIPES = (*CUT_METHODS, "round", "exact", "auto")
@@ -32,14 +33,19 @@ def _automatic_cuts(table: DecisionTable) -> Cuts:
     """MDL cuts on the measurements.
 
     MDL looks at one attribute at a time, so it leaves uncut those that matter only together. If
-    that loses over half of the dependency degree, the uncut attributes are cut at their quartiles.
+    that loses over half of the dependency degree, they are tried at their quartiles. Raw numbers
+    tell rows apart by chance too, so only the quartiles that shorten the classes' code are kept.
     """
     cuts = fit_cuts(
         table, "mdl", attributes=[each.name for each in table.columns if each.is_measured]
     )
     uncut = [name for name, points in cuts.points.items() if not points]
-    if uncut and 2 * dependency_degree(cuts.apply(table)) < dependency_degree(table):
-        return Cuts(
-            {**cuts.points, **fit_cuts(table, "frequency", 4, uncut).points}, marks_of(table)
-        )
-    return cuts
+    if not uncut or 2 * dependency_degree(by_mdl := cuts.apply(table)) >= dependency_degree(table):
+        return cuts
+    quartiles = {**cuts.points, **fit_cuts(table, "frequency", 4, uncut).points}
+    coarse, fine = ClassCode(by_mdl), ClassCode(Cuts(quartiles, marks_of(table)).apply(table))
+    best = fine.shortest()[0]
+    if fine.length(best) >= min(coarse.length(coarse.shortest()[0]), coarse.length([])):
+        return cuts
+    useful = {name: quartiles[name] for name in uncut if table.attributes.index(name) in best}
+    return Cuts({**cuts.points, **useful}, marks_of(table))
