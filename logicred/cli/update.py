@@ -17,6 +17,8 @@ from logicred.dynamic import DynamicReducer
 from logicred.dynamic.report import ReductChanges
 from logicred.errors import InputError, advising
 from logicred.runtime.record import Numbering
+from logicred.solving.listing import Reducts
+from logicred.tables.table import DecisionTable
 
 
 @options.command(
@@ -52,12 +54,26 @@ def update(
         updates += [live.add(new)] if new else []
         after = live.reducts()
     changes = ReductChanges(
-        before=before, after=after, updates=tuple(updates), kind=live.kind, missing=base.missing
+        before=before,
+        after=after,
+        updates=tuple(updates),
+        kind=live.kind,
+        missing=base.missing,
+        notes=(*after.notes, *_notes_on_an_earlier_empty_set(before, after, base)),
     )
     numbering = Numbering(np.concatenate([base.source_rows, new.source_rows if new else []]))
     lines, record = changes._document(output.view), changes._record(numbering)
-    output.write(Preamble(source, live.kind, table=base), lines, record, after.notes)
+    output.write(Preamble(source, live.kind, table=base), lines, record, changes.notes)
     return DONE
+
+
+def _notes_on_an_earlier_empty_set(
+    before: Reducts, after: Reducts, table: DecisionTable
+) -> list[str]:
+    if before.kind is None or before.by_size != {0: 1}:
+        return []
+    notes = before.kind.notes_on_the_empty_set(table)
+    return [f"Before the change: {note}" for note in notes if note not in after.notes]
 
 
 def _objects(source: Source, first: int, last: int) -> range:

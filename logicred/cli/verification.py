@@ -1,6 +1,7 @@
 """``logicred verify``."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -118,8 +119,9 @@ def verify(
         raise InputError("--write-table saves one reduct, so give it with --attributes alone.")
     if listed.setting and not source.holds_clauses:
         with deadline.at_most(source.deadline.seconds_left):  # the audit reports a time-out
-            _compare_settings(source, kind_for(source.table, kind), listed)
-    records_kind = "kind" in listed.setting
+            for line in _differences(source, kind_for(source.table, kind), listed):
+                tell(line)
+                listed = replace(listed, consistent=None)  # it was said of another table
     listed = replace(listed, setting={})  # the table and the kind are settled by now
     if attributes:
         if listed.counts or listed.complete or listed.minima:
@@ -153,8 +155,6 @@ def verify(
     output.emit(report)
     for line in report.findings() if output.format == "csv" else ():
         tell(line)
-    if report.refuted and claims and not records_kind and kind is None and not source.holds_clauses:
-        tell("The file records no kind. If it was computed under another, name that with `kind`.")
     status = status_of(stopped, refuted=report.refuted)
     return OUT_OF_TIME if status == DONE and report.undecided else status
 
@@ -183,21 +183,21 @@ def _as_recorded(
     return source, {"kind": None} | given
 
 
-def _compare_settings(source: Source, kind: Kind, claims: Claims) -> None:
+def _differences(source: Source, kind: Kind, claims: Claims) -> Iterator[str]:
     ours = json.loads(dumps(Preamble(source, kind).setting()))
     theirs = {name: value for name, value in claims.setting.items() if name in ours}
     shape, cuts = claims.setting.get("table", {}), recorded_cuts(claims.setting)
     size = len(source.table), len(source.table.columns)
     if (then := (shape.get("objects", size[0]), shape.get("attributes", size[1]))) != size:
-        tell(
+        yield (
             f"The claims were computed on {then[0]} objects and {then[1]} attributes, and this "
             f"table has {size[0]} and {size[1]}. If it is the same, give the same options to read "
             "it."
         )
     if shape and cuts != recorded_cuts(json.loads(dumps({"discretization": source.cuts}))):
-        tell("The claims were computed under other cuts than these.")
+        yield ("The claims were computed under other cuts than these.")
     if not theirs.items() <= ours.items():
-        tell(
+        yield (
             f"The claims were computed for {dumps(theirs)}. They are judged under another setting."
         )
 

@@ -18,7 +18,7 @@ from logicred.sets.bitsets import Floats
 from logicred.tables.cells import MISSING_MARKS, number, value_of
 from logicred.tables.column import Column
 from logicred.tables.dataframes import column_of_series, series_of, with_cells
-from logicred.tables.intervals import Interval, between, plain
+from logicred.tables.intervals import Interval, as_cut, between, exactly, plain
 from logicred.tables.names import Names, positions_of
 from logicred.tables.roles import Role
 from logicred.tables.table import DecisionTable, require_table
@@ -64,7 +64,7 @@ class Cuts:
 
 def tabular_of(cuts: Cuts) -> Tabular:
     rows = [
-        [name, ", ".join(plain(float(each)) for each in points) or "no cut"]
+        [name, ", ".join(plain(as_cut(each)) for each in points) or "no cut"]
         for name, points in cuts.points.items()
     ]
     return Tabular(["attribute", "cuts"], rows)
@@ -138,7 +138,7 @@ class _Intervals(_Discretizer):
         return cell if cell in self.intervals else super().__call__(cell)
 
     def of(self, value: Any) -> Hashable:
-        return self.intervals[bisect_right(self.cuts, float(value))]
+        return self.intervals[_place(self.cuts, value)]
 
     @property
     def bounds(self) -> dict[Hashable, Interval]:
@@ -232,7 +232,15 @@ def cuttable_numbers(column: Column, least_share: float = 1) -> Floats:
     numbers = numbers_of(column)
     known = numbers[~np.isnan(numbers)]
     large = known[np.isfinite(known) & (abs(known) >= 2**53)]
-    if len(np.unique(known)) < least_share * len(known) or len(np.unique(large)) < len(large):
+    # Between neighbouring floats the cut is the upper one, which must not exceed its own value.
+    with np.errstate(over="ignore"):
+        upper = large[np.isin(np.nextafter(large, -np.inf), known)]
+    crowded = np.flatnonzero(np.isin(numbers, upper)).tolist()
+    if (
+        len(np.unique(known)) < least_share * len(known)
+        or len(np.unique(large)) < len(large)
+        or any(exactly(column.values[code]) < exactly(numbers[code]) for code in crowded)
+    ):
         raise InputError(
             f"Some values of {column.name!r} differ only beyond 15 digits, where no cut can lie "
             "between them. Subtract a common offset first."
@@ -242,14 +250,24 @@ def cuttable_numbers(column: Column, least_share: float = 1) -> Floats:
 
 def binned(column: Column, points: Sequence[float]) -> Column:
     """The column with each number replaced by the name of its interval."""
-    cuts = sorted(map(float, points))
+    cuts = sorted(map(as_cut, points))
     intervals = list(map(str, between(cuts)))
     values, names = numbers_of(column), [*intervals, None]
-    places = np.where(np.isnan(values), len(intervals), np.searchsorted(cuts, values, "right"))
+    floats = np.array(cuts, float)
+    places = np.where(np.isnan(values), len(intervals), np.searchsorted(floats, values, "right"))
+    for code in np.flatnonzero(np.isin(values, floats)).tolist():
+        places[code] = _place(cuts, column.values[code])
     rule = _Intervals(column.name, column.discretizer, cuts, intervals)
     role = Role("ordered", tuple(intervals), column.declared.direction)
     cut = column.recoded(names[place] for place in places.tolist())
     return replace(cut, declared=role, discretizer=rule)
+
+
+def _place(cuts: Sequence[float], value: Any) -> int:
+    """How many cuts are at most the value. From 2^53 on, floats would round integers."""
+    if abs(float(value)) < 2**53:
+        return bisect_right(cuts, float(value))
+    return bisect_right(cuts, exactly(value), key=exactly)
 
 
 def midpoint(low: float, high: float) -> float:

@@ -35,6 +35,8 @@ _OTHER_MEMBERS = {
     "clauses": "matrix",
 }
 """For each other result, a member that only its JSON has, and the command that writes it."""
+_OF_A_MINIMUM = {"attributes", "optima", "optimal", "cost", "lower_bound", "costs"}
+_OF_A_LIST = {"reducts", "complete", "count", "by_size", "by_attribute"}
 _OTHER_HEADERS = {
     r"change,of\b": "update",
     r"conditions,decision,": "rules",
@@ -89,7 +91,7 @@ def parse_claims(path: FilePath, text: str, attributes: Sequence[str]) -> Claims
         claims = _json_claims(text) if is_json(path, text) else _text_claims(text, attributes)
         if claims.is_empty:
             raise InputError(f"The file holds nothing to judge. {_ADVICE}")
-        return claims
+        return replace(claims, lacks_setting="kind" not in claims.setting)
 
 
 def _other_result(command: str) -> InputError:
@@ -111,10 +113,16 @@ def _json_claims(text: str) -> Claims:
     Setting.of(setting)  # refuses a damaged one
     core = None if members.get("core") is None else _names(members["core"])
     filters = _filters(_member(members, "filters", dict) or {})
-    if "reducts" not in members and members.keys() & {"attributes", "optima"}:
+    consistent = _member(setting.get("table", {}), "consistent", bool)
+    is_minimum = "reducts" not in members and bool(members.keys() & {"attributes", "optima"})
+    if stray := sorted(members.keys() & (_OF_A_LIST if is_minimum else _OF_A_MINIMUM)):
+        sort = "a minimum" if is_minimum else "a list, a count or a core"
+        raise InputError(f'The member "{stray[0]}" cannot be judged in {sort}. Remove it.')
+    if is_minimum:
         minimum = _json_minimum(members, filters)
-        return Claims(minimum.sets, core, setting, minima=(minimum,))
-    claims = Claims(_sets(members.get("reducts", [])), core, setting, filters)
+        return Claims(minimum.sets, core, setting, minima=(minimum,), consistent=consistent)
+    sets = _sets(members.get("reducts", []))
+    claims = Claims(sets, core, setting, filters, consistent=consistent)
     complete = bool(_member(members, "complete", bool))
     if members.keys() & {"count", "by_size", "by_attribute"}:
         claims = replace(claims, counts=_json_counts(members))
@@ -201,7 +209,7 @@ def _text_claims(text: str, attributes: Sequence[str]) -> Claims:
         return Claims([_claim(line, attributes) for line in lines])
     if header[:4] == MINIMUM_COLUMNS:
         return _csv_minimum(header, rows)
-    return Claims(_flagged_sets(header, rows, 1), filters=None)
+    return Claims(_flagged_sets(header, rows, 1), filters=None, columns=tuple(header[1:]))
 
 
 def _refuse_other_text(first_line: str) -> None:
@@ -223,7 +231,8 @@ def _csv_count(rows: list[list[str]]) -> Claims:
         {_count(value): _count(count) for by, value, count in rows if by == "size"},
         {value: _count(count) for by, value, count in rows if by == "attribute"},
     )
-    return Claims([], filters=None, counts=counts, is_count=True)
+    columns = tuple(counts.by_attribute or ())
+    return Claims([], filters=None, counts=counts, is_count=True, columns=columns)
 
 
 def _csv_minimum(header: list[str], rows: list[list[str]]) -> Claims:
@@ -244,7 +253,7 @@ def _csv_minimum(header: list[str], rows: list[list[str]]) -> Claims:
         )
         for (cost, optimal, bound), own in by_figures.items()
     )
-    return Claims(sets, minima=minima)
+    return Claims(sets, minima=minima, columns=tuple(header[len(MINIMUM_COLUMNS) :]))
 
 
 def _csv_rows(text: str) -> list[list[str]]:

@@ -263,7 +263,11 @@ def result_fields(scaled: MultiScaleTable, requirement: Requirement) -> dict[str
         "at": requirement.at,
         "kind": requirement.kind,
         "missing": scaled.finest.missing,
-        "notes": (*scaled.finest.notes, *column_notes(scaled.finest, measurements=False)),
+        "notes": (
+            *scaled.finest.notes,
+            *column_notes(scaled.finest, measurements=False),
+            *requirement.notes_on_the_empty_set(scaled.finest),
+        ),
     }
 
 

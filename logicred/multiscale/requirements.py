@@ -60,6 +60,12 @@ class Requirement:
             return None
         return int(first[mixed[0]]), int(mixed[0])
 
+    def notes_on_the_empty_set(self, table: DecisionTable) -> tuple[str, ...]:
+        """Why every combination is acceptable, if no two objects must be told apart."""
+        if len(np.unique(self.labels)) != 1:
+            return ()
+        return (self.kind or GeneralizedDecision()).notes_on_the_empty_set(table)
+
     def criterion(self, scaled: MultiScaleTable) -> Criterion:
         """Which sets of levels, as columns of the flat table, meet it."""
         relation = scaled.flat().relation

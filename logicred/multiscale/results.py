@@ -183,6 +183,7 @@ class Scales(ScaleResult, Sequence[Scale]):
             at=self.at,
             kind=self.kind,
             missing=self.missing,
+            notes=self.notes,
         )
 
     def summary(self) -> str:

@@ -12,6 +12,7 @@ from fractions import Fraction
 from itertools import chain
 from typing import Any
 
+from logicred.kinds.graded import GradedKind
 from logicred.kinds.kind import Kind
 from logicred.referee.claims import ClaimedCounts, ClaimedMinimum, Claims
 from logicred.runtime import markup
@@ -19,7 +20,9 @@ from logicred.solving.listing import ReductFamily
 from logicred.solving.minimum import MinimumReduct, minimum_reduct
 from logicred.solving.results import Filters
 from logicred.solving.subject import Subject
+from logicred.tables.approximations import dependency_degree
 from logicred.tables.cells import exact
+from logicred.tables.table import DecisionTable
 
 
 @dataclass(frozen=True)
@@ -29,8 +32,8 @@ class Assertion:
     Attributes
     ----------
     about : str
-        "core", "filters", "complete", "count", "by_size", "by_attribute", "cost", "lower_bound" or
-        "optimal".
+        "core", "filters", "complete", "count", "by_size", "by_attribute", "cost", "lower_bound",
+        "optimal" or "consistent".
     holds : bool or None
         Whether it is true, or None if that was not decided.
     sentence : str
@@ -61,6 +64,18 @@ def judge_core(claimed: Sequence[str], core: tuple[str, ...] | None) -> Assertio
     holds = tuple(claimed) == core
     sentence = f"The claimed core is {'right' if holds else 'wrong'}: the core is "
     return Assertion("core", holds, f"{sentence}{markup.braces(core)}.")
+
+
+def judge_consistency(claimed: bool | None, table: Subject, kind: Kind | None) -> list[Assertion]:
+    """A verdict only against a false claim, since a true one is no part of the answer."""
+    if claimed is None or not isinstance(table, DecisionTable) or not table.decision:
+        return []
+    graded = kind if isinstance(kind, GradedKind) else None
+    is_consistent = dependency_degree(table, kind=graded) == 1
+    if claimed == is_consistent:
+        return []
+    truth = "consistent" if is_consistent else "inconsistent"
+    return [Assertion("consistent", False, f"The table is {truth}, and the file says otherwise.")]
 
 
 def judge_filters(sets: list[list[str]], filters: Filters | None) -> Iterator[Assertion]:

@@ -11,7 +11,7 @@ from logicred.kinds.kind import Kind
 from logicred.referee import assertions
 from logicred.referee.assertions import Assertion
 from logicred.referee.claims import Claimed, Claims, claims_of, under
-from logicred.referee.recorded import question_of
+from logicred.referee.recorded import assumed_setting, question_of, refuse_clauses
 from logicred.referee.verification import (
     SEARCH_SECONDS,
     Timeout,
@@ -35,6 +35,7 @@ from logicred.solving.results import Filters, Result
 from logicred.solving.subject import Preparation, Subject
 from logicred.tables.cells import Exact
 from logicred.tables.names import Names, attribute_set
+from logicred.tables.table import DecisionTable
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -61,6 +62,8 @@ class Audit(Result):
     assertions : tuple[Assertion, ...]
         The verdict on each thing that was claimed beyond the sets: the core, completeness, counts,
         filters, a cost, a lower bound and optimality.
+    assumed : str or None
+        If a file that records no setting is refuted, the setting that it was judged under.
     """
 
     verifications: tuple[Verification, ...]
@@ -71,6 +74,7 @@ class Audit(Result):
     exhaustive: bool | None = None
     missing_reduct: tuple[str, ...] | None = None
     assertions: tuple[Assertion, ...] = ()
+    assumed: str | None = None
 
     @property
     def core_is_right(self) -> bool | None:
@@ -130,7 +134,7 @@ class Audit(Result):
         # Of a minimum, which has a cost, nobody would assume that it lists every reduct.
         if self.verifications and not {"complete", "cost"} & {one.about for one in self.assertions}:
             lines.append("It was not claimed, and not checked, that no reduct is missing.")
-        return lines
+        return [*lines, self.assumed] if self.assumed else lines
 
     def _record(self, numbering: Numbering) -> Record:
         judged = self.verifications
@@ -217,6 +221,8 @@ def audit(
     (['reduct', 'superreduct'], ('a2',))
     """
     end, names = Deadline(None if timeout == "auto" else timeout), table.attributes
+    if kind is not None and isinstance(claims, Claims) and claims.setting:
+        claims = replace(claims, consistent=None)  # it was said under the recorded kind
     table, kind = question_of(table, claims, kind)
     labels = tuple(map(str, claims)) if isinstance(claims, Mapping) else ()
     claimed = under(claims_of(claims, names), names, max_size, include, exclude, costs)
@@ -233,7 +239,7 @@ def audit(
 
     prepared = Preparation(table, kind)
     judged: list[Verification] = []
-    found, bounds = _Searches(), None
+    found, bounds, verdicts = _Searches(), None, []
     with attempt(None) as ending, Workers(jobs):
         with end:
             for each in claimed.reducts:
@@ -241,13 +247,16 @@ def audit(
                 judged.append(judge(prepared, attribute_set(each, names)))
             if cores:
                 found.core = reduction.core_under(prepared)
+            if any(each.verdict != "reduct" for each in judged):
+                refuse_clauses(prepared, claimed)
+            verdicts += assertions.judge_consistency(claimed.consistent, table, prepared.kind)
         kind = prepared.kind
         _search_lists(table, kind, claimed, found, seconds)
         for claim in claimed.minima if minimum else ():
             found.minima.append(assertions.seek_minimum(table, kind, claim, seconds()))
         if minimum and judged:
             bounds = minimum_bounds(table, kind, judged, found.minima, seconds())
-    verdicts = [assertions.judge_core(each, found.core) for each in dict.fromkeys(cores)]
+    verdicts += [assertions.judge_core(each, found.core) for each in dict.fromkeys(cores)]
     verdicts += _assertions(claimed, found)
     stopped, setting = ending.stopped, prepared.setting()
     if any(each.holds is None for each in verdicts):
@@ -266,6 +275,8 @@ def audit(
         stopped=stopped,
         **setting,
     )
+    if report.refuted and claimed.lacks_setting and isinstance(table, DecisionTable):
+        report = replace(report, assumed=assumed_setting(table, prepared.kind))
     return ending.deliver(report)
 
 

@@ -64,6 +64,12 @@ class Claims:
         Whether those numbers are of all reducts that meet the filters, which are not listed.
     minima : tuple[ClaimedMinimum, ...]
         For each minimum, its cost, its lower bound, and whether it is said to be optimal.
+    columns : tuple[str, ...]
+        The attributes that a CSV file has columns or counts for, which must be the table's.
+    consistent : bool or None
+        Whether the table is said to be consistent, if that is said.
+    lacks_setting : bool
+        Whether these come from a file that does not record its kind and reading.
     """
 
     reducts: list[list[str]]
@@ -74,6 +80,9 @@ class Claims:
     counts: ClaimedCounts | None = None
     is_count: bool = False
     minima: tuple[ClaimedMinimum, ...] = ()
+    columns: tuple[str, ...] = ()
+    consistent: bool | None = None
+    lacks_setting: bool = False
 
     @property
     def is_minimum(self) -> bool:

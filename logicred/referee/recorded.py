@@ -1,6 +1,6 @@
 """The question that claims were an answer to: their kind, and how the table was read and cut."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar, cast
 
 from logicred.discretization.cuts import Cuts, Rounding
@@ -8,8 +8,13 @@ from logicred.errors import InputError
 from logicred.kinds import KINDS
 from logicred.kinds.kind import Kind, options_of
 from logicred.referee.claims import Claims
+from logicred.runtime import markup
+from logicred.solving.reduction import discernibility_function
 from logicred.solving.results import Result
-from logicred.solving.subject import Subject
+from logicred.solving.subject import Preparation, Subject
+from logicred.tables.cells import MISSING_MARKS, tidy
+from logicred.tables.intervals import as_cut
+from logicred.tables.names import attribute_set
 from logicred.tables.table import DecisionTable
 
 Judged = TypeVar("Judged", bound=Subject)
@@ -21,6 +26,8 @@ def question_of(subject: Judged, claimed: object, kind: Kind | None) -> tuple[Ju
         return subject, kind
     if isinstance(claimed, Claims):
         _require_same_reading(subject, claimed.setting)
+        if claimed.columns:
+            _require_same_columns(subject, claimed.columns)
         table = cast("Judged", _cut_as_recorded(subject, claimed.setting))
         return table, kind or _kind(subject, claimed.setting)
     if kind is not None or isinstance(claimed, Result):
@@ -36,10 +43,55 @@ def question_of(subject: Judged, claimed: object, kind: Kind | None) -> tuple[Ju
 
 def recorded_cuts(setting: Mapping[str, Any]) -> Cuts | Rounding | None:
     fitted = setting.get("discretization") or {}
+    marks = frozenset(MISSING_MARKS).union(map(tidy, setting.get("reading", {}).get("na", ())))
     if "digits" in fitted:
-        return Rounding(tuple(fitted["attributes"]), int(fitted["digits"]))
+        return Rounding(tuple(fitted["attributes"]), int(fitted["digits"]), marks)
     points = (fitted.get("cuts") or fitted).get("points", {})
-    return Cuts({name: tuple(map(float, own)) for name, own in points.items()}) if fitted else None
+    cuts = {name: tuple(map(as_cut, own)) for name, own in points.items()}
+    return Cuts(cuts, marks) if fitted else None
+
+
+def assumed_setting(table: DecisionTable, kind: Kind | None) -> str:
+    """What a refutation rests on, where a file does not say what it was an answer to."""
+    is_cut = any(column.discretizer is not None for column in table.columns)
+    return (
+        f"The file records no kind or reading, so it is false only as judged here: under {kind}, "
+        f"with missing = {table.missing}, on {markup.counted(len(table.columns), 'attribute')} "
+        f"{'as cut here' if is_cut else 'without cuts'}. If it was computed otherwise, judge it "
+        "with the same options, such as --kind, --missing, --discretize and --ignore."
+    )
+
+
+def refuse_clauses(prepared: Preparation, claims: Claims) -> None:
+    """The CSV in which 0.1.0 and 0.2.0 saved clauses differs from a list only in its sets."""
+    subject, criterion = prepared.subject, prepared.criterion
+    if not claims.columns or claims.minima or criterion.form not in ("pairs", "clauses"):
+        return
+    sets = {attribute_set(each, subject.attributes) for each in claims.reducts}
+    everything = (1 << len(subject.attributes)) - 1
+    if not sets or any(criterion.preserves(everything ^ each) for each in sets):
+        return  # what lies outside a clause never passes, so the clauses need not be compiled
+    if isinstance(subject, DecisionTable):
+        subject = discernibility_function(subject, prepared.kind)
+    if set(subject.clauses) == set(map(tuple, claims.reducts)):
+        raise InputError(
+            "These sets are the table's clauses, as logicred matrix --clauses saves them, and not "
+            "its reducts. Save those with logicred reducts."
+        )
+
+
+def _require_same_columns(table: DecisionTable, columns: Sequence[str]) -> None:
+    absent = [name for name in table.attributes if name not in columns]
+    if others := [name for name in columns if name not in table.attributes]:
+        raise InputError(
+            f"The claims' file has columns for {markup.braces(others)}, which are not attributes "
+            "here. Read the table with the `decision` and `ignore` that the file was made with."
+        )
+    if absent:
+        raise InputError(
+            f"The claims' file has no column for {markup.braces(absent)}. If it was made without "
+            "them, leave them out with `ignore`. Otherwise add a column of 0 for each."
+        )
 
 
 def _require_same_reading(table: DecisionTable, setting: Mapping[str, Any]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
+from numbers import Integral
 from typing import Any
 
 from logicred.tables.cells import number
@@ -54,8 +55,13 @@ def condition_text(name: str, interval: Interval) -> str:
     return f"{plain(interval.low)} ≤ {name} < {plain(interval.high)}"
 
 
+def as_cut(point: Any) -> float:
+    """A cut point as a float, except for an integer so large that a float could round it."""
+    return int(point) if isinstance(point, Integral) and abs(int(point)) > 2**53 else float(point)
+
+
 def between(points: Sequence[float]) -> list[Interval]:
-    return [Interval(*ends) for ends in pairwise([None, *sorted(map(float, points)), None])]
+    return [Interval(*ends) for ends in pairwise([None, *sorted(map(as_cut, points)), None])]
 
 
 def exactly(value: Any) -> Fraction | float:

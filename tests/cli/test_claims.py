@@ -2,11 +2,13 @@
 
 import json
 
+import pandas as pd
 import pytest
 
 import logicred as lr
+from logicred.referee.recorded import recorded_cuts
 from tests.cli.running import answer, run
-from tests.samples import EXAMPLES
+from tests.samples import EXAMPLES, ROOT
 
 IRIS, SCALED = EXAMPLES / "iris.csv", EXAMPLES / "multiscale-table-3.csv"
 
@@ -19,7 +21,7 @@ def table(tmp_path):
     return path
 
 
-def saved(table, command, name="saved.json", **edits):
+def saved(table, command, name="saved.json", /, **edits):
     path = table.with_name(name)
     first, *options = command.split()
     run(first, table, *options, "--output", path)
@@ -190,3 +192,78 @@ def test_python_takes_the_recorded_kind_and_cuts(tmp_path, options):
 def test_an_option_without_effect_is_refused(path, command, flag):
     first, *options = command.split()
     assert flag in run(first, path, *options, status=2).stderr
+
+
+@pytest.mark.parametrize("command", ["reducts", "minimum", "reducts --count"])
+def test_a_csv_file_with_other_columns_is_refused_with_a_way_out(table, command):
+    path = saved(table, f"{command} --ignore a", "saved.csv")
+    error = run("verify", table, "--claims", path, status=2).stderr
+    assert "{a}" in error
+    assert "--ignore" in error
+    assert status(table, path, "--ignore", "a") == 0
+    assert status(table, saved(table, command, "saved.csv"), "--ignore", "e") == 2
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [("core", "--discretize width:3"), ("reducts", "--radius 0.1"), ("minimum", "--epsilon 0.3")],
+)
+def test_a_refutation_of_csv_names_the_setting_that_it_holds_for(tmp_path, command, options):
+    run(command, IRIS, *options.split(), "--output", path := tmp_path / "saved.csv")
+    verdict = run("verify", IRIS, "--claims", path, status=1).stdout
+    assert "under positive-region, with missing = value, on 4 attributes without cuts" in verdict
+    assert answer("verify", IRIS, "--claims", path, *options.split())["assumed"] is None
+
+
+def test_clauses_under_the_header_of_a_list_are_refused(table):
+    path = saved(table, "matrix --clauses", "saved.csv")
+    path.write_text(path.read_text().replace("clause size", "size"))
+    assert "matrix --clauses" in run("verify", table, "--claims", path, status=2).stderr
+    path.write_text("\n".join(path.read_text().splitlines()[:2]))
+    assert status(table, path) == 1
+
+
+@pytest.mark.parametrize("command", ["reducts", "minimum", "core", "reducts --count"])
+def test_false_consistency_is_refuted(table, command):
+    shape = {"objects": 3, "attributes": 4, "decision": "d", "consistent": False}
+    found = answer("verify", table, "--claims", saved(table, command, table=shape), status=1)
+    assert [each["about"] for each in found["assertions"] if not each["holds"]] == ["consistent"]
+
+
+@pytest.mark.parametrize(
+    ("command", "edits"),
+    [
+        ("reducts", {"optimal": True, "cost": 1}),
+        ("core", {"lower_bound": 9}),
+        ("reducts --count", {"optimal": True}),
+        ("minimum", {"count": 9}),
+        ("minimum", {"complete": True}),
+    ],
+)
+def test_a_member_of_another_sort_of_result_is_refused(table, command, edits):
+    path = saved(table, command, **edits)
+    assert "cannot be judged" in run("verify", table, "--claims", path, status=2).stderr
+
+
+def test_recorded_cuts_know_the_marks_of_missing_cells(tmp_path):
+    (path := tmp_path / "t.csv").write_text("a,d\n1,n\n-999,n\n3,y\n")
+    claims = lr.read_claims(saved(path, "core --na -999 --discretize width:2"), ())
+    later = recorded_cuts(claims.setting).apply(pd.DataFrame({"a": [-999, 1]}))
+    assert later["a"].isna().tolist() == [True, False]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "update --remove 1",
+        "update --remove 5",
+        *(
+            f"scales --droppable --kind positive-region {way}"
+            for way in ("", "--all", "--best", "--check 2,2")
+        ),
+    ],
+)
+def test_the_empty_set_is_explained_once(command):
+    first, *options = command.split()
+    found = answer(first, ROOT / "tests/data/hard/empty-positive-region.csv", *options)
+    assert sum("the positive region is empty" in note for note in found["notes"]) == 1

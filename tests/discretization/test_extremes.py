@@ -74,3 +74,19 @@ def test_bins_of_one_deviation_are_exact(rng):
             assert level.discretizer.of(cell) == own
             assert interval.low is None or interval.low <= cell
             assert interval.high is None or cell < interval.high
+
+
+@pytest.mark.parametrize("cut", [1e18, 2.0**53 + 4, 2**53 + 1, -(10**18) - 1])
+def test_large_integers_fall_on_their_side_of_a_cut(cut):
+    point = int(Fraction(str(cut)))
+    cells = [point - 1, point, point + 1]
+    table = lr.Cuts({"a1": (cut,)}).apply(lr.DecisionTable.from_arrays([[each] for each in cells]))
+    column = table.columns[0]
+    assert [cell[0] for cell in column.cells()] == ["<", "≥", "≥"]
+    assert list(map(column.discretizer, cells)) == list(column.cells())
+
+
+def test_integers_with_no_float_between_them_are_not_cut_wrongly():
+    table = lr.DecisionTable.from_arrays([[2**53 + 2], [2**53 + 3]], [0, 1])
+    with pytest.raises(lr.InputError, match="common offset"):
+        fit_discretization(table, "exact", None)
