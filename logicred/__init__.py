@@ -60,6 +60,8 @@ from logicred.kinds.precision import BetaDependency, UpperDistribution, Variable
 from logicred.noise.bireduction import Bireduct, Bireducts, best_bireduct, bireducts
 from logicred.noise.sampling import Stability, stability
 from logicred.noise.tradeoffs import Tradeoff, TradeoffStep, tradeoff
+from logicred.proofs.certifying import certify
+from logicred.proofs.folder import ProofFolder
 from logicred.referee.assertions import Assertion
 from logicred.referee.auditing import Audit, audit
 from logicred.referee.certificates import Certificate, completeness_certificate
@@ -144,6 +146,7 @@ __all__ = [
     "ObjectLocal",
     "OutOfTime",
     "PositiveRegion",
+    "ProofFolder",
     "ReductCount",
     "ReductEstimate",
     "Reducts",
@@ -169,6 +172,7 @@ __all__ = [
     "bireducts",
     "blocks",
     "boundary_region",
+    "certify",
     "class_counts",
     "class_shares",
     "compare",

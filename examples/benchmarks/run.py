@@ -8,6 +8,7 @@ answers. Times are CPU seconds with warm kernels, the least of a few runs, unles
 import os
 import sys
 
+import certificates
 import hard
 import harness
 import large
@@ -19,7 +20,7 @@ import studies
 
 BENCHMARKS = {
     each.__name__: each
-    for module in (listing, large, hard, numeric, noisy, rules, studies)
+    for module in (listing, large, hard, numeric, noisy, rules, studies, certificates)
     for each in module.BENCHMARKS
 }
 

@@ -1,0 +1,1 @@
+"""Certificates that a reviewer checks from the cells to the claim, with `check.py` alone."""

@@ -1,0 +1,114 @@
+"""Which kinds have certificates, and how the checker is told of each.
+
+A kind is admitted by its exact type and the names of its parameters. So a subclass, a new kind or a
+new parameter is refused until the checker has learned what it means.
+"""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any
+
+from logicred.errors import InputError
+from logicred.kinds import labels, local, precision
+from logicred.kinds.approximate import Approximate
+from logicred.kinds.dominance import Dominance
+from logicred.kinds.fuzzy import FuzzyRough
+from logicred.kinds.kind import Kind
+from logicred.kinds.neighbourhood import Neighbourhood
+from logicred.proofs import check
+from logicred.proofs.cells import Spelling
+from logicred.tables.column import Column
+from logicred.tables.gaps import Numbers
+
+_PARAMETERS: dict[type[Any], set[str]] = {
+    labels.PositiveRegion: set(),
+    labels.Indiscernibility: set(),
+    labels.DiscerniblePairs: set(),
+    labels.GeneralizedDecision: set(),
+    labels.Distribution: set(),
+    labels.MaximumDistribution: set(),
+    precision.VariablePrecision: {"beta"},
+    precision.UpperDistribution: {"beta"},
+    local.ThetaLocal: {"theta", "classes"},
+    local.ThetaTargets: {"theta", "targets"},
+    local.ObjectLocal: {"index"},
+    Neighbourhood: {"radius", "norm", "scale"},
+    Dominance: {"keep"},
+    Approximate: {"epsilon", "measure", "max_loss"},
+}
+_REASONS: dict[type[Any], str] = {
+    precision.BetaDependency: "it is not monotone, so no clauses describe it",
+    FuzzyRough: "the checker knows no fuzzy memberships",
+}
+
+
+def require_certifiable(kind: Kind | None) -> None:
+    """Refuse a kind that the checker does not know. None is a default kind, or clauses."""
+    if kind is not None and (reason := _why_not(kind)):
+        raise InputError(
+            f"The kind {kind.name} has no certificate, since {reason}. Do without one, or use a "
+            "kind with labels, dominance, neighbourhood, or approximate with a rational measure."
+        )
+
+
+def _why_not(kind: Any) -> str:
+    if type(kind) not in _PARAMETERS:
+        return _REASONS.get(type(kind), "the checker runs none of its code, and does not know it")
+    if strange := {each.name for each in fields(kind)} - _PARAMETERS[type(kind)]:
+        return f"the checker does not know its parameter {min(strange)}"
+    if isinstance(kind, Approximate) and kind.measure not in tuple(check.LOSSES):
+        return f"the checker knows only the rational measures {', '.join(check.LOSSES)}"
+    return ""
+
+
+def described(kind: Kind, spellings: Sequence[Spelling], width: int) -> dict[str, Any]:
+    """An admitted kind, fitted to its table, in the checker's terms."""
+    own: dict[str, Any] = {}
+    match kind:
+        case precision.VariablePrecision() | precision.UpperDistribution():
+            own = {"beta": str(kind.beta)}
+        case local.ThetaLocal():
+            own = {"theta": str(kind.theta), "classes": spellings[width].of_values(kind.classes)}
+        case local.ThetaTargets():
+            own = {"targets": [_rows_of(target) for target in kind.targets]}
+        case local.ObjectLocal():
+            own = {"row": int(kind.index)}
+        case Neighbourhood():
+            scales = [_scale(kind, each.column) for each in spellings[:width]]
+            own = {"radius": str(kind.radius), "norm": kind.norm, "strict": False, "scales": scales}
+        case Dominance():
+            *orders, class_order = map(_order, spellings)
+            own = {"keep": kind.keep, "orders": orders, "class_order": class_order}
+        case Approximate():
+            limits = {"epsilon": kind.epsilon, "max_loss": kind.max_loss}
+            own = {name: None if each is None else str(each) for name, each in limits.items()}
+            own["measure"] = kind.measure
+    return {"name": kind.name} | own
+
+
+def _rows_of(target: Sequence[Any]) -> list[int]:
+    """A target is given as indices or as a mask."""
+    if target and str(target[0]) in ("True", "False"):
+        return [row for row, is_inside in enumerate(target) if is_inside]
+    return sorted(set(map(int, target)))
+
+
+def _scale(kind: Neighbourhood, column: Column) -> str:
+    """By name where the checker can work the scale out itself, and otherwise as a number."""
+    if not column.is_numeric:
+        return "nominal"
+    scale, numbers = (kind.scales or {})[column.name], Numbers(column)
+    if kind.scale == "deviation" and scale == numbers.deviation:
+        return "deviation"
+    if scale == numbers.range:
+        return "range"
+    return str(scale) if scale else "nominal"
+
+
+def _order(spelling: Spelling) -> str | list[str]:
+    role = spelling.column.role
+    if role.direction is None or role.type == "nominal":
+        return "nominal"
+    if spelling.column.is_numeric:
+        return role.direction
+    return spelling.of_values(role.order if role.direction == "increasing" else role.order[::-1])

@@ -1,0 +1,144 @@
+"""From a result to the folder that proves it."""
+
+import hashlib
+import json
+from typing import Any
+
+from logicred.discernibility.function import DiscernibilityFunction
+from logicred.errors import InputError, advising
+from logicred.kinds.kind import Kind
+from logicred.proofs import admission, cells, check, folder
+from logicred.proofs.claims import Claim, Prover
+from logicred.proofs.effort import Effort
+from logicred.proofs.folder import ProofFolder
+from logicred.referee.auditing import Audit
+from logicred.referee.verification import Verification
+from logicred.runtime.deadline import Deadline
+from logicred.runtime.docstrings import with_shared_parameters
+from logicred.runtime.workers import Workers
+from logicred.solving.enumerated import Enumerated
+from logicred.solving.minimum import MinimumReduct
+from logicred.solving.results import Result
+from logicred.solving.subject import Preparation, Subject
+from logicred.tables.table import DecisionTable
+
+
+@with_shared_parameters
+def certify(
+    table: Subject,
+    result: Result | tuple[str, ...],
+    kind: Kind | None = None,
+    *,
+    timeout: float | None = None,
+    jobs: int | None = None,
+) -> ProofFolder:
+    """A certificate of a result, which a reviewer checks from the cells with a bare Python.
+
+    Parameters
+    ----------
+    result : MinimumReduct, Reducts, ReductCount, Verification, Audit or tuple[str, ...]
+        What to prove. A tuple is the core, as `core` returns it. Of a minimum that was cut short,
+        the lower bound is proved, and of a `Verification` or an `Audit` the verdicts.
+    kind : Kind, optional
+        The kind of a core. Every other result records its own.
+
+    Returns
+    -------
+    ProofFolder
+        The table, the certificate and the checker, ready to `save`.
+
+    Raises
+    ------
+    InputError
+        If the kind has no certificate, a list is incomplete, or the result is not of this table.
+    OutOfTime
+        If the time limit passes.
+
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
+    >>> print(certify(table, lr.minimum_reduct(table)))
+    A certificate of the minimum. Checking takes about a second.
+    """
+    if not isinstance(result, MinimumReduct | Enumerated | Verification | Audit | tuple):
+        raise InputError(
+            f"A {type(result).__name__} has no certificate. Give what minimum_reduct, reducts, "
+            "count_reducts, core, verify or audit returned."
+        )
+    prepared = Preparation(table, _kind_of(table, result, kind))
+    if isinstance(table, DecisionTable):
+        admission.require_certifiable(prepared.kind)
+    with Deadline(timeout), Workers(jobs), advising("Do without a certificate."):
+        claims = _claims_of(result, Prover(prepared.criterion, table.attributes))
+        data, setting = _subject_for_the_checker(table, prepared.kind)
+    work = sum((each.effort for each in claims), Effort())
+    certificate = {
+        "format": check.FORMAT,
+        "version": check.VERSION,
+        "sha256": hashlib.sha256(data).hexdigest(),
+        **setting,
+        "steps": int(float(f"{work.steps:.2g}")),
+        "claims": [each.members for each in claims],
+    }
+    files = {
+        folder.TABLE: data,
+        folder.CERTIFICATE: _as_json(certificate).encode(),
+        folder.CHECKER: folder.checker_source(),
+    }
+    about = " and ".join(dict.fromkeys(each.about for each in claims))
+    return ProofFolder(files, about, work.total_seconds(table, prepared.criterion))
+
+
+def _kind_of(table: Subject, result: Result | tuple[str, ...], kind: Kind | None) -> Kind | None:
+    if not isinstance(result, Result):
+        return kind
+    if kind is not None and kind != result.kind:
+        raise InputError(f"The result is of the kind {result.kind}. Leave `kind` out.")
+    if not isinstance(table, DecisionTable):
+        return None
+    if result.kind is None:
+        raise InputError("The result came from clauses. Give those in place of the table.")
+    if result.missing != table.missing:
+        raise InputError(f'The result needs the table as read with `missing="{result.missing}"`.')
+    return result.kind
+
+
+def _claims_of(result: Any, prover: Prover) -> list[Claim]:
+    if isinstance(result, MinimumReduct):
+        return prover.of_minimum(result)
+    if isinstance(result, Enumerated):
+        return prover.of_listing(result)
+    if isinstance(result, Verification):
+        return prover.of_verdict(result)
+    if isinstance(result, Audit):
+        if not result.verifications:
+            raise InputError("The audit judged no set, so it has no verdict to certify.")
+        return [claim for each in result.verifications for claim in prover.of_verdict(each)]
+    return prover.of_core(result)
+
+
+def _subject_for_the_checker(table: Subject, kind: Kind | None) -> tuple[bytes, dict[str, Any]]:
+    """The CSV, and the members of the certificate that say how to read it."""
+    if isinstance(table, DiscernibilityFunction):
+        notes = ["table.csv leaves out each clause that contains another.", *table.notes]
+        setting = {"reading": None, "kind": {"name": "clauses"}, "notes": notes}
+        return cells.clauses_csv(table), setting
+    assert kind is not None
+    spellings = list(map(cells.Spelling.of, table.all_columns))
+    return cells.table_csv(spellings), {
+        "reading": {
+            "has_decision": table.decision is not None,
+            "missing": "value" if table.relation.partitions else "any",
+        },
+        "kind": admission.described(kind, spellings, len(table.columns)),
+        "notes": cells.notes_on_changes(table, spellings),
+    }
+
+
+def _as_json(certificate: dict[str, Any]) -> str:
+    """One line for each member, so that the setting can be read above the long pools."""
+    lines = (
+        f' "{name}": {json.dumps(value, separators=(",", ":"))}'
+        for name, value in certificate.items()
+    )
+    return "{\n" + ",\n".join(lines) + "\n}\n"

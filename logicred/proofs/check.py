@@ -1,0 +1,874 @@
+"""Check claims about the reducts of a table. Run: python -I -S check.py
+
+It reads table.csv and certificate.json from its own folder, and needs Python 3.10 and nothing else.
+It prints what it has proved and exits with 0, or prints why not and exits with 1.
+
+A *kind* says which sets of attributes *preserve*. A *reduct* is a set that preserves while no
+proper subset does. A *clause* is a set of attributes that every preserving set meets.
+
+Why the rule is sound
+---------------------
+1. Every kind here is monotone: a superset of a preserving set preserves. So a set is a reduct if
+   it preserves and fails without any one member. That settles a verdict. The core, which all
+   reducts share, is the attributes without which the others fail.
+2. The certificate offers a *pool* of clauses, and none is taken on trust. Each is made from the
+   cells: all the attributes outside it together fail, mostly by leaving two rows together that
+   must be told apart. By monotony, every preserving set meets it.
+3. So every reduct contains a minimal set that meets the pool, which costs no more. We list all
+   such sets within the budget, and require each to preserve, by the cells. A reduct has no
+   preserving proper subset, so it is on that list. And each set on the list is a reduct, since its
+   proper subsets miss a clause. A minimum is a reduct for which the list of cheaper ones is empty.
+4. If some attributes must be included, we list the minimal ways to extend them, and test on the
+   cells whether the included ones are needed.
+5. The certificate may split the search in two, with and without an attribute, and may close a
+   branch by weights, which show that no set in it meets the pool. See `Search.require_closed`.
+
+A bad pool or tree can therefore make a true claim fail, but never a false one pass. All arithmetic
+is exact. Parts 1 and 2 hold the argument; of part 3, read only the kind that the report names.
+
+Rows and attributes count from 0. A set of either is an integer, with bit j for member j.
+"""
+
+import csv
+import hashlib
+import io
+import json
+import math
+import sys
+import time
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from fractions import Fraction
+from itertools import accumulate, islice
+from pathlib import Path
+from typing import Any, Optional
+
+FORMAT, VERSION = "logicred certificate", 1
+MISSING = "?"
+
+Cell = Optional[int]  # noqa: UP045, so that an older Python gets as far as the message in `main`
+Branch = tuple[int, int, int, int, list[int], list[int]]
+
+
+class Rejected(Exception):
+    """The certificate does not prove its claims."""
+
+
+def require(condition: object, complaint: str) -> None:
+    if not condition:
+        raise Rejected(complaint)
+
+
+def whole(value: Any, below: float = math.inf) -> int:
+    require(type(value) is int, f"{value!r} is not a whole number")
+    require(0 <= value < below, f"{value} is out of range")
+    return value
+
+
+def fraction(text: Any) -> Fraction:
+    require(type(text) is str, f"{text!r} is not a number in quotes")
+    require(Fraction(text) >= 0, f"{text!r} is negative")
+    return Fraction(text)
+
+
+def flag(value: Any) -> bool:
+    require(type(value) is bool, f"{value!r} is neither true nor false")
+    return value
+
+
+def set_of(indices: Any, below: int) -> int:
+    require(type(indices) is list, f"{indices!r} is not a list")
+    require(len(set(indices)) == len(indices), f"{indices!r} repeats a member")
+    return sum(1 << whole(index, below) for index in indices)
+
+
+def members(bits: int) -> Iterator[int]:
+    while bits:
+        yield (bits & -bits).bit_length() - 1
+        bits &= bits - 1
+
+
+def quoted(text: str) -> str:
+    """Text for the report, in which a name cannot pose as several, or as a line of ours."""
+    return text if text.replace("-", "").replace("_", "").isalnum() else repr(text)
+
+
+class Kind:
+    """What the argument needs of a kind. Its `meaning` says in words what it is to preserve."""
+
+    meaning: str
+
+    def __init__(self, names: list[str]) -> None:
+        require(len(set(names)) == len(names), "two attributes have the same name")
+        self.names, self.width, self.everything = names, len(names), (1 << len(names)) - 1
+
+    def preserves(self, attributes: int) -> bool:
+        raise NotImplementedError
+
+    def clause(self, entry: Any) -> int:
+        """The clause that an entry of the pool stands for, once the cells have shown it true."""
+        raise NotImplementedError
+
+    def needed(self, attributes: int, among: list[int]) -> int:
+        """Those `among` them without which the attributes fail. Halving only saves tests."""
+        if not among or self.preserves(attributes & ~sum(1 << a for a in among)):
+            return 0
+        if len(among) == 1:
+            return 1 << among[0]
+        half = len(among) // 2
+        return self.needed(attributes, among[:half]) | self.needed(attributes, among[half:])
+
+    def verdict(self, attributes: int) -> str:
+        if not self.preserves(attributes):
+            return "insufficient"
+        is_minimal = self.needed(attributes, list(members(attributes))) == attributes
+        return "reduct" if is_minimal else "superreduct"
+
+    def named(self, attributes: int) -> str:
+        return "{" + ", ".join(quoted(self.names[a]) for a in members(attributes)) + "}"
+
+    def by_value(self, values: list[Any]) -> str:
+        """One value for each attribute, in words."""
+        require(len(values) == self.width, "each attribute needs one cost, scale or order")
+        groups = rows_by_value(list(map(str, values)))
+        return "; ".join(
+            f"{value} for {'all' if group == self.everything else self.named(group)}"
+            for value, group in groups.items()
+        )
+
+
+# Part 1: the claims. Each function proves one sort, and returns it in words.
+
+
+def prove_verdict(kind: Kind, attributes: Any, verdict: Any) -> str:
+    chosen = set_of(attributes, kind.width)
+    require(kind.verdict(chosen) == verdict, "the verdict is wrong")
+    words = "insufficient: it does not preserve" if verdict == "insufficient" else f"a {verdict}"
+    return f"{kind.named(chosen)} is {words}."
+
+
+def prove_core(kind: Kind, attributes: Any) -> str:
+    core = set_of(attributes, kind.width)
+    require(kind.needed(kind.everything, list(range(kind.width))) == core, "the core is wrong")
+    return f"The core is {kind.named(core)}."
+
+
+def prove_bound(kind: Kind, cost: Any, search: Any) -> str:
+    scope, bound = Scope(kind, **search), fraction(cost)
+    require(next(scope.reducts(bound, strictly=True), None) is None, "a cheaper reduct exists")
+    return f"No reduct{scope.filters} costs less than {bound}.{scope.prices}"
+
+
+def prove_minimum(kind: Kind, attributes: Any, cost: Any, search: Any) -> str:
+    scope, best, least = Scope(kind, **search), set_of(attributes, kind.width), fraction(cost)
+    require(kind.verdict(best) == "reduct", "the set is no reduct")
+    require(not scope.include & ~best, "the reduct lacks an included attribute")
+    require(not scope.exclude & best, "the reduct has an excluded attribute")
+    require(scope.cost(best) == least, "the reduct has another cost")
+    require(next(scope.reducts(least, strictly=True), None) is None, "a cheaper reduct exists")
+    return f"{kind.named(best)} is a cheapest reduct{scope.filters}, at cost {least}.{scope.prices}"
+
+
+def prove_optima(kind: Kind, reducts: Any, cost: Any, search: Any) -> str:
+    scope, least = Scope(kind, **search), fraction(cost)
+    found = list(scope.reducts(least))
+    require({scope.cost(each) for each in found} == {least}, "the least cost is another")
+    words = f"The cheapest reducts{scope.filters} cost {least}, and number exactly {len(found):,}."
+    return words + scope.prices + listed(kind, found, reducts)
+
+
+def prove_list(kind: Kind, reducts: Any, max_size: Any, search: Any) -> str:
+    found, which = up_to_size(kind, max_size, **search)
+    every = list(found)
+    return f"The reducts{which} number exactly {len(every):,}." + listed(kind, every, reducts)
+
+
+def prove_count(kind: Kind, by_size: Any, by_attribute: Any, max_size: Any, search: Any) -> str:
+    found, which = up_to_size(kind, max_size, **search)
+    sizes, holders = [0] * (kind.width + 1), [0] * kind.width
+    for reduct in found:
+        sizes[reduct.bit_count()] += 1
+        for a in members(reduct):
+            holders[a] += 1
+    require(sizes == list(map(whole, by_size)), "the counts by size are wrong")
+    require(holders == list(map(whole, by_attribute)), "the counts by attribute are wrong")
+    parts = "".join(f"\n  {count:,} of size {size}" for size, count in enumerate(sizes) if count)
+    return f"The reducts{which} number exactly {sum(sizes):,}.{parts}"
+
+
+def up_to_size(kind: Kind, max_size: Any, **search: Any) -> tuple[Iterator[int], str]:
+    scope = Scope(kind, costs=["1"] * kind.width, **search)
+    if max_size is None:
+        return scope.reducts(Fraction(kind.width)), scope.filters
+    return scope.reducts(Fraction(whole(max_size))), f" of size at most {max_size}{scope.filters}"
+
+
+def listed(kind: Kind, found: list[int], claimed: Any) -> str:
+    sets = [set_of(each, kind.width) for each in claimed]
+    require(sorted(sets) == sorted(found), "the list is wrong")
+    rest = "\n  and the others in certificate.json" if sets[100:] else ""
+    return "".join(f"\n  {kind.named(each)}" for each in sets[:100]) + rest
+
+
+CLAIMS: dict[str, Callable[..., str]] = {
+    "verdict": prove_verdict,
+    "core": prove_core,
+    "bound": prove_bound,
+    "minimum": prove_minimum,
+    "optima": prove_optima,
+    "list": prove_list,
+    "count": prove_count,
+}
+
+
+# Part 2: all reducts within a budget.
+
+
+class Scope:
+    """The costs and filters of a claim, with the pool and the tree that are to prove it."""
+
+    def __init__(self, kind: Kind, costs: Any, include: Any, exclude: Any, pool: Any, tree: Any):
+        self.kind, self.tree, self.costs = kind, tree, list(map(fraction, costs))
+        self.include, self.exclude = set_of(include, kind.width), set_of(exclude, kind.width)
+        require(not self.include & self.exclude, "an attribute is both included and excluded")
+        self.filters = f" with {kind.named(self.include)}" if self.include else ""
+        self.filters += f" without {kind.named(self.exclude)}" if self.exclude else ""
+        self.prices = f" An attribute costs {kind.by_value(self.costs)}."
+        self.search = Search([kind.clause(entry) for entry in progress.over(pool)], self.costs)
+
+    def cost(self, attributes: int) -> Fraction:
+        return sum((self.costs[a] for a in members(attributes)), Fraction(0))
+
+    def reducts(self, budget: Fraction, strictly: bool = False) -> Iterator[int]:
+        """Each reduct that meets the filters and costs at most the budget, or `strictly` less."""
+        kind, search = self.kind, self.search
+        free = kind.everything & ~self.include & ~self.exclude
+        left = search.in_units(budget - self.cost(self.include), strictly)
+        for given, branch in search.open_leaves(self.tree, self.include, free, left):
+            for found in search.minimal_sets(branch):
+                require(kind.preserves(found), "a set meets the pool, but does not preserve")
+                if all(not kind.preserves(found ^ 1 << a) for a in members(given)):
+                    yield found
+
+
+class Search:
+    """The minimal sets that meet some clauses. It knows nothing of tables.
+
+    A branch stands for the sets that hold all of `chosen`, and add some of `free` at a cost of at
+    most `left`. It also has the clauses that are still `unmet`, and for each attribute that the
+    search added, the clauses that are its `own` as no other meets them. Both are sets of places in
+    `self.shortest`. Its `sample` has some unmet clauses, cut down to `free`.
+    """
+
+    def __init__(self, pool: list[int], costs: list[Fraction]) -> None:
+        self.pool, self.shortest, width = pool, sorted(pool, key=int.bit_count), len(costs)
+        numerator = math.gcd(*(cost.numerator for cost in costs)) or 1
+        self.unit = Fraction(numerator, math.lcm(*(cost.denominator for cost in costs)))
+        self.cost = {1 << a: int(cost / self.unit) for a, cost in enumerate(costs)}  # all whole
+        self.cheapest = min(self.cost.values(), default=0)
+        # The clauses in binary are the rows of a matrix. A column says which an attribute meets.
+        matrix = "".join(f"{clause:0{width}b}"[::-1] for clause in self.shortest)
+        self.meets = {1 << a: int(matrix[a::width][::-1] or "0", 2) for a in range(width)}
+        # The order of attributes matters only for speed.
+        hits = {bit: (met % 2**4096).bit_count() for bit, met in self.meets.items() if met}
+        self.order = sorted(hits, key=lambda bit: -hits[bit] / (self.cost[bit] + 1))
+
+    def in_units(self, budget: Fraction, strictly: bool) -> int:
+        """The most whole units that are within the budget, or `strictly` below it."""
+        return math.ceil(budget / self.unit) - 1 if strictly else math.floor(budget / self.unit)
+
+    def open_leaves(self, tree: Any, chosen: int, free: int, left: int) -> Iterator[Any]:
+        """Walk the tree, whose nodes come in preorder, and yield the branches left to search."""
+        waiting, nodes = [(chosen, free, left)], iter(tree)
+        while waiting:
+            (chosen, free, left), node = waiting.pop(), next(nodes, None)
+            if type(node) is int:
+                bit = 1 << whole(node, len(self.cost))
+                require(free & bit, "the tree splits on an attribute that is not free")
+                waiting.append((chosen, free ^ bit, left))
+                waiting.append((chosen | bit, free ^ bit, left - self.cost[bit]))
+            elif type(node) is dict:
+                self.require_closed(chosen, free, left, **node)
+            else:
+                require(node == "search", "the tree lacks a branch")
+                unmet = sum(1 << at for at, each in enumerate(self.shortest) if not each & chosen)
+                if left >= 0:
+                    yield chosen, (chosen, free, left, unmet, [], [])
+
+    def require_closed(
+        self, chosen: int, free: int, left: int, scale: Any, clauses: Any, weights: Any
+    ) -> None:
+        """Show by weights on unmet clauses that no set of a branch meets them all.
+
+        An attribute's load is the weight of the clauses that it meets, and its excess is by how
+        much that passes `scale` times its cost. If some free attributes met all these clauses,
+        then total weight <= their loads <= scale * their cost + their excess.
+        """
+        total, loads, scale = 0, Counter[int](), whole(scale)
+        for at, weight in zip(clauses, map(whole, weights), strict=True):
+            clause = self.pool[whole(at, len(self.pool))]
+            require(not clause & chosen, "a clause with a weight is already met")
+            total += weight
+            for a in members(clause & free):
+                loads[a] += weight
+        excess = sum(max(0, load - scale * self.cost[1 << a]) for a, load in loads.items())
+        require(total > scale * left + excess, "the weights prove too little")
+
+    def minimal_sets(self, start: Branch) -> Iterator[int]:
+        """Each set of the branch that meets every clause, and needs all that it adds, once."""
+        waiting = [start]
+        while waiting:
+            chosen, _, _, unmet, _, _ = branch = waiting.pop()
+            progress.step()
+            if unmet:
+                waiting += self.split(*branch)
+            else:
+                yield chosen
+
+    def split(
+        self, chosen: int, free: int, left: int, unmet: int, own: list[int], sample: list[int]
+    ) -> Iterator[Branch]:
+        """A set must meet any one unmet clause. Branch on the first of its members that it has."""
+        cheapest = self.cheapest
+        enough = 12 * 4 ** min(8, left // cheapest if cheapest else 8)  # any number would be sound
+        unmet_clauses = (clause & free for clause in self.shortest if not clause & chosen)
+        sample = sorted(sample or islice(unmet_clauses, enough), key=int.bit_count)[:enough]
+        for bit in filter(sample[0].__and__, self.order):
+            free ^= bit  # the later branches do without it
+            rest, usable = left - self.cost[bit], free
+            if rest < 0:
+                continue
+            if rest < 2 * cheapest:  # one more attribute at most, which must meet all that is unmet
+                for clause in sample:
+                    if not clause & bit and not (usable := usable & clause):
+                        usable = -1
+                        break
+                if usable < 0:
+                    continue
+            met = self.meets[bit]
+            still_own = [clauses ^ (clauses & met) for clauses in own]
+            if all(still_own):  # otherwise an earlier attribute is needless, and will stay so
+                now_met = unmet & met
+                fewer = [clause & usable for clause in sample if not clause & bit]
+                yield chosen | bit, usable, rest, unmet ^ now_met, [*still_own, now_met], fewer
+
+
+# Part 3: the kinds. Cells are equal if their text is.
+
+
+class Table:
+    def __init__(self, lines: list[list[str]], has_decision: Any, missing: Any) -> None:
+        header, *rows = lines
+        require(rows, "the table has no rows")
+        require(all(len(row) == len(header) for row in rows), "a row has too few or too many cells")
+        require(missing in ("value", "any"), "the reading of missing cells is unknown")
+        self.size, self.matches_any = len(rows), missing == "any"
+        self.names = header[:-1] if flag(has_decision) else header
+        self.rows = [tuple(row[: len(self.names)]) for row in rows]
+        self.columns = list(zip(*self.rows, strict=True))
+        self.classes: list[Any] = [row[-1] for row in rows] if has_decision else self.rows
+        decision = "no decision, so each distinct row is a class"
+        if has_decision:
+            decision = f"the decision {quoted(header[-1])}"
+        self.words = (
+            f"The table has {len(rows):,} rows, {len(self.names):,} attributes and {decision}. "
+            f"A cell {MISSING} {'matches anything' if self.matches_any else 'is one more value'}."
+        )
+
+
+def numbered(values: Iterable[Hashable]) -> list[int]:
+    numbers: dict[Hashable, int] = {}
+    return [numbers.setdefault(value, len(numbers)) for value in values]
+
+
+def rows_by_value(values: Iterable[Hashable]) -> dict[Any, int]:
+    rows: dict[Hashable, int] = defaultdict(int)
+    for x, value in enumerate(values):
+        rows[value] |= 1 << x
+    return dict(rows)
+
+
+class ByBlocks(Kind):
+    """A row's *block* is the rows that equal it on the attributes at hand."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table.names)
+        require(not table.matches_any, "this kind needs blocks that do not overlap")
+        # A row becomes an integer with a field for each cell, so that a mask selects attributes.
+        columns = list(map(numbered, table.columns))
+        size = max(map(max, columns), default=0).bit_length() or 1
+        binary = [f"{code:0{size}b}" for code in range(1 << size)]
+        fields = zip(*(map(binary.__getitem__, each) for each in reversed(columns)), strict=True)
+        self.packed = [int("".join(row), 2) for row in fields] or [0] * table.size
+        self.fields = [((1 << size) - 1) << size * a for a in range(self.width)]
+
+    def blocks(self, attributes: int) -> list[int]:
+        """For each row a number, which is the same for the rows of one block."""
+        mask = sum(self.fields[a] for a in members(attributes))
+        return [row & mask for row in self.packed]
+
+    def counts(self, attributes: int, classes: list[Any]) -> dict[int, dict[Any, int]]:
+        """For each block, its number of rows by class."""
+        counts: dict[int, dict[Any, int]] = defaultdict(dict)
+        for (block, name), n in Counter(zip(self.blocks(attributes), classes, strict=True)).items():
+            counts[block][name] = n
+        return counts
+
+
+class Labelled(ByBlocks):
+    """Each row has the label of its block under all attributes. No block may mix labels.
+
+    That is the same as keeping each row's label: a merged block's shares are a weighted mean of its
+    parts' shares, so it has their label if they agree, and otherwise differs from one of them.
+    """
+
+    def __init__(self, table: Table, name: str, **parameters: Any) -> None:
+        super().__init__(table)
+        self.rows = table.rows
+        if name == "theta-targets":
+            kept, labels = self.by_targets(**parameters)
+        else:
+            kept, label = LABELS[name](**parameters)
+            counts = self.counts(self.everything, table.classes)
+            of_block = {block: label(each, block) for block, each in counts.items()}
+            labels = [of_block[block] for block in self.packed]
+        self.meaning, self.labels = f"keeps {kept}", numbered(labels)
+
+    def by_targets(self, targets: Any) -> tuple[str, list[Hashable]]:
+        sets = [set_of(target, len(self.rows)) for target in targets]
+        labels: list[Hashable] = [tuple(s >> x & 1 for s in sets) for x in range(len(self.rows))]
+        return f"each of the sets of rows {targets} a union of blocks", labels
+
+    def preserves(self, attributes: int) -> bool:
+        first_label: dict[int, int] = {}
+        return (
+            list(map(first_label.setdefault, self.blocks(attributes), self.labels)) == self.labels
+        )
+
+    def clause(self, entry: Any) -> int:
+        x, y = (whole(row, len(self.rows)) for row in entry)
+        require(self.labels[x] != self.labels[y], "two rows of the pool need not be told apart")
+        cells = zip(self.rows[x], self.rows[y], strict=True)
+        return sum(1 << a for a, (one, other) in enumerate(cells) if one != other)
+
+
+def shares(counts: dict[Any, int]) -> dict[Any, Fraction]:
+    return {name: Fraction(n, sum(counts.values())) for name, n in counts.items()}
+
+
+def precision(text: Any) -> Fraction:
+    require(0 < fraction(text) <= 1, "a share must be above 0 and at most 1")
+    return fraction(text)
+
+
+def variable_precision(beta: Any) -> Any:
+    least = precision(beta)
+    return (
+        f"the classes with a share of at least {least} in each row's block",
+        lambda counts, _: frozenset(k for k, share in shares(counts).items() if share >= least),
+    )
+
+
+def upper_distribution(beta: Any) -> Any:
+    low = 1 - precision(beta)
+    return (
+        f"the classes with a share above {low} in each row's block",
+        lambda counts, _: frozenset(k for k, share in shares(counts).items() if share > low),
+    )
+
+
+def theta_local(theta: Any, classes: Any) -> Any:
+    (kept, cut), chosen = variable_precision(theta), frozenset(classes)
+    names = ", ".join(map(quoted, sorted(chosen)))
+    return f"{kept}, among {{{names}}}", lambda counts, block: cut(counts, block) & chosen
+
+
+# From a kind's parameters: what it keeps, and a block's label from its counts and its number.
+LABELS: dict[str, Callable[..., Any]] = {
+    "indiscernibility": lambda: ("each row's block", lambda _, block: block),
+    "positive-region": lambda: (
+        "the rows whose block holds only one class",
+        lambda counts, _: frozenset(counts) if len(counts) == 1 else None,
+    ),
+    "discernible-pairs": lambda: (
+        "apart all unequal rows of different classes",
+        lambda counts, block: frozenset(counts) if len(counts) == 1 else block,
+    ),
+    "generalized-decision": lambda: (
+        "the set of classes in each row's block",
+        lambda counts, _: frozenset(counts),
+    ),
+    "distribution": lambda: (
+        "the share of each class in each row's block",
+        lambda counts, _: frozenset(shares(counts).items()),
+    ),
+    "maximum-distribution": lambda: (
+        "the most frequent classes in each row's block",
+        lambda counts, _: frozenset(k for k in counts if counts[k] == max(counts.values())),
+    ),
+    "variable-precision": variable_precision,
+    "upper-distribution": upper_distribution,
+    "theta-local": theta_local,
+}
+
+# The loss of a block of b rows, with the counts c. Splitting a block never raises the sum.
+LOSSES: dict[str, Callable[[int, list[int]], Any]] = {
+    "majority": lambda b, c: b - max(c),
+    "positive": lambda b, c: b if len(c) > 1 else 0,
+    "pairs": lambda b, c: (b * b - sum(n * n for n in c)) // 2,
+    "gini": lambda b, c: b - Fraction(sum(n * n for n in c), b),
+}
+
+
+class Approximate(ByBlocks):
+    """The blocks' losses must sum to no more than a limit. An entry is a clause, in hexadecimal."""
+
+    def __init__(self, table: Table, measure: Any, epsilon: Any, max_loss: Any) -> None:
+        super().__init__(table)
+        self.classes, self.block_loss = numbered(table.classes), LOSSES[measure]
+        require((epsilon is None) != (max_loss is None), "it takes either epsilon or max_loss")
+        if epsilon is None:
+            self.limit, why = fraction(max_loss), ""
+        else:
+            least, most = self.loss(self.everything), self.loss(0)
+            self.limit = least + fraction(epsilon) * (most - least)
+            why = f" = {least} + {fraction(epsilon)} * ({most} - {least})"
+        self.meaning = f"has a {measure} loss of at most {self.limit}{why}"
+
+    def loss(self, attributes: int) -> Any:
+        blocks = self.counts(attributes, self.classes).values()
+        mixed = (list(counts.values()) for counts in blocks if len(counts) > 1)
+        return sum(self.block_loss(sum(counts), counts) for counts in mixed)
+
+    def preserves(self, attributes: int) -> bool:
+        return self.loss(attributes) <= self.limit
+
+    def clause(self, entry: Any) -> int:
+        clause = int(entry, 16) & self.everything
+        require(not self.preserves(self.everything ^ clause), "a clause of the pool is false")
+        return clause
+
+
+class ByRelation(Kind):
+    """Each row has `rivals`, which must not become related to it.
+
+    Row y is *related* to x if the gaps between their cells combine to at most `limit`. No gap is
+    negative, so more attributes never relate more rows. Unless a column is `graded`, any two
+    unequal cells are too far apart.
+    """
+
+    limit, adds_up, is_symmetric = 0, False, True
+    rivals: list[int]
+
+    def __init__(self, table: Table, graded: dict[int, dict[str, int]]) -> None:
+        super().__init__(table.names)
+        self.size, self.matches_any, self.graded = table.size, table.matches_any, graded
+        self.all_rows, self.of_class = (1 << table.size) - 1, rows_by_value(table.classes)
+        self.cells: list[list[Cell]] = []
+        for a, column in enumerate(table.columns):
+            value = graded.get(a) or dict(zip(column, numbered(column), strict=True))
+            self.cells.append([None if text == MISSING else value[text] for text in column])
+        self.near = [self.near_each_value(a) for a in range(self.width)]
+
+    def graded_gap(self, mine: int, theirs: int) -> int:
+        raise NotImplementedError
+
+    def gap(self, a: int, mine: Cell, theirs: Cell) -> int:
+        if mine is None or theirs is None:
+            return 0 if self.matches_any or mine == theirs else self.limit + 1
+        if a in self.graded:
+            return self.graded_gap(mine, theirs)
+        return 0 if mine == theirs else self.limit + 1
+
+    def are_related(self, x: int, y: int, attributes: Iterable[int]) -> bool:
+        gaps = [self.gap(a, self.cells[a][x], self.cells[a][y]) for a in attributes]
+        return (sum(gaps) if self.adds_up else max(gaps, default=0)) <= self.limit
+
+    def near_each_value(self, a: int) -> dict[Cell, int]:
+        """The rows within the limit of each value. In sorted order they are a run around it."""
+        rows = rows_by_value(self.cells[a])
+        missing = rows.pop(None, 0)
+        values = sorted(rows)
+        before = [0, *accumulate(rows[value] for value in values)]
+
+        def near(u: int) -> int:
+            first = bisect_left(values, 1, key=lambda v: v > u or self.gap(a, u, v) <= self.limit)
+            end = bisect_left(values, 1, key=lambda v: v > u and self.gap(a, u, v) > self.limit)
+            return before[end] - before[first] + (missing if self.matches_any else 0)
+
+        return {None: self.all_rows if self.matches_any else missing} | {u: near(u) for u in values}
+
+    def related(self, x: int, attributes: list[int], rows: int) -> int:
+        """Those of these rows that are related to x."""
+        for a in attributes:
+            rows &= self.near[a][self.cells[a][x]]
+        if self.adds_up:
+            return sum(1 << y for y in members(rows) if self.are_related(x, y, attributes))
+        return rows
+
+    def preserves(self, attributes: int) -> bool:
+        chosen = list(members(attributes))
+        return not any(self.related(x, chosen, rows) for x, rows in enumerate(self.rivals) if rows)
+
+    def clause(self, entry: Any) -> int:
+        """An entry is two rows and, where gaps add up, the clause in hexadecimal."""
+        x, y = (whole(row, self.size) for row in entry[:2])
+        are_rivals = self.rivals[x] >> y & 1 or (self.is_symmetric and self.rivals[y] >> x & 1)
+        require(are_rivals, "two rows of the pool need not be told apart")
+        if not self.adds_up:
+            return sum(1 << a for a in range(self.width) if not self.related(x, [a], 1 << y))
+        clause = int(entry[2], 16) & self.everything
+        others = members(self.everything ^ clause)
+        require(self.are_related(x, y, others), "a clause of the pool is false")
+        return clause
+
+
+class Overlapping(ByRelation):
+    """The kinds with labels where missing cells match anything, and the kind of a single row."""
+
+    def __init__(self, table: Table, name: str, row: Any = None) -> None:
+        super().__init__(table, {})
+        require((row is None) != (name == "object-local"), "only object-local names a row")
+        if row is None:
+            self.meaning, rows = f"keeps {LABELS[name]()[0]}", list(range(self.size))
+        else:
+            rows = [whole(row, self.size)]
+            self.meaning = f"keeps the set of classes in the block of row {row + 1}, counted from 1"
+        self.rivals, everything = [0] * self.size, list(range(self.width))
+        for x in rows:
+            block = self.related(x, everything, self.all_rows)
+            self.rivals[x] = self.kept_out(name, block, self.of_class[table.classes[x]])
+
+    def kept_out(self, name: str, block: int, own_class: int) -> int:
+        """The rows that must not join a row's block."""
+        if name == "indiscernibility":
+            return self.all_rows & ~block
+        if name == "discernible-pairs":
+            return self.all_rows & ~block & ~own_class
+        if name == "positive-region":
+            return 0 if block & ~own_class else self.all_rows & ~own_class
+        require(name in ("generalized-decision", "object-local"), "blocks overlap under this kind")
+        return sum(rows for rows in self.of_class.values() if not rows & block)
+
+
+class Neighbourhood(ByRelation):
+    """Rows are related if the norm of their scaled differences is within the radius."""
+
+    def __init__(self, table: Table, radius: Any, norm: Any, strict: Any, scales: Any) -> None:
+        scaled = {}
+        for a, (column, how) in enumerate(zip(table.columns, scales, strict=True)):
+            if how != "nominal":
+                scale = scale_of([Fraction(text) for text in column if text != MISSING], how)
+                scaled[a] = {text: Fraction(text) / scale for text in set(column) - {MISSING}}
+        # In a small enough unit, every number is whole.
+        numbers = [fraction(radius), *(x for each in scaled.values() for x in each.values())]
+        unit = math.lcm(*{number.denominator for number in numbers})
+        self.power = {"euclidean": 2, "manhattan": 1, "maximum": 1}[norm]
+        self.limit = int(fraction(radius) * unit) ** self.power - (1 if flag(strict) else 0)
+        require(self.limit >= 0, "no row is its own neighbour")
+        self.adds_up = norm != "maximum" and self.limit > 0
+        graded = {a: {text: int(x * unit) for text, x in scaled[a].items()} for a in scaled}
+        super().__init__(table, graded)
+        everything = list(range(self.width))
+        others = (self.all_rows & ~self.of_class[name] for name in table.classes)
+        self.rivals = [0 if self.related(x, everything, r) else r for x, r in enumerate(others)]
+        words = [how if how.isalpha() else fraction(how) for how in scales]
+        self.meaning = (
+            f"keeps the rows with no row of another class at a distance "
+            f"{'below' if strict else 'of at most'} {fraction(radius)} in the {norm} norm. "
+            f"The scale is {self.by_value(words)}"
+        )
+
+    def graded_gap(self, mine: int, theirs: int) -> int:
+        return abs(mine - theirs) ** self.power
+
+
+def scale_of(numbers: list[Fraction], how: Any) -> Fraction:
+    """The sample deviation is made exact: its ratio to the range is rounded down to 12 decimals."""
+    if how not in ("range", "deviation"):
+        return fraction(how)
+    spread = max(numbers) - min(numbers)
+    if how == "range" or not spread:
+        return spread or Fraction(1)  # equal numbers have no gap on any scale
+    mean = sum(numbers, Fraction(0)) / len(numbers)
+    variance = sum((x - mean) ** 2 for x in numbers) / Fraction(len(numbers) - 1)
+    return spread * Fraction(math.isqrt(math.floor(variance / spread**2 * 10**24)), 10**12)
+
+
+class Dominance(ByRelation):
+    """Row y is related to x if it dominates x: it is at least as good on each attribute."""
+
+    is_symmetric = False
+
+    def __init__(self, table: Table, keep: Any, orders: Any, class_order: Any) -> None:
+        columns = enumerate(zip(table.columns, orders, strict=True))
+        super().__init__(table, {a: ranks(c, how) for a, (c, how) in columns if how != "nominal"})
+        rank = list(map(ranks(table.classes, class_order).__getitem__, table.classes))
+        of_rank, everything = rows_by_value(rank), list(range(self.width))
+        # A row is `low` as the worst class that dominates it, and `high` as the best it dominates.
+        low, under = [], dict.fromkeys(of_rank, 0)
+        for x in range(self.size):
+            above = self.related(x, everything, self.all_rows)
+            low.append(min(t for t, rows in of_rank.items() if rows & above))
+            under[rank[x]] |= above
+        high = [max(t for t, rows in under.items() if rows >> y & 1) for y in range(self.size)]
+        kept, must_not_dominate = DOMINANCE[keep]
+        states = list(zip(low, rank, high, strict=True))
+        groups = rows_by_value(states)
+        rivals = {x: sum(groups[y] for y in groups if must_not_dominate(*x, *y)) for x in groups}
+        self.rivals = [rivals[state] for state in states]
+        self.meaning = (
+            f"keeps {kept}. From worst to best, the classes are {class_order}, and the values are "
+            f"{self.by_value(orders)}"
+        )
+
+    def graded_gap(self, mine: int, theirs: int) -> int:
+        return 0 if theirs >= mine else 1
+
+
+def ranks(column: Iterable[str], order: Any) -> dict[str, int]:
+    """The rank of each text from the worst up, by its number or by its place in a list."""
+    if type(order) is list:
+        require(len(set(order)) == len(order), "an order repeats a value")
+        return {text: place for place, text in enumerate(order)}
+    sign = {"increasing": 1, "decreasing": -1}[order]
+    merits = {text: sign * Fraction(text) for text in set(column) - {MISSING}}
+    places = {merit: place for place, merit in enumerate(sorted(set(merits.values())))}
+    return {text: places[merit] for text, merit in merits.items()}
+
+
+# What is kept, and whether y must not dominate x, from the low, own and high class of each.
+DOMINANCE: dict[str, tuple[str, Callable[..., bool]]] = {
+    "quality": (
+        "the rows that no dominance contradicts",
+        lambda lx, x, hx, ly, y, hy: x > y and (lx == hx or ly == hy),
+    ),
+    "upward": (
+        "the lower approximation of each 'at least this class'",
+        lambda lx, x, hx, ly, y, hy: lx > y,
+    ),
+    "downward": (
+        "the lower approximation of each 'at most this class'",
+        lambda lx, x, hx, ly, y, hy: x > hy,
+    ),
+    "both": (
+        "the lower approximations of each 'at least this class' and 'at most this class'",
+        lambda lx, x, hx, ly, y, hy: lx > y or x > hy,
+    ),
+}
+
+
+class Clauses(Kind):
+    """The header names the attributes, and each row those of a clause. An entry is a row."""
+
+    meaning = "holds an attribute of each row of the file"
+
+    def __init__(self, lines: list[list[str]]) -> None:
+        super().__init__(lines[0])
+        place = {name: a for a, name in enumerate(self.names)}
+        self.rows = [set_of([place[name] for name in row], self.width) for row in lines[1:]]
+
+    def preserves(self, attributes: int) -> bool:
+        return all(map(attributes.__and__, self.rows))
+
+    def clause(self, entry: Any) -> int:
+        return self.rows[whole(entry, len(self.rows))]
+
+
+def kind_of(table: Table, name: Any, **parameters: Any) -> Kind:
+    if name == "approximate":
+        return Approximate(table, **parameters)
+    if name == "neighbourhood":
+        return Neighbourhood(table, **parameters)
+    if name == "dominance":
+        return Dominance(table, **parameters)
+    if name == "object-local" or table.matches_any:
+        return Overlapping(table, name, **parameters)
+    return Labelled(table, name, **parameters)
+
+
+# Part 4: the files and the report. Members that a function does not take are refused by Python.
+
+
+def check(data: bytes, text: str) -> str:
+    """The report on a table and a certificate, if all its claims hold."""
+    certificate = json.loads(text, object_pairs_hook=without_repeats)
+    version = certificate.pop("format"), certificate.pop("version")
+    require(version == (FORMAT, VERSION), "this is not a certificate of the version that I know")
+    return report(data, **certificate)
+
+
+def report(
+    data: bytes, sha256: Any, reading: Any, kind: Any, claims: Any, notes: Any, steps: Any
+) -> str:
+    require(hashlib.sha256(data).hexdigest() == sha256, "the table has another SHA-256")
+    require(claims, "nothing is claimed")
+    csv.field_size_limit(2**31 - 1)
+    lines = list(csv.reader(io.StringIO(data.decode("utf-8"), newline=""), strict=True))
+    progress.expected = whole(steps)
+    if (kind, reading) == ({"name": "clauses"}, None):
+        judge: Kind = Clauses(lines)
+        words = f"The file has {len(lines) - 1:,} clauses."
+    else:
+        table = Table(lines, **reading)
+        judge, words = kind_of(table, **kind), table.words
+    require(judge.preserves(judge.everything), "not even all attributes together preserve")
+    proved = [CLAIMS[claim.pop("claim")](judge, **claim) for claim in claims]
+    return "\n".join(
+        [
+            *(f"VERIFIED: {sentence}" for sentence in proved),
+            f"Kind: {kind['name']}. A set preserves if it {judge.meaning}.",
+            words,
+            f"SHA-256 of table.csv: {sha256}",
+            *(f"The author's note, not checked: {note!r}" for note in notes),
+        ]
+    )
+
+
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    require(len(dict(pairs)) == len(pairs), "the certificate names a member twice")
+    return dict(pairs)
+
+
+class Progress:
+    """Once started, it writes a line every few seconds. It has no part in the proof."""
+
+    done, expected, due = 0, 0, math.inf
+
+    def step(self) -> None:
+        self.done += 1
+        if time.monotonic() > self.due:
+            self.due = time.monotonic() + 5
+            print(f"Checking: step {self.done:,} of about {self.expected:,}", file=sys.stderr)
+
+    def over(self, items: Iterable[Any]) -> Iterator[Any]:
+        for item in items:
+            self.step()
+            yield item
+
+
+progress = Progress()
+
+
+def main() -> int:
+    folder, progress.due = Path(__file__).parent, time.monotonic() + 2
+    try:
+        if sys.version_info < (3, 10) or sys.argv[1:]:
+            raise Rejected("run this with Python 3.10 or later, and with no arguments")
+        certificate = (folder / "certificate.json").read_text("utf-8")
+        outcome, status = check((folder / "table.csv").read_bytes(), certificate), 0
+    except Rejected as error:
+        outcome, status = f"REJECTED: {error}.", 1
+    except KeyboardInterrupt:
+        outcome, status = "INTERRUPTED: nothing was proved.", 130
+    except Exception as error:  # whatever goes wrong, nothing is proved
+        cause = f"{type(error).__name__}: {str(error)[:200]!r}"
+        outcome, status = f"REJECTED: a file is missing or malformed ({cause}).", 1
+    encoding = sys.stdout.encoding
+    print(outcome.encode(encoding, "backslashreplace").decode(encoding))
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

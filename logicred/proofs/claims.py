@@ -1,0 +1,192 @@
+"""What a result asserts, as claims for the checker. Each is confirmed before it is written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from logicred.engines.problem import Problem
+from logicred.errors import InputError
+from logicred.kinds.criterion import Criterion
+from logicred.proofs import effort, pools, trees
+from logicred.proofs.check import Search
+from logicred.proofs.effort import Effort
+from logicred.referee.verification import Verification
+from logicred.sets import bitsets
+from logicred.sets.clauses import Clauses, core_of
+from logicred.sets.tally import Tally
+from logicred.solving.driver import Driver
+from logicred.solving.enumerated import Enumerated, Reducts
+from logicred.solving.minimum import MinimumReduct
+from logicred.solving.planning import Question
+from logicred.tables.names import Names, attribute_set
+
+_SECONDS_WORTH_A_TREE = 0.5
+_SPARSE_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One claim: its `members` in the certificate, what it is `about`, and the work to check it."""
+
+    members: dict[str, Any]
+    about: str
+    effort: Effort
+
+
+@dataclass(frozen=True)
+class Prover:
+    """Makes the claims about one criterion, over attributes of these `names`."""
+
+    criterion: Criterion
+    names: Sequence[str]
+
+    def of_verdict(self, judged: Verification) -> list[Claim]:
+        return [self._verdict(self._set(judged.attributes), judged.verdict)]
+
+    def of_core(self, core: Names) -> list[Claim]:
+        found = Driver(Question.of("core", self.criterion)).run().core
+        _require(found == self._set(core), "core")
+        return [self._core(core)]
+
+    def of_listing(self, result: Enumerated) -> list[Claim]:
+        if not result.complete:
+            raise InputError(
+                f"The list{result.caveat} has no certificate, which would have to show that no "
+                "reduct is missing. List them all, or all up to a `max_size`."
+            )
+        _require(result.attributes == tuple(self.names), "list of attributes")
+        problem = result.filters.problem(self.names)
+        driver = pools.listing_driver(self.criterion, problem)
+        members: dict[str, Any]
+        if isinstance(result, Reducts):
+            found = np.concatenate([result.packed[:0], *driver.batches()])
+            _require(np.array_equal(bitsets.ordered(found), result.packed), "list")
+            sets = bitsets.to_lists(result.packed, np.arange(problem.width))
+            members, about = {"claim": "list", "reducts": sets}, "the complete list"
+        else:
+            counts = _counts(sum(driver.tallies(), Tally.none(problem.width)))
+            _require(counts == _counts(result.tally), "count")
+            members, about = {"claim": "count"} | counts, "the count"
+        most = result.filters.max_size
+        members["max_size"] = None if most is None else int(most)
+        claims = [self._listed(members, about, problem, driver.known.absorb(), result.total)]
+        if result.core is not None and driver.known.is_complete:
+            _require(self._set(result.core) == core_of(driver.known.clauses.sets), "core")
+            claims.append(self._core(result.core))
+        elif result.core is not None:
+            claims += self.of_core(result.core)
+        return claims
+
+    def of_minimum(self, result: MinimumReduct) -> list[Claim]:
+        problem = result.filters.problem(self.names)
+        if result.lower_bound is None:
+            driver = pools.listing_driver(self.criterion, problem)
+            _require(not any(map(len, driver.batches())), "lack of reducts")
+            members: dict[str, Any] = {"claim": "list", "reducts": [], "max_size": None}
+            about = "the lack of such a reduct"
+            return [self._listed(members, about, problem, driver.known.absorb(), 0)]
+        self._set(list(result.costs))
+        costs = [Fraction(result.costs.get(name, 1)) for name in self.names]
+        bound, claims = Fraction(result.lower_bound), []
+        best = None if result.attributes is None else self._set(result.attributes)
+        if best is not None:
+            claims.append(self._verdict(best, "reduct"))
+            _require(sum(costs[at] for at in bitsets.members(best)) == result.cost, "cost")
+            _require(not (problem.include & ~best or problem.exclude & best), "choice of filters")
+            _require(not result.optimal or result.cost == bound, "cost")
+        has_all = result.optimal and result.optima is not None and not result.stopped
+        start = best if result.optimal else None
+        incumbent = pools.driver_up_to(
+            bound, self.criterion, problem, costs, start, all_optima=has_all
+        ).incumbent
+        _require(incumbent.cost == bound, "lower bound")
+        search, work = self._search(
+            incumbent.grounds, problem, costs, bound, strictly=not has_all, may_weigh=True
+        )
+        stated: dict[str, Any] = {
+            "cost": str(bound),
+            "search": {"costs": list(map(str, costs))} | search,
+        }
+        if has_all:
+            optima = list(map(self._set, result.optima or ()))
+            _require(sorted(optima) == sorted(incumbent.best), "list of optima")
+            stated = {"claim": "optima", "reducts": list(map(_indices, optima))} | stated
+            return [Claim(stated, "all optima", work + Effort(tests=len(optima)))]
+        if start is not None:
+            stated = {"claim": "minimum", "attributes": _indices(start)} | stated
+            return [Claim(stated, "the minimum", work + claims[0].effort)]
+        return [*claims, Claim({"claim": "bound"} | stated, "the lower bound", work)]
+
+    def _set(self, names: Names) -> int:
+        return attribute_set(names, self.names)
+
+    def _core(self, core: Names) -> Claim:
+        members = {"claim": "core", "attributes": _indices(self._set(core))}
+        tests = min(2 * len(self.names), 8 * (1 + self._set(core).bit_count()))
+        return Claim(members, "the core", Effort(tests=tests))
+
+    def _verdict(self, chosen: int, verdict: str) -> Claim:
+        found = "insufficient"
+        if self.criterion.preserves(chosen):
+            is_minimal = len(self.criterion.needed(chosen)) == chosen.bit_count()
+            found = "reduct" if is_minimal else "superreduct"
+        _require(found == verdict, "reduct" if verdict == "reduct" else "verdict")
+        members = {"claim": "verdict", "attributes": _indices(chosen), "verdict": verdict}
+        return Claim(members, "the verdict", Effort(tests=1 + 2 * chosen.bit_count()))
+
+    def _listed(
+        self, members: dict[str, Any], about: str, problem: Problem, pool: Clauses, total: int
+    ) -> Claim:
+        costs, most = [Fraction(1)] * problem.width, Fraction(problem.max_size)
+        search, work = self._search(pool, problem, costs, most, strictly=False, may_weigh=not total)
+        work += Effort(tests=max(0, total - work.tests))
+        return Claim(members | {"search": search}, about, work)
+
+    def _search(
+        self,
+        pool: Clauses,
+        problem: Problem,
+        costs: list[Fraction],
+        budget: Fraction,
+        *,
+        strictly: bool,
+        may_weigh: bool,
+    ) -> tuple[dict[str, Any], Effort]:
+        """The filters, the pool and the tree. Sparse clauses get weights if searching is slow."""
+        search = Search(bitsets.unpack(pool.sets), costs)
+        spent = sum(costs[at] for at in bitsets.members(problem.include))
+        root = problem.include, problem.candidates, search.in_units(budget - spent, strictly)
+        tree: list[Any] = [trees.SEARCH]
+        work = effort.of_search(search, *root)
+        is_sparse = bitsets.sizes(pool.sets).sum() < _SPARSE_SHARE * problem.width * len(pool)
+        wants_weights = may_weigh and is_sparse and work.seconds > _SECONDS_WORTH_A_TREE
+        if wants_weights and (weighted := trees.weighted_tree(search, *root)):
+            tree, used = trees.renumbered(weighted)
+            pool, work = pool.take(used), Effort(seconds=len(tree) * len(used) * 2e-6)
+        members = {
+            "include": _indices(problem.include),
+            "exclude": _indices(problem.exclude),
+            "pool": pools.entries(self.criterion, pool),
+            "tree": tree,
+        }
+        tests = len(pool) if self.criterion.form == "loss" else 0
+        return members, work + Effort(len(pool), len(pool) * problem.width * 1e-7, tests)
+
+
+def _indices(attributes: int) -> list[int]:
+    return list(bitsets.members(attributes))
+
+
+def _counts(tally: Tally) -> dict[str, Any]:
+    return {"by_size": tally.by_size.tolist(), "by_attribute": tally.by_attribute.tolist()}
+
+
+def _require(holds: bool, what: str) -> None:
+    if not holds:
+        raise InputError(
+            f"The result's {what} does not hold for this table, so it has no certificate. Give "
+            "the table that the result came from, read in the same way."
+        )

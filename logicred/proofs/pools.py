@@ -1,0 +1,86 @@
+"""Pools: enough clauses that every minimal set that meets them, within a budget, preserves.
+
+The question is solved once more, by whichever engines read clauses, and the pool is what they
+rested on. So a certificate owes nothing to the engine that found the result, and a result that does
+not belong to the table is noticed.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from logicred.engines.problem import Problem
+from logicred.errors import LimitError
+from logicred.kinds.criterion import Criterion, Evidence
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Integers
+from logicred.sets.clauses import Clauses
+from logicred.solving.driver import Driver
+from logicred.solving.planning import Question
+
+
+@dataclass(frozen=True, eq=False)
+class _OnlyByClauses(Criterion):
+    """A criterion that hides its form, so that no engine can answer without learning clauses."""
+
+    inner: Criterion
+    width: int
+
+    monotone = True
+
+    def failure(self, attributes: int) -> Evidence | None:
+        return self.inner.failure(attributes)
+
+    def missed(self, attributes: int) -> Clauses:
+        return self.inner.missed(attributes)
+
+    def gains(self, attributes: int) -> Integers:
+        return self.inner.gains(attributes)
+
+
+def listing_driver(criterion: Criterion, problem: Problem) -> Driver:
+    """Once it has listed all reducts, its known clauses are a pool."""
+    return Driver(Question("reducts", _by_clauses(criterion), problem))
+
+
+def driver_up_to(
+    bound: Fraction,
+    criterion: Criterion,
+    problem: Problem,
+    costs: Sequence[Fraction],
+    best: int | None,
+    *,
+    all_optima: bool,
+) -> Driver:
+    """A search that has run until it proved the bound. Its incumbent's grounds are a pool."""
+    question = Question(
+        "minimum", _by_clauses(criterion), problem, costs=costs, all_optima=all_optima
+    )
+    incumbent = (driver := Driver(question)).incumbent
+    # The search starts where the first one ended, and need not look for good sets again.
+    incumbent.cost, incumbent.best = bound, set() if best is None else {best}
+    driver.run()
+    if not incumbent.is_finished:
+        raise LimitError("The proof needs more clauses than can be held. Do without a certificate.")
+    return driver
+
+
+def entries(criterion: Criterion, pool: Clauses) -> list[Any]:
+    """The clauses as the checker takes them: by their rows as far as those tell."""
+    if criterion.form == "pairs":
+        return pool.pairs.tolist()
+    sets = bitsets.unpack(pool.sets)
+    if criterion.form == "clauses":
+        rows = bitsets.unpack(criterion.missed(0).sets)
+        row_of = {clause: row for row, clause in enumerate(rows)}
+        return [row_of[clause] for clause in sets]
+    if criterion.form == "loss":
+        return [f"{clause:x}" for clause in sets]
+    return [[*pair, f"{clause:x}"] for pair, clause in zip(pool.pairs.tolist(), sets, strict=True)]
+
+
+def _by_clauses(criterion: Criterion) -> Criterion:
+    if criterion.form in ("pairs", "clauses"):
+        return criterion
+    return _OnlyByClauses(criterion, criterion.width)

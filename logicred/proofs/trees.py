@@ -1,0 +1,118 @@
+"""Trees for sparse clauses: splits on attributes, with the duals of linear programs as leaves.
+
+The programs are solved in floating point. Their duals are rounded down to whole numbers and tested
+exactly, so a rounding error can cost a split, but never the truth.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from logicred.proofs.check import Rejected, Search
+from logicred.runtime import deadline
+from logicred.sets import bitsets
+
+SEARCH = "search"
+
+_MOST_NODES = 20_000
+_DIGITS = (100, 1000, 10**6)  # coarse weights make a smaller file, so they are tried first
+
+
+class _Relaxation:
+    """The cheapest fractional set that meets a pool. Each solve starts from the last basis."""
+
+    def __init__(self, search: Search) -> None:
+        import highspy
+
+        self._search, costs = search, list(search.cost.values())
+        self._width, self._dearest = len(costs), max(costs) or 1
+        self.flags = bitsets.to_flags(bitsets.pack(search.pool, self._width), self._width)
+        self._solver = solver = highspy.Highs()
+        solver.silent()
+        solver.setOptionValue("presolve", "off")
+        self._columns = np.arange(self._width, dtype=np.int32)
+        solver.addVars(self._width, np.zeros(self._width), np.ones(self._width))
+        prices = np.array([cost / self._dearest for cost in costs])
+        solver.changeColsCost(self._width, self._columns, prices)
+        rows, columns = np.nonzero(self.flags)
+        count, ones = len(search.pool), np.ones(len(rows))
+        starts = np.searchsorted(rows, np.arange(count))
+        solver.addRows(
+            count, np.ones(count), np.full(count, np.inf), len(rows), starts, columns, ones
+        )
+
+    def solve(self, chosen: int, free: int) -> tuple[Any, Any]:
+        """The share of each attribute, and the dual of each clause."""
+        lower, upper = bitsets.to_flags(
+            bitsets.pack([chosen, chosen | free], self._width), self._width
+        )
+        self._solver.changeColsBounds(self._width, self._columns, lower * 1.0, upper * 1.0)
+        self._solver.run()
+        solution = self._solver.getSolution()
+        return np.array(solution.col_value), np.maximum(0, np.array(solution.row_dual))
+
+    def leaf(self, duals: Any, chosen: int, free: int, left: int) -> dict[str, Any] | None:
+        """Weights that close the branch, if the duals give any."""
+        clauses = np.flatnonzero(duals).tolist()
+        for digits in _DIGITS:
+            scale = -(-digits * 10 // self._dearest) if self._dearest > 1 else digits
+            top = scale * self._dearest
+            weights = {at: int(duals[at] * 2**40 + 64) * top >> 40 for at in clauses}
+            used = [at for at in clauses if weights[at]]
+            leaf = {"scale": scale, "clauses": used, "weights": [weights[at] for at in used]}
+            try:
+                self._search.require_closed(chosen, free, left, **leaf)
+            except Rejected:
+                continue
+            return leaf
+        return None
+
+
+def weighted_tree(search: Search, chosen: int, free: int, left: int) -> list[Any] | None:
+    """The nodes in preorder, or None if they are too many. No leaf leaves anything to search."""
+    relaxation, waiting = _Relaxation(search), [(chosen, free, left)]
+    nodes: list[Any] = []
+    while waiting:
+        if len(nodes) > _MOST_NODES:
+            return None
+        deadline.check(f"making the certificate, {len(nodes):,} nodes")
+        chosen, free, left = waiting.pop()
+        nodes.append(node := _node(search, relaxation, chosen, free, left))
+        if isinstance(node, int):
+            bit = 1 << node
+            waiting += [
+                (chosen, free ^ bit, left),
+                (chosen | bit, free ^ bit, left - search.cost[bit]),
+            ]
+    return nodes
+
+
+def _node(search: Search, relaxation: _Relaxation, chosen: int, free: int, left: int) -> Any:
+    unmet = [at for at, clause in enumerate(search.pool) if not clause & chosen]
+    if left < 0 or not unmet:
+        return SEARCH
+    for at in unmet:
+        if not search.pool[at] & free:
+            return {"scale": 0, "clauses": [at], "weights": [1]}
+    shares, duals = relaxation.solve(chosen, free)
+    open_duals = np.zeros(len(duals))
+    open_duals[unmet] = duals[unmet]
+    if leaf := relaxation.leaf(open_duals, chosen, free, left):
+        return leaf
+    # The most doubtful attribute among many clauses or, if the solution is whole, one that it has.
+    doubt = np.minimum(shares, 1 - shares) + 1e-6 * shares + 1e-9
+    scores = doubt * relaxation.flags[unmet].sum(axis=0)
+    return max(bitsets.members(free), key=scores.__getitem__)
+
+
+def renumbered(tree: Sequence[Any]) -> tuple[list[Any], list[int]]:
+    """The tree over only the clauses that it weighs, and their places in the pool."""
+    used = sorted({at for node in tree if isinstance(node, dict) for at in node["clauses"]})
+    place = {at: new for new, at in enumerate(used)}
+    return [
+        node | {"clauses": [place[at] for at in node["clauses"]]}
+        if isinstance(node, dict)
+        else node
+        for node in tree
+    ], used
