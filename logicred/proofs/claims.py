@@ -163,9 +163,11 @@ class Prover:
         work = effort.of_search(search, *root)
         is_sparse = bitsets.sizes(pool.sets).sum() < _SPARSE_SHARE * problem.width * len(pool)
         wants_weights = may_weigh and is_sparse and work.seconds > _SECONDS_WORTH_A_TREE
-        if wants_weights and (weighted := trees.weighted_tree(search, *root)):
-            tree, used = trees.renumbered(weighted)
-            pool, work = pool.take(used), Effort(seconds=len(tree) * len(used) * 2e-6)
+        if wants_weights:
+            wider = pools.with_short_clauses(self.criterion, pool)
+            if weighted := trees.weighted_tree(Search(bitsets.unpack(wider.sets), costs), *root):
+                tree, used = trees.renumbered(weighted)
+                pool, work = wider.take(used), Effort(seconds=len(tree) * len(used) * 2e-6)
         members = {
             "include": _indices(problem.include),
             "exclude": _indices(problem.exclude),

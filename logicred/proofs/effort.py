@@ -21,7 +21,7 @@ _PER_CLAUSE_SIFTED = 6e-8
 _PER_CELL = 3e-7
 _PER_ROW_TESTED = {"labels": 1.3e-7, "clauses": 5e-8, "loss": 8e-7, "pairs": 1e-6, "sums": 2e-5}
 
-_BRANCHES_PER_LEVEL = 24
+_BRANCHES_PER_LEVEL = 12
 _LARGEST = 1e30
 
 

@@ -10,14 +10,19 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from logicred.discernibility.scan import shortest_entries
 from logicred.engines.problem import Problem
 from logicred.errors import LimitError
 from logicred.kinds.criterion import Criterion, Evidence
+from logicred.kinds.pairs import RequiredPairs
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers
 from logicred.sets.clauses import Clauses
 from logicred.solving.driver import Driver
 from logicred.solving.planning import Question
+
+_SHORT_CLAUSES = 50_000
+_PAIRS_WORTH_A_LOOK = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +69,13 @@ def driver_up_to(
     if not incumbent.is_finished:
         raise LimitError("The proof needs more clauses than can be held. Do without a certificate.")
     return driver
+
+
+def with_short_clauses(criterion: Criterion, pool: Clauses) -> Clauses:
+    """The pool with the shortest entries of the matrix, which tighten a linear program."""
+    if not isinstance(criterion, RequiredPairs) or criterion.count > _PAIRS_WORTH_A_LOOK:
+        return pool
+    return pool.absorb([shortest_entries(criterion, _SHORT_CLAUSES)])
 
 
 def entries(criterion: Criterion, pool: Clauses) -> list[Any]:
