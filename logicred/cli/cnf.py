@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from logicred.cli import options
+from logicred.cli import certificate, options
 from logicred.cli.kinds import chosen_kind
 from logicred.cli.messages import DONE
 from logicred.cli.output import Output
@@ -31,19 +31,23 @@ from logicred.solving.subject import Preparation
     options.choice(
         "--engine", reduction.CORE_ENGINES, "With sat, the solver confirms each attribute."
     ),
+    options.certificate,
 )
-def core(source: Source, output: Output, typed_kind: dict[str, Any], engine: str) -> int:
+def core(
+    source: Source, output: Output, typed_kind: dict[str, Any], engine: str, folder: str | None
+) -> int:
     """Name the attributes that every reduct holds.
 
     \b
     Example:
       logicred core examples/tables/dynamic-table-1.csv --beta 0.55
     """
-    prepared = Preparation(source.subject, chosen_kind(source, **typed_kind))
+    certificate.require_possible(folder, kind := chosen_kind(source, **typed_kind))
+    prepared = Preparation(source.subject, kind)
     with source.deadline:
         found = reduction.core_under(prepared, engine)
     output.emit(Core(core=found, **prepared.setting()))
-    return DONE
+    return certificate.save(folder, source, found, kind)
 
 
 @options.command(

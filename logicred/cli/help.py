@@ -28,7 +28,7 @@ _SECTIONS = {
         "spellings",
         "odd_rows",
     ),
-    "Output": ("format", "output", "plot", "write_table", "write_lp", "dimacs", "proof"),
+    "Output": ("format", "output", "plot", "write_table", "write_lp", "dimacs", "proof", "folder"),
     "Running": ("timeout", "engine", "jobs", "scheduler"),
 }
 

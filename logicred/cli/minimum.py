@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from logicred.cli import options
+from logicred.cli import certificate, options
 from logicred.cli.kinds import chosen_kind
 from logicred.cli.messages import BAD_INPUT, or_partial, status_of, tell
 from logicred.cli.output import Output
@@ -36,6 +36,7 @@ from logicred.tables.cells import tidy
     options.scheduler,
     options.path("--write-lp", "Save the binary program as an LP file."),
     options.path("--write-table", "Save the table cut down to the reduct, as .csv or .arff."),
+    options.certificate,
 )
 def minimum(
     source: Source,
@@ -50,6 +51,7 @@ def minimum(
     scheduler: str | None,
     write_lp: str | None,
     write_table: str | None,
+    folder: str | None,
 ) -> int:
     """Find a shortest or cheapest reduct, and prove it.
 
@@ -58,6 +60,7 @@ def minimum(
       logicred minimum examples/tables/iris.csv --costs petal_length=3 --all
     """
     subject, kind = source.subject, chosen_kind(source, **typed_kind)
+    certificate.require_possible(folder, kind)
     asked: dict[str, Any] = {
         "costs": typed_costs(costs, subject.attributes),
         "include": source.names(include),
@@ -81,7 +84,8 @@ def minimum(
             stream.write(program)
     output.emit(found)
     status = status_of(found.stopped)
-    return BAD_INPUT if found.stopped == "limit" else status
+    status = BAD_INPUT if found.stopped == "limit" else status
+    return certificate.save(folder, source, found) or status
 
 
 def typed_costs(typed: Iterable[str], names: Sequence[str]) -> dict[str, str]:

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 import click
 
+from logicred.cli.certificate import require_own_folder
 from logicred.cli.given import refuse
 from logicred.cli.help import GroupedCommand
 from logicred.cli.kinds import KIND_OPTIONS
@@ -58,6 +59,12 @@ include = names("--include", "Only reducts with these attributes.")
 exclude = names("--exclude", "Only reducts without these attributes.")
 limit = click.option("--limit", type=int, metavar="N", help="Stop after any N.")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+certificate = click.option(
+    "--certificate",
+    "folder",
+    metavar="FOLDER",
+    help="Save a proof that a reviewer checks without logicred.",
+)
 max_size = click.option("--max-size", type=int, metavar="N", help="At most N attributes.")
 
 _READING = {
@@ -146,6 +153,8 @@ def command(
         def run(file: str, discretize: str | None, timeout: float | None, **given: Any) -> int:
             Deadline(timeout)  # a bad one is refused before the work
             require_apart([file, *map(given.get, _READ)], map(given.get, _WRITTEN))
+            if given.get("folder") is not None:
+                require_own_folder(given["folder"], [file, *map(given.get, _READ + _WRITTEN)])
             if given.get("write_table"):
                 require_writable(given["write_table"])
             reading = _reading({name: given.pop(name) for name in _READING})

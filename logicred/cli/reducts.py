@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from logicred.cli import options, pictures
+from logicred.cli import certificate, options, pictures
 from logicred.cli.kinds import chosen_kind
 from logicred.cli.messages import or_partial, status_of, tell
 from logicred.cli.output import Output, until_closed
@@ -46,6 +46,7 @@ from logicred.solving.subject import kind_of
     click.option(
         "--pick", type=click.IntRange(1), metavar="N", help="Which one to save.  [default: 1]"
     ),
+    options.certificate,
 )
 def reducts(
     source: Source,
@@ -64,6 +65,7 @@ def reducts(
     write_table: str | None,
     pick: int | None,
     estimate: bool,
+    folder: str | None,
     **sampling: Any,
 ) -> int:
     """List or count all reducts of a table, or of a .cnf or .sets file of clauses.
@@ -81,8 +83,14 @@ def reducts(
         raise InputError("--estimate takes no --limit, --engine or --plot. Leave that out.")
     if pick and not write_table:
         raise InputError("--pick chooses the reduct for --write-table. Give that too.")
+    if folder and (estimate or limit is not None):
+        raise InputError(
+            "--certificate proves a complete list or count. Leave out --estimate and --limit, and "
+            "narrow the list with --max-size."
+        )
     pictures.require_drawable(plot)
     kind = chosen_kind(source, **typed_kind)
+    certificate.require_possible(folder, kind)
     asked: dict[str, Any] = {
         "engine": engine,
         "max_size": max_size,
@@ -126,4 +134,6 @@ def reducts(
         emit_reducts(output, found)
     else:
         output.emit(found)
-    return status_of(found.stopped)
+    if folder and found.stopped:
+        tell("The list is incomplete, so no certificate was saved.")
+    return status_of(found.stopped) or certificate.save(folder, source, found)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from logicred.cli import options
+from logicred.cli import certificate, options
 from logicred.cli.given import refuse, typed
 from logicred.cli.kinds import chosen_kind
 from logicred.cli.messages import DONE, OUT_OF_TIME, or_partial, status_of, tell
@@ -51,6 +51,7 @@ from logicred.runtime.deadline import attempt
         help=f"Stop after this many seconds.  [default: {SEARCH_SECONDS:g} for each search]"
     ),
     options.path("--write-table", "Save the table cut down to the reduct inside --attributes."),
+    options.certificate,
 )
 def verify(
     source: Source,
@@ -68,6 +69,7 @@ def verify(
     include: tuple[str, ...],
     exclude: tuple[str, ...],
     costs: tuple[str, ...],
+    folder: str | None,
 ) -> int:
     """Judge claimed reducts, with evidence. The exit status is 1 if a claim is false.
 
@@ -90,6 +92,13 @@ def verify(
         source, typed_kind = _as_recorded(source, typed_kind, Setting.of(listed.setting))
         output = replace(output, source=source)
     table, kind = source.subject, chosen_kind(source, **typed_kind)
+    certificate.require_possible(folder, kind)
+    has_sets = attributes or listed.reducts or core or listed.core is not None
+    if folder and (exhaustive or not has_sets):
+        raise InputError(
+            "Here --certificate proves verdicts on sets, and the core. To prove a list or a count, "
+            "give it to the command reducts."
+        )
     if not (attributes or listed.reducts or listed.minima):
         refuse(["minimum"], "is for claimed reducts, and there are none")
     filters: dict[str, Any] = {
@@ -114,7 +123,8 @@ def verify(
         elif write_table:
             tell("The set holds no reduct, so no table was saved.")
         output.emit(judged)
-        return status_of(judged.stopped, refuted=judged.refuted)
+        status = status_of(judged.stopped, refuted=judged.refuted)
+        return certificate.save(folder, source, judged) or status
     if write_table:
         raise InputError("--write-table saves one reduct, so give it with --attributes alone.")
     if listed.setting and not source.holds_clauses:
@@ -146,9 +156,9 @@ def verify(
     if (dimacs or proof) and not stopped:
         seconds = SEARCH_SECONDS if source.timeout is None else source.deadline.seconds_left
         with attempt(seconds) as ending:
-            certificate = certificates.completeness_certificate(table, listed, kind, **filters)
+            refutation = certificates.completeness_certificate(table, listed, kind, **filters)
         if not (stopped := ending.stopped):
-            _save(certificate, dimacs, proof)
+            _save(refutation, dimacs, proof)
     if (dimacs or proof) and stopped:
         tell("The work stopped early, so no formula or proof was saved.")
 
@@ -156,7 +166,13 @@ def verify(
     for line in report.findings() if output.format == "csv" else ():
         tell(line)
     status = status_of(stopped, refuted=report.refuted)
-    return OUT_OF_TIME if status == DONE and report.undecided else status
+    status = OUT_OF_TIME if status == DONE and report.undecided else status
+    if folder and any(each.about != "core" for each in report.assertions):
+        tell(
+            "The certificate covers only the verdicts and the core. For the rest, give "
+            "--certificate to the command minimum or reducts."
+        )
+    return certificate.save(folder, source, report) or status
 
 
 def _as_recorded(
@@ -202,10 +218,10 @@ def _differences(source: Source, kind: Kind, claims: Claims) -> Iterator[str]:
         )
 
 
-def _save(certificate: certificates.Certificate, dimacs: str | None, proof: str | None) -> None:
-    if proof and certificate.proof is None:
+def _save(refutation: certificates.Certificate, dimacs: str | None, proof: str | None) -> None:
+    if proof and refutation.proof is None:
         tell("A reduct is missing, so there is no proof to save.")
-    for path, text in ((dimacs, certificate.dimacs), (proof, certificate.proof)):
+    for path, text in ((dimacs, refutation.dimacs), (proof, refutation.proof)):
         if path and text:
             with files.writing(path) as stream:
                 stream.write(text)

@@ -16,7 +16,7 @@ from logicred.referee.verification import Verification
 from logicred.runtime.deadline import Deadline
 from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.workers import Workers
-from logicred.solving.enumerated import Enumerated
+from logicred.solving.listing import ReductFamily
 from logicred.solving.minimum import MinimumReduct
 from logicred.solving.results import Result
 from logicred.solving.subject import Preparation, Subject
@@ -38,7 +38,7 @@ def certify(
     ----------
     result : MinimumReduct, Reducts, ReductCount, Verification, Audit or tuple[str, ...]
         What to prove. A tuple is the core, as `core` returns it. Of a minimum that was cut short,
-        the lower bound is proved, and of a `Verification` or an `Audit` the verdicts.
+        the lower bound is proved, and of a `Verification` or an `Audit` the verdicts and any core.
     kind : Kind, optional
         The kind of a core. Every other result records its own.
 
@@ -60,7 +60,7 @@ def certify(
     >>> print(certify(table, lr.minimum_reduct(table)))
     A certificate of the minimum. Checking takes about a second.
     """
-    if not isinstance(result, MinimumReduct | Enumerated | Verification | Audit | tuple):
+    if not isinstance(result, MinimumReduct | ReductFamily | Verification | Audit | tuple):
         raise InputError(
             f"A {type(result).__name__} has no certificate. Give what minimum_reduct, reducts, "
             "count_reducts, core, verify or audit returned."
@@ -106,14 +106,16 @@ def _kind_of(table: Subject, result: Result | tuple[str, ...], kind: Kind | None
 def _claims_of(result: Any, prover: Prover) -> list[Claim]:
     if isinstance(result, MinimumReduct):
         return prover.of_minimum(result)
-    if isinstance(result, Enumerated):
+    if isinstance(result, ReductFamily):
         return prover.of_listing(result)
     if isinstance(result, Verification):
         return prover.of_verdict(result)
     if isinstance(result, Audit):
-        if not result.verifications:
-            raise InputError("The audit judged no set, so it has no verdict to certify.")
-        return [claim for each in result.verifications for claim in prover.of_verdict(each)]
+        claims = [claim for each in result.verifications for claim in prover.of_verdict(each)]
+        claims += [] if result.core is None else prover.of_core(result.core)
+        if not claims:
+            raise InputError("The audit judged no set and no core, so there is nothing to certify.")
+        return claims
     return prover.of_core(result)
 
 

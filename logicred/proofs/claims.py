@@ -18,7 +18,7 @@ from logicred.sets import bitsets
 from logicred.sets.clauses import Clauses, core_of
 from logicred.sets.tally import Tally
 from logicred.solving.driver import Driver
-from logicred.solving.enumerated import Enumerated, Reducts
+from logicred.solving.listing import ReductFamily, Reducts
 from logicred.solving.minimum import MinimumReduct
 from logicred.solving.planning import Question
 from logicred.tables.names import Names, attribute_set
@@ -51,7 +51,7 @@ class Prover:
         _require(found == self._set(core), "core")
         return [self._core(core)]
 
-    def of_listing(self, result: Enumerated) -> list[Claim]:
+    def of_listing(self, result: ReductFamily) -> list[Claim]:
         if not result.complete:
             raise InputError(
                 f"The list{result.caveat} has no certificate, which would have to show that no "
@@ -98,11 +98,10 @@ class Prover:
             _require(not (problem.include & ~best or problem.exclude & best), "choice of filters")
             _require(not result.optimal or result.cost == bound, "cost")
         has_all = result.optimal and result.optima is not None and not result.stopped
-        start = best if result.optimal else None
-        incumbent = pools.driver_up_to(
-            bound, self.criterion, problem, costs, start, all_optima=has_all
-        ).incumbent
-        _require(incumbent.cost == bound, "lower bound")
+        incumbent = pools.proved_up_to(
+            bound, self.criterion, problem, costs, best, all_optima=has_all
+        )
+        _require(incumbent.lower_bound >= bound, "lower bound")
         search, work = self._search(
             incumbent.grounds, problem, costs, bound, strictly=not has_all, may_weigh=True
         )
@@ -115,8 +114,8 @@ class Prover:
             _require(sorted(optima) == sorted(incumbent.best), "list of optima")
             stated = {"claim": "optima", "reducts": list(map(_indices, optima))} | stated
             return [Claim(stated, "all optima", work + Effort(tests=len(optima)))]
-        if start is not None:
-            stated = {"claim": "minimum", "attributes": _indices(start)} | stated
+        if result.optimal and best is not None:
+            stated = {"claim": "minimum", "attributes": _indices(best)} | stated
             return [Claim(stated, "the minimum", work + claims[0].effort)]
         return [*claims, Claim({"claim": "bound"} | stated, "the lower bound", work)]
 

@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 from dataclasses import dataclass
-from importlib import resources
 from pathlib import Path
 
 from logicred.errors import InputError
@@ -64,7 +63,7 @@ class ProofFolder:
 
 
 def checker_source() -> bytes:
-    return resources.files(__package__).joinpath(CHECKER).read_bytes()
+    return Path(check.__file__).read_bytes()
 
 
 def require_free(folder: str | os.PathLike[str]) -> None:

@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import Any
 
 from logicred.discernibility.scan import shortest_entries
+from logicred.engines.incumbent import Incumbent
 from logicred.engines.problem import Problem
 from logicred.errors import LimitError
 from logicred.kinds.criterion import Criterion, Evidence
@@ -49,7 +50,17 @@ def listing_driver(criterion: Criterion, problem: Problem) -> Driver:
     return Driver(Question("reducts", _by_clauses(criterion), problem))
 
 
-def driver_up_to(
+class _UpToABound(Incumbent):
+    """The search for a minimum ends, as it did the first time, once it has proved the `goal`."""
+
+    goal: Fraction
+
+    @property
+    def is_finished(self) -> bool:
+        return super().is_finished or (not self.all_optima and self.least_other_cost >= self.goal)
+
+
+def proved_up_to(
     bound: Fraction,
     criterion: Criterion,
     problem: Problem,
@@ -57,18 +68,20 @@ def driver_up_to(
     best: int | None,
     *,
     all_optima: bool,
-) -> Driver:
-    """A search that has run until it proved the bound. Its incumbent's grounds are a pool."""
+) -> Incumbent:
+    """The search for a minimum from a known reduct on. The incumbent's grounds are a pool."""
     question = Question(
         "minimum", _by_clauses(criterion), problem, costs=costs, all_optima=all_optima
     )
-    incumbent = (driver := Driver(question)).incumbent
-    # The search starts where the first one ended, and need not look for good sets again.
-    incumbent.cost, incumbent.best = bound, set() if best is None else {best}
+    driver = Driver(question)
+    driver.incumbent = incumbent = _UpToABound(costs, driver.problem, all_optima=all_optima)
+    incumbent.goal = bound
+    if best is not None:
+        incumbent.offer(best)
     driver.run()
     if not incumbent.is_finished:
         raise LimitError("The proof needs more clauses than can be held. Do without a certificate.")
-    return driver
+    return incumbent
 
 
 def with_short_clauses(criterion: Criterion, pool: Clauses) -> Clauses:

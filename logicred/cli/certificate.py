@@ -1,0 +1,57 @@
+"""``--certificate FOLDER``: refused before the work, or saved after the answer."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from logicred.cli.messages import DONE, INTERRUPTED, OUT_OF_TIME, status_of_error, tell
+from logicred.cli.source import Source
+from logicred.errors import InputError
+from logicred.kinds.kind import Kind
+from logicred.proofs.admission import require_certifiable
+from logicred.proofs.certifying import certify
+from logicred.proofs.folder import require_free
+from logicred.runtime.deadline import attempt
+from logicred.solving.results import Result
+
+_LEAST_SECONDS = 10
+
+
+def require_own_folder(folder: str, files: Iterable[str | None]) -> None:
+    """Refuse a folder that is taken, or that one of the command's other files lies in."""
+    if not folder:
+        raise InputError("--certificate needs the name of a folder.")
+    for name in filter(None, files):
+        if Path(name).resolve().is_relative_to(Path(folder).resolve()):
+            raise InputError(f"{name} is in the way of the certificate. Give that another folder.")
+    require_free(folder)
+
+
+def require_possible(folder: str | None, kind: Kind | None) -> None:
+    if folder:
+        require_certifiable(kind)
+
+
+def save(
+    folder: str | None, source: Source, result: Result | tuple[str, ...], kind: Kind | None = None
+) -> int:
+    """The exit status. Nothing is raised, so that the answer is kept whatever happens here."""
+    if not folder:
+        return DONE
+    if getattr(result, "stopped", None) == "interrupt":
+        tell("The work was interrupted, so no certificate was saved.")
+        return INTERRUPTED
+    # A minimum that was cut short has spent all its time, and its bound must be proved again.
+    seconds = None if source.timeout is None else max(2 * source.timeout, _LEAST_SECONDS)
+    try:
+        with attempt(seconds) as ending:
+            (proof := certify(source.subject, result, kind)).save(folder)
+    except InputError as error:
+        return status_of_error(error)
+    if ending.stopped == "interrupt":
+        tell("The work was interrupted, so no certificate was saved.")
+        return INTERRUPTED
+    if ending.stopped:
+        tell(f"No certificate was saved, since making it took over {seconds:g} s. Raise `timeout`.")
+        return OUT_OF_TIME
+    tell(f"{proof} Run: python {Path(folder, 'check.py')}", "Saved")
+    return DONE
