@@ -48,7 +48,7 @@ FORMAT, VERSION = "logicred certificate", 1
 MISSING = "?"
 
 Cell = Optional[int]  # noqa: UP045, so that an older Python gets as far as the message in `main`
-Branch = tuple[int, int, int, int, list[int], list[int]]
+Branch = tuple[int, int, int, int, list[int], list[int]]  # see `Search`
 
 
 class Rejected(Exception):
@@ -133,7 +133,7 @@ class Kind:
         require(len(values) == self.width, "each attribute needs one cost, scale or order")
         groups = rows_by_value(list(map(str, values)))
         return "; ".join(
-            f"{value} for {'all' if group == self.everything else self.named(group)}"
+            f"{value} for {'all attributes' if group == self.everything else self.named(group)}"
             for value, group in groups.items()
         )
 
@@ -234,7 +234,7 @@ class Scope:
         require(not self.include & self.exclude, "an attribute is both included and excluded")
         self.filters = f" with {kind.named(self.include)}" if self.include else ""
         self.filters += f" without {kind.named(self.exclude)}" if self.exclude else ""
-        self.prices = f" An attribute costs {kind.by_value(self.costs)}."
+        self.prices = f" The cost is {kind.by_value(self.costs)}."
         self.search = Search([kind.clause(entry) for entry in progress.over(pool)], self.costs)
 
     def cost(self, attributes: int) -> Fraction:
@@ -340,11 +340,12 @@ class Search:
             if rest < 0:
                 continue
             if rest < 2 * cheapest:  # one more attribute at most, which must meet all that is unmet
+                is_hopeless = False
                 for clause in sample:
                     if not clause & bit and not (usable := usable & clause):
-                        usable = -1
+                        is_hopeless = True
                         break
-                if usable < 0:
+                if is_hopeless:
                     continue
             met = self.meets[bit]
             still_own = [clauses ^ (clauses & met) for clauses in own]
@@ -442,9 +443,8 @@ class Labelled(ByBlocks):
 
     def preserves(self, attributes: int) -> bool:
         first_label: dict[int, int] = {}
-        return (
-            list(map(first_label.setdefault, self.blocks(attributes), self.labels)) == self.labels
-        )
+        of_first_row = map(first_label.setdefault, self.blocks(attributes), self.labels)
+        return list(of_first_row) == self.labels
 
     def clause(self, entry: Any) -> int:
         x, y = (whole(row, len(self.rows)) for row in entry)
@@ -719,7 +719,7 @@ class Dominance(ByRelation):
         rivals = {x: sum(groups[y] for y in groups if must_not_dominate(*x, *y)) for x in groups}
         self.rivals = [rivals[state] for state in states]
         self.meaning = (
-            f"keeps {kept}. From worst to best, the classes are {class_order}, and the values are "
+            f"keeps {kept}. The order from worst to best is {class_order} for the decision; "
             f"{self.by_value(orders)}"
         )
 

@@ -63,8 +63,8 @@ def loss(epsilon, max_loss=None):
     return {"name": "approximate", "measure": "pairs", "epsilon": epsilon, "max_loss": max_loss}
 
 
-def radius(reach, strict=False):
-    settings = {"radius": reach, "norm": "manhattan", "strict": strict, "scales": ["range"] * 4}
+def radius(reach, strict=False, scale="range"):
+    settings = {"radius": reach, "norm": "manhattan", "strict": strict, "scales": [scale] * 4}
     return {"name": "neighbourhood", **settings}
 
 
@@ -107,7 +107,7 @@ FORGERIES = [
     ("the list is wrong", files(listing(REDUCTS[1:]))),
     ("both included and excluded", files(listing(REDUCTS[:2], include=[0], exclude=[0]))),
     ("but does not preserve", files(listing([[0], [1]], pool=[[0, 1]]))),
-    ("not free", files(listing(REDUCTS[:2], exclude=[0, 1], tree=[0, "search", "search"]))),
+    ("not free", files(listing(REDUCTS[:2] * 2, exclude=[0, 1], tree=[0, "search", "search"]))),
     ("lacks a branch", files(bound("2", tree=[]))),
     ("already met", files(bound("3", include=[0], exclude=[1], tree=[weights(0, [0], [1])]))),
     ("prove too little", files(bound("3", tree=[weights(1, [0, 1], [1, 1])]))),
@@ -122,6 +122,15 @@ FORGERIES = [
     ("pool is false", files(bound("3", pool=["1", "2", "4"]), kind=loss("0"))),
     ("need not be told apart", files(_WITHOUT_A, table=_TWINS, missing="any")),
     ("pool is false", files(bound("3", exclude=[0], pool=[[0, 1, "1"]]), kind=radius("1/2"))),
+    ("need not be told apart", files(bound("9", pool=[[0, 1]]), kind=dominance(["no", "yes"]))),
+    (
+        "pool is false",
+        files(
+            bound("3", exclude=[1], pool=[[0, 1, "2"]]),
+            table=TABLE.replace("1,1,0,0", "?,1,0,0"),
+            kind=radius("1/2"),
+        ),
+    ),
     ("only object-local", files(missing="any", kind={"name": "positive-region", "row": 0})),
     ("blocks overlap", files(missing="any", kind={"name": "distribution"})),
     ("its own neighbour", files(_EMPTY | {"verdict": "insufficient"}, kind=radius("0", True))),

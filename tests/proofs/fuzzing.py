@@ -44,7 +44,7 @@ def random_subject(rng, name, missing):
         width = rng.randint(2, 7)
         clauses = [rng.sample(range(width), rng.randint(1, 2)) for _ in range(rng.randint(0, 9))]
         return samples.function_of(clauses, width), None
-    rows, classes = samples.random_rows(rng, holes=rng.choice([0, 0.15]), most_attributes=6)
+    rows, classes = _categories(rng, holes=0.15 if missing == "any" else rng.choice([0, 0.1]))
     if name in ("Neighbourhood", "Dominance"):
         return _graded(rng, name, missing, len(rows[0]))
     table = samples.table_of(rows, classes, missing=missing)
@@ -63,11 +63,22 @@ def random_subject(rng, name, missing):
     return table, samples.kind_of(samples.random_kind(rng, name, classes))
 
 
+def _categories(rng, holes):
+    """Some rows repeat under random classes, so that pure and mixed blocks both occur."""
+    width, values = rng.randint(2, 6), rng.randint(2, 3)
+    rows = [
+        [None if rng.random() < holes else rng.randrange(values) for _ in range(width)]
+        for _ in range(rng.randint(2, 8))
+    ]
+    rows += rng.choices(rows[:3], k=rng.choice([0, 2, 5, 12]))
+    return rows, [rng.randrange(3) for _ in rows]
+
+
 def _graded(rng, name, missing, width):
     pools = [
         rng.choice([[0, 0.1, 0.2, 0.3, 0.4, 1], [-3, 1, 2, None], "abc"]) for _ in range(width)
     ]
-    rows = [list(map(rng.choice, pools)) for _ in range(rng.randint(2, 8))]
+    rows = [list(map(rng.choice, pools)) for _ in range(rng.randint(2, 10))]
     classes = [rng.randrange(3) for _ in rows]
     if name == "Neighbourhood":
         norm, scale = rng.choice(WORDS[3]), rng.choice(["range", "deviation", 1])
@@ -84,7 +95,9 @@ def random_results(rng, subject, kind):
     names = list(subject.attributes)
     rng.shuffle(names)
     filters = {"include": names[: rng.randrange(2)], "exclude": names[2 : 2 + rng.randrange(2)]}
-    prices = rng.choice([[1], [0, 1, 2], [2, 4, 6], ["1/3", 0.5, 7], [1, "1e-30", "1e30"]])
+    prices = rng.choice(
+        [[1], [1], [0], [0, 1, 2], [2, 4, 6], ["1/3", 0.5, 7], [1, "1e-30", "1e30"]]
+    )
     costs = {name: rng.choice(prices) for name in names}
     best = lr.minimum_reduct(subject, kind, costs=costs, **filters)
     yield best

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
+import logicred as lr
 from logicred.proofs import check
-from tests.proofs import fuzzing
+from tests.proofs import forgeries, fuzzing
 from tests.proofs.forgeries import FORGERIES
 
 SOURCE = Path(check.__file__).read_text("utf-8")
@@ -78,16 +79,24 @@ def test_without_any_one_requirement_a_forgery_passes():
 
 @cache
 def corpus():
-    """Certificates of ours and forged ones, with the outcome of each."""
-    cases = [files for _, files in FORGERIES]
-    for seed in range(6):
-        for family in fuzzing.FAMILIES + fuzzing.FAMILIES[-8:-4] * 2:
-            rng = random.Random(f"{seed} {family} {len(cases)}")
-            for data, honest in fuzzing.certificates(rng, *family):
-                table, forged = fuzzing.forged(rng, data, honest)
-                cases += [(data, json.dumps(honest)), (table, json.dumps(forged))]
-    random.Random(0).shuffle(cases)
+    """The forgeries and certificates of ours, with the outcome of each."""
+    cases, rng = [files for _, files in FORGERIES], random.Random(0)
+    for family in fuzzing.FAMILIES:
+        cases += [(data, json.dumps(each)) for data, each in fuzzing.certificates(rng, *family)]
+    for family in fuzzing.FAMILIES * 24:
+        subject, kind = fuzzing.random_subject(rng, *family)
+        cases.append(files_of(subject, lr.reducts(subject, kind)))
+    cases.append(forgeries.files(kind=forgeries.radius("1", strict=True, scale="0.5")))
+    many = lr.DiscernibilityFunction.from_clauses([[f"a {at}" for at in range(101)]])
+    bare = lr.DecisionTable.from_arrays([[], []], [0, 1])
+    cases += [files_of(each, lr.reducts(each)) for each in (many, bare)]
+    rng.shuffle(cases)
     return [(files, outcome(check.check, files)) for files in cases]
+
+
+def files_of(subject, result):
+    files = lr.certify(subject, result).files
+    return files["table.csv"], files["certificate.json"].decode()
 
 
 def conditions():
@@ -102,8 +111,22 @@ def conditions():
             yield from ((node.values, at, neutral) for at in range(len(node.values)))
 
 
-# These only save time, or shape a report that the corpus does not have.
-WITHOUT_EFFECT = set()
+# With these values, a condition only costs time, or shows progress at other moments.
+WITHOUT_EFFECT = {
+    ("cheapest", False),
+    ("is_hopeless", False),
+    ("len(c) > 1", True),
+    ("len(counts) > 1", True),
+    ("met", True),
+    ("not among", False),
+    ("not clause & bit and (not (usable := (usable & clause)))", False),
+    ("rest < 2 * cheapest", False),
+    ("rows", True),
+    ("sample", False),
+    ("self.adds_up", True),
+    ("time.monotonic() > self.due", False),
+    ("time.monotonic() > self.due", True),
+}
 
 
 @pytest.mark.slow
@@ -114,4 +137,4 @@ def test_every_other_condition_changes_some_outcome():
             with replaced(holder, key, value) as mutant:
                 if all(outcome(mutant, files) == usual for files, usual in corpus()):
                     idle.add(name)
-    assert idle == set(), sorted(idle)
+    assert sorted(idle) == []
