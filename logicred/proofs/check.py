@@ -12,8 +12,8 @@ Why the rule is sound
    it preserves and fails without any one member. That settles a verdict. The core, which all
    reducts share, is the attributes without which the others fail.
 2. The certificate offers a *pool* of clauses, and none is taken on trust. Each is made from the
-   cells: all the attributes outside it together fail, mostly by leaving two rows together that
-   must be told apart. By monotony, every preserving set meets it.
+   cells: the attributes outside it leave two rows together that must be told apart, and so
+   they fail. By monotony, every preserving set meets it.
 3. So every reduct contains a minimal set that meets the pool, which costs no more. We list all
    such sets within the budget, and require each to preserve, by the cells. A reduct has no
    preserving proper subset, so it is on that list. And each set on the list is a reduct, since its
@@ -22,6 +22,7 @@ Why the rule is sound
    cells whether the included ones are needed.
 5. The certificate may split the search in two, with and without an attribute, and may close a
    branch by weights, which show that no set in it meets the pool. See `Search.require_closed`.
+6. In place of a pool, it may have us try the sets of a branch on the cells. See `Scope.by_trying`.
 
 A bad pool or tree can therefore make a true claim fail, but never a false one pass. All arithmetic
 is exact. Parts 1 and 2 hold the argument; of part 3, read only the kind that the report names.
@@ -40,6 +41,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any, Optional
@@ -108,7 +110,7 @@ class Kind:
 
     def clause(self, entry: Any) -> int:
         """The clause that an entry of the pool stands for, once the cells have shown it true."""
-        raise NotImplementedError
+        raise Rejected("this kind takes no pool")
 
     def needed(self, attributes: int, among: list[int]) -> int:
         """Those `among` them without which the attributes fail. Halving only saves tests."""
@@ -242,14 +244,32 @@ class Scope:
 
     def reducts(self, budget: Fraction, strictly: bool = False) -> Iterator[int]:
         """Each reduct that meets the filters and costs at most the budget, or `strictly` less."""
-        kind, search = self.kind, self.search
-        free = kind.everything & ~self.include & ~self.exclude
+        search = self.search
+        free = self.kind.everything & ~self.include & ~self.exclude
         left = search.in_units(budget - self.cost(self.include), strictly)
-        for given, branch in search.open_leaves(self.tree, self.include, free, left):
-            for found in search.minimal_sets(branch):
-                require(kind.preserves(found), "a set meets the pool, but does not preserve")
-                if all(not kind.preserves(found ^ 1 << a) for a in members(given)):
-                    yield found
+        for leaf, branch in search.open_leaves(self.tree, self.include, free, left):
+            yield from self.by_pool(*branch) if leaf == "search" else self.by_trying(leaf, *branch)
+
+    def by_pool(self, chosen: int, free: int, left: int) -> Iterator[int]:
+        """The reducts of a branch, as in steps 3 and 4 of the argument."""
+        preserves = self.kind.preserves
+        for found in self.search.minimal_sets(self.search.root(chosen, free, left)):
+            require(preserves(found), "a set meets the pool, but does not preserve")
+            if not any(preserves(found ^ 1 << a) for a in members(chosen)):
+                yield found
+
+    def by_trying(self, order: Any, chosen: int, free: int, left: int) -> Iterator[int]:
+        """The same without a pool: add the free attributes in this order, in every way."""
+        require(set_of(order, self.kind.width) == free, "the order is not of the free attributes")
+        preserves = lru_cache(2**20)(self.kind.preserves)
+        waiting = [(chosen, [1 << a for a in order], left)]
+        while waiting:
+            chosen, bits, left = waiting.pop()
+            progress.step()
+            if not preserves(chosen):
+                waiting += self.search.extensions(preserves, chosen, bits, left)
+            elif not any(preserves(chosen ^ 1 << a) for a in members(chosen)):
+                yield chosen
 
 
 class Search:
@@ -291,10 +311,13 @@ class Search:
             elif type(node) is dict:
                 self.require_closed(chosen, free, left, **node)
             else:
-                require(node == "search", "the tree lacks a branch")
-                unmet = sum(1 << at for at, each in enumerate(self.shortest) if not each & chosen)
+                require(node == "search" or type(node) is list, "the tree lacks a branch")
                 if left >= 0:
-                    yield chosen, (chosen, free, left, unmet, [], [])
+                    yield node, (chosen, free, left)
+
+    def root(self, chosen: int, free: int, left: int) -> Branch:
+        unmet = sum(1 << at for at, clause in enumerate(self.shortest) if not clause & chosen)
+        return chosen, free, left, unmet, [], []
 
     def require_closed(
         self, chosen: int, free: int, left: int, scale: Any, clauses: Any, weights: Any
@@ -353,6 +376,17 @@ class Search:
                 now_met = unmet & met
                 fewer = [clause & usable for clause in sample if not clause & bit]
                 yield chosen | bit, usable, rest, unmet ^ now_met, [*still_own, now_met], fewer
+
+    def extensions(
+        self, preserves: Callable[[int], bool], chosen: int, bits: list[int], left: int
+    ) -> Iterator[tuple[int, list[int], int]]:
+        """Each way to add one of these attributes, with the later ones that may follow it."""
+        for at, bit in enumerate(bits):
+            if (rest := left - self.cost[bit]) >= 0:
+                later = bits[at + 1 :] if rest >= self.cheapest else []
+                if later and not preserves(chosen | bit | sum(later)):
+                    return  # by monotony, nothing that is still to come preserves
+                yield chosen | bit, later, rest
 
 
 # Part 3: the kinds. Cells are equal if their text is.
@@ -522,7 +556,7 @@ LOSSES: dict[str, Callable[[int, list[int]], Any]] = {
 
 
 class Approximate(ByBlocks):
-    """The blocks' losses must sum to no more than a limit. An entry is a clause, in hexadecimal."""
+    """The blocks' losses must sum to no more than a limit. It has no pool: its sets are tried."""
 
     def __init__(self, table: Table, measure: Any, epsilon: Any, max_loss: Any) -> None:
         super().__init__(table)
@@ -543,11 +577,6 @@ class Approximate(ByBlocks):
 
     def preserves(self, attributes: int) -> bool:
         return self.loss(attributes) <= self.limit
-
-    def clause(self, entry: Any) -> int:
-        clause = int(entry, 16) & self.everything
-        require(not self.preserves(self.everything ^ clause), "a clause of the pool is false")
-        return clause
 
 
 class ByRelation(Kind):

@@ -154,17 +154,25 @@ class Prover:
         strictly: bool,
         may_weigh: bool,
     ) -> tuple[dict[str, Any], Effort]:
-        """The filters, the pool and the tree. Sparse clauses get weights if searching is slow."""
+        """The filters, the pool and the tree, with the work of going through them."""
+        is_tried = self.criterion.form == "loss"
+        pool = Clauses.none(problem.width) if is_tried else pool
         search = Search(bitsets.unpack(pool.sets), costs)
         spent = sum(costs[at] for at in bitsets.members(problem.include))
-        root = problem.include, problem.candidates, search.in_units(budget - spent, strictly)
-        tree: list[Any] = [trees.SEARCH]
-        work = effort.of_search(search, *root)
+        chosen, free = problem.include, problem.candidates
+        left = search.in_units(budget - spent, strictly)
+        tree: list[Any]
+        if is_tried:  # the strongest attributes go first, so that the later ones soon fall short
+            gains = self.criterion.gains(chosen)
+            order = sorted(bitsets.members(free), key=lambda at: -gains[at])
+            tree, work = [order], effort.of_trying(search, self.criterion, chosen, order, left)
+        else:
+            tree, work = [trees.SEARCH], effort.of_search(search, chosen, free, left)
         is_sparse = bitsets.sizes(pool.sets).sum() < _SPARSE_SHARE * problem.width * len(pool)
-        wants_weights = may_weigh and is_sparse and work.seconds > _SECONDS_WORTH_A_TREE
-        if wants_weights:
+        if may_weigh and is_sparse and work.seconds > _SECONDS_WORTH_A_TREE:
             wider = pools.with_short_clauses(self.criterion, pool)
-            if weighted := trees.weighted_tree(Search(bitsets.unpack(wider.sets), costs), *root):
+            search = Search(bitsets.unpack(wider.sets), costs)
+            if weighted := trees.weighted_tree(search, chosen, free, left):
                 tree, used = trees.renumbered(weighted)
                 pool, work = wider.take(used), Effort(seconds=len(tree) * len(used) * 2e-6)
         members = {
@@ -173,8 +181,7 @@ class Prover:
             "pool": pools.entries(self.criterion, pool),
             "tree": tree,
         }
-        tests = len(pool) if self.criterion.form == "loss" else 0
-        return members, work + Effort(len(pool), len(pool) * problem.width * 1e-7, tests)
+        return members, work + Effort(len(pool), len(pool) * problem.width * 1e-7)
 
 
 def _indices(attributes: int) -> list[int]:

@@ -5,6 +5,8 @@ estimate of a backtracking search (Estimating the Efficiency of Backtrack Progra
 """
 
 import random
+from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,7 +21,7 @@ _PER_BRANCH = 4e-6
 _PER_ATTRIBUTE_TRIED = 8e-7
 _PER_CLAUSE_SIFTED = 6e-8
 _PER_CELL = 3e-7
-_PER_ROW_TESTED = {"labels": 1.3e-7, "clauses": 5e-8, "loss": 8e-7, "pairs": 1e-6, "sums": 2e-5}
+_PER_ROW_TESTED = {"labels": 1.3e-7, "clauses": 5e-8, "loss": 5e-7, "pairs": 1e-6, "sums": 5e-6}
 
 _BRANCHES_PER_LEVEL = 12
 _LARGEST = 1e30
@@ -48,28 +50,51 @@ class Effort:
 
 
 def of_search(search: Search, chosen: int, free: int, left: int) -> Effort:
-    level: list[Any] = [branch for _, branch in search.open_leaves(["search"], chosen, free, left)]
-    effort, weight, rng = Effort(), 1.0, random.Random(0)
+    def expand(branch: Any) -> tuple[list[Any], Effort]:
+        _, _, _, unmet, _, sample = branch
+        if not unmet:
+            return [], Effort(1, tests=1 + chosen.bit_count())
+        children = list(search.split(*branch))
+        tried = min(map(int.bit_count, sample), default=len(search.order))
+        sifted = (len(sample) or len(search.pool)) * (2 + len(children))
+        seconds = _PER_BRANCH + tried * _PER_ATTRIBUTE_TRIED + sifted * _PER_CLAUSE_SIFTED
+        return children, Effort(1, seconds)
+
+    return _of_tree(search.root(chosen, free, left), expand) if left >= 0 else Effort()
+
+
+def of_trying(
+    search: Search, criterion: Criterion, chosen: int, order: list[int], left: int
+) -> Effort:
+    def expand(branch: Any) -> tuple[list[Any], Effort]:
+        chosen, bits, left = branch
+        if not bits or criterion.preserves(chosen):
+            return [], Effort(1, tests=2 if bits else 1)
+        # Where the later attributes stop sufficing is found here by halving.
+        end = bisect_left(
+            range(len(bits)), True, key=lambda at: not criterion.preserves(chosen | sum(bits[at:]))
+        )
+        enough = set(bits[:end])
+        children = search.extensions(lambda _: True, chosen, bits, left)
+        kept = [each for each in children if each[0] ^ chosen in enough or not each[1]]
+        return kept, Effort(1, tests=1 + sum(bool(later) for _, later, _ in kept))
+
+    return _of_tree((chosen, [1 << at for at in order], left), expand) if left >= 0 else Effort()
+
+
+def _of_tree(root: Any, expand: Callable[[Any], tuple[list[Any], Effort]]) -> Effort:
+    level, total, weight, rng = [root], Effort(), 1.0, random.Random(0)
     while level and weight < _LARGEST:
         deadline.check()
-        below: list[Any] = []
-        tests = seconds = 0.0
-        for branch in level:
-            _, _, _, unmet, _, sample = branch
-            if not unmet:
-                tests += 1 + chosen.bit_count()
-                continue
-            children = list(search.split(*branch))
-            tried = min(map(int.bit_count, sample), default=len(search.order))
-            sifted = (len(sample) or len(search.pool)) * (2 + len(children))
-            seconds += _PER_BRANCH + tried * _PER_ATTRIBUTE_TRIED + sifted * _PER_CLAUSE_SIFTED
+        below = []
+        for children, own in map(expand, level):
             below += children
-        effort += Effort(weight * len(level), weight * seconds, weight * tests)
+            total += Effort(weight * own.steps, weight * own.seconds, weight * own.tests)
         # Early branches are far larger than late ones, so the sample is spread evenly.
         stride = max(1, len(below) / _BRANCHES_PER_LEVEL)
         start, count = rng.random() * stride, min(len(below), _BRANCHES_PER_LEVEL)
         level, weight = [below[int(start + at * stride)] for at in range(count)], weight * stride
-    return effort
+    return total
 
 
 def in_words(seconds: float) -> str:

@@ -3,6 +3,9 @@
 The question is solved once more, by whichever engines read clauses, and the pool is what they
 rested on. So a certificate owes nothing to the engine that found the result, and a result that does
 not belong to the table is noticed.
+
+A limit on a loss gets no pool. Its clauses are so weak that learning them takes hundreds of solves,
+so the checker tries its sets instead.
 """
 
 from collections.abc import Sequence
@@ -14,7 +17,6 @@ from logicred.discernibility.scan import shortest_entries
 from logicred.engines.incumbent import Incumbent
 from logicred.engines.problem import Problem
 from logicred.errors import LimitError
-from logicred.kinds.approximate import WithinLoss
 from logicred.kinds.criterion import Criterion, Evidence
 from logicred.kinds.pairs import RequiredPairs
 from logicred.sets import bitsets
@@ -23,7 +25,6 @@ from logicred.sets.clauses import Clauses
 from logicred.solving.driver import Driver
 from logicred.solving.planning import Question
 
-_MARGIN = 1e-6  # far above the rounding of a float loss
 _SHORT_CLAUSES = 50_000
 _PAIRS_WORTH_A_LOOK = 10_000_000
 
@@ -41,24 +42,10 @@ class _OnlyByClauses(Criterion):
         return self.inner.failure(attributes)
 
     def missed(self, attributes: int) -> Clauses:
-        if isinstance(self.inner, WithinLoss) and not self.inner.preserves(attributes):
-            outside = bitsets.every(self.width) & ~_grown_while_it_fails(self.inner, attributes)
-            return Clauses.without_pairs(bitsets.pack([outside], self.width))
         return self.inner.missed(attributes)
 
     def gains(self, attributes: int) -> Integers:
         return self.inner.gains(attributes)
-
-
-def _grown_while_it_fails(criterion: WithinLoss, attributes: int) -> int:
-    """Add the attribute that helps least, for as long as the loss is surely too great."""
-    too_great = float(criterion.threshold.value) * (1 + _MARGIN) + _MARGIN
-    while True:
-        after = criterion.losses.with_each(attributes)
-        after[list(bitsets.members(attributes))] = 0
-        if after.max(initial=0) <= too_great:
-            return attributes
-        attributes |= 1 << int(after.argmax())
 
 
 def listing_driver(criterion: Criterion, problem: Problem) -> Driver:
@@ -116,12 +103,10 @@ def entries(criterion: Criterion, pool: Clauses) -> list[Any]:
         rows = bitsets.unpack(criterion.missed(0).sets)
         row_of = {clause: row for row, clause in enumerate(rows)}
         return [row_of[clause] for clause in sets]
-    if criterion.form == "loss":
-        return [f"{clause:x}" for clause in sets]
     return [[*pair, f"{clause:x}"] for pair, clause in zip(pool.pairs.tolist(), sets, strict=True)]
 
 
 def _by_clauses(criterion: Criterion) -> Criterion:
-    if criterion.form in ("pairs", "clauses"):
+    if criterion.form in ("pairs", "clauses", "loss"):
         return criterion
     return _OnlyByClauses(criterion, criterion.width)

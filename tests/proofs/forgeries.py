@@ -119,7 +119,8 @@ FORGERIES = [
     ("need not be told apart", files(_WITHOUT_A, table=_TWINS)),
     ("above 0 and at most 1", files(kind={"name": "variable-precision", "beta": "2"})),
     ("either epsilon or max_loss", files(kind=loss("0", "5"))),
-    ("pool is false", files(bound("3", pool=["1", "2", "4"]), kind=loss("0"))),
+    ("takes no pool", files(bound("2"), kind=loss("0"))),
+    ("not of the free attributes", files(bound("3", pool=[], tree=[[0, 1]]), kind=loss("0"))),
     ("need not be told apart", files(_WITHOUT_A, table=_TWINS, missing="any")),
     ("pool is false", files(bound("3", exclude=[0], pool=[[0, 1, "1"]]), kind=radius("1/2"))),
     ("need not be told apart", files(bound("9", pool=[[0, 1]]), kind=dominance(["no", "yes"]))),
@@ -140,7 +141,11 @@ FORGERIES = [
     ("nothing is claimed", files(claims=[])),
     (
         "not even all",
-        files(listing([], pool=["0"]), table=TABLE + "0,0,0,0,yes\n", kind=loss(None, "0")),
+        files(
+            listing([], pool=[], tree=[[0, 1, 2, 3]]),
+            table=TABLE + "0,0,0,0,yes\n",
+            kind=loss(None, "0"),
+        ),
     ),
     ("a member twice", _with_a_member_twice()),
 ]

@@ -191,6 +191,8 @@ def _random_tree(rng, clauses, depth=3):
     if depth and rng.random() < 0.4:
         halves = (_random_tree(rng, clauses, depth - 1) for _ in range(2))
         return [rng.randrange(4), *(node for half in halves for node in half)]
+    if rng.random() < 0.2:
+        return [rng.sample(range(4), rng.randint(1, 4))]
     if not clauses or rng.random() < 0.4:
         return ["search"]
     chosen = rng.choices(range(clauses), k=rng.randint(0, 4))
