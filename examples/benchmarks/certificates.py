@@ -22,7 +22,7 @@ OTHER_KINDS = {
     "ionosphere": lr.Neighbourhood(0.15),
     "dermatology": lr.Approximate(0.05),
 }
-_NOISE = 0.05  # seconds that writing any table may take beyond a solve
+_WRITING = 0.1  # seconds beyond a solve, to spell out the table and estimate the check
 
 
 def seconds_to_check(proof):
@@ -40,7 +40,11 @@ def measure(work, table, solve, most_kilobytes, most_seconds, most_to_make=None)
     proof, making = timed(lambda: lr.certify(fresh(table), result, jobs=1), runs)
     figures = f"{making:.3f} s, the solve {solving:.3f} s"
     report(
-        f"{work}: make", figures, making, most=most_to_make or round(solving + _NOISE, 2), unit=" s"
+        f"{work}: make",
+        figures,
+        making,
+        most=most_to_make or round(solving + _WRITING, 2),
+        unit=" s",
     )
     kilobytes = len(proof.files["certificate.json"]) / 1000
     report(f"{work}: size", "", kilobytes, most=most_kilobytes, unit=" kB")

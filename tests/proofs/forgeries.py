@@ -108,7 +108,7 @@ FORGERIES = [
     ("both included and excluded", files(listing(REDUCTS[:2], include=[0], exclude=[0]))),
     ("but does not preserve", files(listing([[0], [1]], pool=[[0, 1]]))),
     ("not free", files(listing(REDUCTS[:2] * 2, exclude=[0, 1], tree=[0, "search", "search"]))),
-    ("lacks a branch", files(bound("2", tree=[]))),
+    ("lacks a branch", files(bound("0", tree=[]))),
     ("already met", files(bound("3", include=[0], exclude=[1], tree=[weights(0, [0], [1])]))),
     ("prove too little", files(bound("3", tree=[weights(1, [0, 1], [1, 1])]))),
     ("prove too little", files(bound("3", tree=[weights(1, [0, 1], [2, 2])]))),
