@@ -44,12 +44,15 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, islice
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any
+
+if sys.version_info < (3, 10):  # noqa: UP036, since a reviewer's Python may be older than ours
+    sys.exit("This needs Python 3.10 or later.")
 
 FORMAT, VERSION = "logicred certificate", 1
 MISSING = "?"
 
-Cell = Optional[int]  # noqa: UP045, so that an older Python gets as far as the message in `main`
+Cell = int | None
 Branch = tuple[int, int, int, int, list[int], list[int]]  # see `Search`
 
 
@@ -883,8 +886,8 @@ progress = Progress()
 def main() -> int:
     folder, progress.due = Path(__file__).parent, time.monotonic() + 2
     try:
-        if sys.version_info < (3, 10) or sys.argv[1:]:
-            raise Rejected("run this with Python 3.10 or later, and with no arguments")
+        if sys.argv[1:]:
+            raise Rejected("this takes no arguments, and checks the folder that it lies in")
         certificate = (folder / "certificate.json").read_text("utf-8")
         outcome, status = check((folder / "table.csv").read_bytes(), certificate), 0
     except Rejected as error:

@@ -62,6 +62,7 @@ def replaced(holder, key, value):
 
 
 TREE = ast.parse(SOURCE[: SOURCE.index("def main(")])
+TREE.body = [each for each in TREE.body if not isinstance(each, ast.If)]  # the version of Python
 
 
 @pytest.mark.slow
