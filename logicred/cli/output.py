@@ -65,7 +65,7 @@ class Output:
     def begin(self, preamble: Preamble) -> None:
         if self.format == "json":
             self.stream.write("{\n")
-            for name, value in preamble.members().items():
+            for name, value in preamble.values().items():
                 self.stream.write(f"  {dumps(name)}: {dumps(value)},\n")
         elif self.format == "text":
             self.write_lines(preamble.lines())
@@ -73,8 +73,8 @@ class Output:
     def end(self, lines: Iterable[str], record: Record, notes: Sequence[str]) -> None:
         notes = list(map(with_flags, notes))
         if self.format == "json":
-            members = _json_members(record.values() | {"notes": notes})
-            with progress.writing(members, self.stream, "{:,} items".format) as parts:
+            text = _json_parts(record.values() | {"notes": notes})
+            with progress.writing(text, self.stream, "{:,} items".format) as parts:
                 self.stream.writelines(parts)
         elif self.format == "csv":
             write_csv(record.rows, self.stream)
@@ -144,9 +144,9 @@ def _format_of(path: str, formats: Sequence[str]) -> str:
     return chosen
 
 
-def _json_members(members: dict[str, Any]) -> Iterator[str]:
+def _json_parts(values: dict[str, Any]) -> Iterator[str]:
     """The rest of an object. A member that is an iterator is written item by item."""
-    for number, (name, value) in enumerate(members.items()):
+    for number, (name, value) in enumerate(values.items()):
         yield f",\n  {dumps(name)}: " if number else f"  {dumps(name)}: "
         if isinstance(value, Iterator):
             yield "["

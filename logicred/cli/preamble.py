@@ -45,7 +45,7 @@ class Preamble:
             lines.append(f"Kind: {self.kind.name} (row {row})" if row else f"Kind: {self.kind}")
         return [*lines, f"Missing cells: {table.missing}", ""]
 
-    def members(self) -> dict[str, Any]:
+    def values(self) -> dict[str, Any]:
         if self.source.holds_clauses:
             return {"clause_count": len(self.source.subject)}
         table, cuts = self.table or self.source.table, self.source.cuts

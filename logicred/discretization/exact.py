@@ -23,7 +23,7 @@ from logicred.engines.incumbent import Incumbent
 from logicred.engines.problem import Problem
 from logicred.errors import InputError, LimitError, OutOfTime
 from logicred.kinds.criterion import Criterion, Evidence
-from logicred.kinds.declarations import criterion_for
+from logicred.kinds.declarations import criterion_for, is_built_in
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import DiscerniblePairs, kind_for
 from logicred.kinds.pairs import RequiredBlocks
@@ -141,8 +141,10 @@ def minimum_cuts(
     candidates = [_Candidates.of(column) for column in columns]
     incumbent = Incumbent([], Problem.of(width))
     with attempt(timeout) as ending:
+        if not is_built_in(kind):  # a user's own relation may not take the names of intervals
+            _by_equality(criterion_for(table, kind))
         finest = Cuts({own.name: own.points for own in candidates}).apply(table)
-        criterion = _Cutting(criterion_for(finest, kind), finest, candidates, width)
+        criterion = _Cutting(_by_equality(criterion_for(finest, kind)), finest, candidates, width)
         driver = Driver(replace(Question.of("minimum", criterion), engine="ilp"))
         incumbent = driver.incumbent
         driver.run()
@@ -185,17 +187,21 @@ class _Candidates:
         )
 
 
+def _by_equality(criterion: Criterion) -> RequiredBlocks:
+    criterion.require_monotone()
+    if not isinstance(criterion, RequiredBlocks):
+        raise InputError("Exact cuts need a `kind` that compares cells by equality.")
+    return criterion
+
+
 class _Cutting(Criterion):
     """Which sets of candidate cuts tell apart all the pairs that a table's criterion requires."""
 
     monotone = True
 
     def __init__(
-        self, pairs: Criterion, table: DecisionTable, candidates: list[_Candidates], width: int
+        self, pairs: RequiredBlocks, table: DecisionTable, candidates: list[_Candidates], width: int
     ) -> None:
-        pairs.require_monotone()
-        if not isinstance(pairs, RequiredBlocks):
-            raise InputError("Exact cuts need a `kind` that compares cells by equality.")
         self.width, self._candidates = width, candidates
         cut = {own.name for own in candidates}
         others = [column for column in table.columns if column.name not in cut]

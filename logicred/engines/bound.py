@@ -42,14 +42,16 @@ class _BothSides:
         self._weights = [0] * len(incumbent.costs)
         for at, cost in zip(bitsets.members(self._candidates), costs, strict=True):
             self._weights[at] = cost // self._unit
-        # Unless minimality is tested on the way, these bring floods of sets that are no reducts.
-        floods = bool(include) or incumbent.all_optima or any(each < self._unit for each in costs)
+        # In these cases many sets within the budget are no reducts, so the search tests minimality.
+        tests_minimality = (
+            bool(include) or incumbent.all_optima or any(each < self._unit for each in costs)
+        )
         self._below = branch_and_bound.Search(
             self._clauses.sets,
             self._weights,
             include,
             self._candidates,
-            only_minimal=floods and known.is_complete,
+            only_minimal=tests_minimality and known.is_complete,
         )
         self._above: swaps.Swaps | None = None
         self._work_for_swaps = 0
@@ -85,11 +87,10 @@ class _BothSides:
 
     @property
     def _greatest_useful_weight(self) -> int:
-        if (cost := self._incumbent.cost) == math.inf:
+        """Of a set that beats the best one or, for all optima, ties with it."""
+        if (weight := self._weight_of(self._incumbent.cost)) > self._below.total_weight:
             return self._below.total_weight
-        if self._incumbent.all_optima:
-            return math.floor(self._weight_of(cost))
-        return math.ceil(self._weight_of(cost)) - 1
+        return math.floor(weight) if self._incumbent.all_optima else math.ceil(weight) - 1
 
     def _weight_of(self, cost: Cost) -> Cost:
         return (cost - self._incumbent.included_cost) / self._unit
@@ -128,7 +129,8 @@ class _BothSides:
         if not incumbent.best or self._below.pieces_done <= _PIECES_BEFORE_SWAPS:
             return
         while self._work_for_swaps > 0:
-            budget = math.ceil(self._weight_of(cost := incumbent.cost)) - 1
+            weight = self._weight_of(cost := incumbent.cost)
+            budget = min(math.ceil(weight) - 1, self._below.total_weight)
             if budget < 0 or incumbent.is_optimal:
                 return
             if self._above is None or len(self._above) > swaps.MAX_CLAUSES:

@@ -46,7 +46,7 @@ class Frontier:
 
     @staticmethod
     def cost_of_a_set(words: int) -> int:
-        """The work of reading one set of so many words."""
+        """The work of reading one set that takes this many words."""
         return 1 + words // 4
 
     def run(

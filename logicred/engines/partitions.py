@@ -129,7 +129,7 @@ class _Search:
             yield bitsets.selected(ready, original)
 
     def nodes(self, count: int) -> int:
-        """The first of so many new nodes of the tree."""
+        """Reserve `count` new nodes of the tree, and return the first."""
         from logicred.engines.partitions_kernel import blank_tree
 
         first, self._used = self._used, self._used + count

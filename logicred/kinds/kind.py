@@ -60,6 +60,13 @@ class Kind(ABC):
             return {}
         return {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
 
+    def __eq__(self, other: object) -> bool:
+        """Two of one class are equal if they hold nothing. A dataclass compares its fields."""
+        return self is other or (type(self) is type(other) and not vars(self) and not vars(other))
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
     def __str__(self) -> str:
         settings = ", ".join(f"{name} = {_shown(value)}" for name, value in self.parameters.items())
         return f"{self.name} ({settings})" if settings else self.name

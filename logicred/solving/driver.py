@@ -10,6 +10,7 @@ import numpy as np
 
 from logicred.discernibility.known import KnownClauses
 from logicred.discernibility.scan import scan
+from logicred.engines import sat
 from logicred.engines.engine import ListingEngine
 from logicred.engines.incumbent import Cost, Incumbent
 from logicred.engines.problem import Problem
@@ -73,6 +74,9 @@ class Driver:
 
     def _do(self, step: steps.Step) -> Iterator[Packed]:
         match step:
+            case steps.CollectClauses() if self.question.goal == "clauses":
+                with workers.repeatably():  # the answer names the rows behind each clause
+                    self._collect_clauses(step)
             case steps.CollectClauses():
                 self._collect_clauses(step)
             case steps.ListByLearning() if self._is_listing:
@@ -83,6 +87,8 @@ class Driver:
                 yield from self._list_all(step.engine)
             case steps.FindCore():
                 self._find_core()
+            case steps.ConfirmCore():
+                self.core = sat.core_by_assumptions(self.known.clauses.sets)
             case steps.IntersectReducts():
                 self._intersect_reducts()
             case (
@@ -156,7 +162,7 @@ class Driver:
             if effort > step.most_sets:
                 return
         yield from (bitsets.without(batch, self._learner.confirmed) for batch in found)
-        self.has_listed_all = True  # the caller does not come back for this past the limit
+        self.has_listed_all = True  # not reached once the limit is passed, since the caller stops
 
     def _list_all(self, engine: ListingEngine) -> Iterator[Packed]:
         if self.known.is_complete or not engine.reads_clauses:

@@ -39,7 +39,7 @@ class Forecast:
         )
 
     def advice(self, found: int) -> tuple[str, str]:
-        """The likely length of a list that stopped after so many, and what can finish."""
+        """The likely length of a list that stopped after `found` reducts, and what can finish."""
         if self._known.is_complete:
             self._sample(1)
         some = "for some with `limit`, or for a minimum reduct."

@@ -40,7 +40,7 @@ class ReductFamily(Result):
     attributes: tuple[str, ...]
     core: tuple[str, ...] | None
     filters: Filters
-    engine: str
+    engine: str = field(compare=False)
 
     @property
     def complete(self) -> bool:
@@ -152,6 +152,9 @@ class Reducts(ReductFamily, Sequence[tuple[str, ...]]):
         return asked <= set(self.attributes) and bool((self.packed == row).all(axis=1).any())
 
     def __eq__(self, other: object) -> bool:
+        """Lists of any kinds are equal if they hold the same reducts, and both or neither all."""
+        if isinstance(other, Reducts) and other.complete != self.complete:
+            return False
         if isinstance(other, Reducts) and other.attributes == self.attributes:
             return np.array_equal(self.packed, other.packed)
         if not isinstance(other, Sequence):

@@ -63,7 +63,7 @@ class MinimumReduct(Result):
     optima: tuple[tuple[str, ...], ...] | None
     filters: Filters
     costs: dict[str, int | Fraction]
-    engine: str
+    engine: str = field(compare=False)
     _all_attributes: tuple[str, ...] = field(default=(), compare=False)
 
     is_one_set = True

@@ -1,6 +1,7 @@
-"""From a question to the steps that answer it. Every choice of route is made here.
+"""From a question to the steps that answer it.
 
-`plan` is pure: it reads only the question, never the clock or what ran before.
+`plan` is pure: it reads only the question, never the clock or what ran before. What depends on the
+clauses themselves is left to a step, which states its condition.
 """
 
 import math
@@ -31,15 +32,15 @@ _PAIRS_WORTH_AVOIDING = 12_000_000
 _PAIRS_WORTH_AVOIDING_IF_FILTERED = 400_000
 _LEAST_ROW_BUDGET_IF_FILTERED = 30_000_000
 
-# PySAT lists so many sets in less time than loading Numba takes. More clauses than these have meant
-# more sets than that on every real table tried.
+# PySAT lists this many sets in less time than loading Numba takes. More clauses than these have
+# meant more sets than that on every real table tried.
 _SMALL_JOB_SETS = 4000
 _SMALL_JOB_CLAUSES = 256
 _SMALL_JOB_CLAUSES_WITH_A_LIMIT = 3000
 _SMALL_JOB_LITERALS = 50_000
 
 _FEW_ATTRIBUTES = 6
-"""Up to so many, trying every subset costs nothing worth saving."""
+"""Up to this many, trying every subset costs nothing worth saving."""
 
 _MOST_LEFT_AFTER_PRUNING = 12
 
@@ -132,7 +133,7 @@ def row_budget(question: Question) -> float:
 def _listing_plan(question: Question) -> Plan:
     criterion, limit = question.criterion, question.limit
     engine = _listing_engine(question)
-    route = _steps_through_clauses(question, engine)
+    route = _listing_steps(question, engine)
     is_small = criterion.width <= _FEW_ATTRIBUTES
     if question.goal == "reducts and core":
         if not criterion.monotone:
@@ -148,31 +149,47 @@ def _listing_plan(question: Question) -> Plan:
     return Plan(tuple(route), most_sets=limit + 1 if looks_further else limit)
 
 
-def _steps_through_clauses(question: Question, engine: ListingEngine) -> list[Step]:
-    """How the engine comes by its clauses, if it reads any, and lists."""
+def _listing_steps(question: Question, engine: ListingEngine) -> list[Step]:
     if not engine.reads_clauses:
         return [steps.ListAll(engine)]
-    budget, can_learn = row_budget(question), engine.restarts_cheaply
-    if can_learn and math.isinf(budget):
-        return [steps.ListByLearning(engine, budget)]
-    required = not (can_learn and question.is_filtered)
+    from_all_clauses = _steps_from_all_clauses(question, engine)
+    if question.criterion.form == "clauses":
+        return from_all_clauses
+    if not engine.restarts_cheaply:
+        collect = steps.CollectClauses(search.ENGINE, _row_budget_for_all(question), required=True)
+        return [collect, *from_all_clauses]
+    budget, learn_to_the_end = row_budget(question), steps.ListByLearning(engine, math.inf)
+    if math.isinf(budget):  # there are no pairs to compare
+        return [learn_to_the_end]
     route: list[Step] = []
-    if can_learn and budget and not question.problem.include:
-        route += [steps.ListByLearning(engine, budget), *_collecting_steps(question, 0, required)]
-    else:
-        route += _collecting_steps(question, _row_budget_for_all(question), required)
-    if question.engine == "auto" and engine is not sat.ENGINE:
-        few = question.limit is not None and question.limit < _SMALL_JOB_SETS
-        most_clauses = _SMALL_JOB_CLAUSES_WITH_A_LIMIT if few else _SMALL_JOB_CLAUSES
-        route += [steps.ListIfSmall(sat.ENGINE, most_clauses, _SMALL_JOB_LITERALS, _SMALL_JOB_SETS)]
-    route += [steps.ListAll(engine)]
-    if not required and question.criterion.form != "clauses":
-        route += [steps.ListByLearning(engine, math.inf)]
-    return route
+    if budget and not question.problem.include:
+        route.append(steps.ListByLearning(engine, budget))
+        budget_for_all = 0.0
+    else:  # an included attribute may need any one clause, so listing waits for all
+        budget_for_all = _row_budget_for_all(question)
+    collect = steps.CollectClauses(search.ENGINE, budget_for_all, required=not question.is_filtered)
+    route += [collect, *from_all_clauses]
+    return route if collect.required else [*route, learn_to_the_end]
+
+
+def _steps_from_all_clauses(question: Question, engine: ListingEngine) -> list[Step]:
+    """Unless an engine was named, a small job is tried without loading Numba."""
+    if question.engine != "auto" or engine is sat.ENGINE:
+        return [steps.ListAll(engine)]
+    wants_few = question.limit is not None and question.limit < _SMALL_JOB_SETS
+    most_clauses = _SMALL_JOB_CLAUSES_WITH_A_LIMIT if wants_few else _SMALL_JOB_CLAUSES
+    trial = steps.ListIfSmall(sat.ENGINE, most_clauses, _SMALL_JOB_LITERALS, _SMALL_JOB_SETS)
+    return [trial, steps.ListAll(engine)]
 
 
 def _core_steps(question: Question) -> list[Step]:
     criterion = question.criterion
+    if question.engine == sat.ENGINE.name:
+        criterion.require_monotone()
+        return [
+            *_collecting_steps(question, row_budget(question), required=True),
+            steps.ConfirmCore(),
+        ]
     if not criterion.monotone:
         return [steps.IntersectReducts()]
     if isinstance(criterion, RequiredBlocks) or criterion.form != "pairs":

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 from logicred.discernibility.function import DiscernibilityFunction
 from logicred.discernibility.known import KnownClauses
-from logicred.engines import sat
 from logicred.errors import advising, require_count, unknown
 from logicred.kinds.kind import Kind
 from logicred.runtime import deadline
@@ -255,7 +254,7 @@ def discernibility_function(
     Returns
     -------
     DiscernibilityFunction
-        The function.
+        Its clauses by size, each with the two objects that it came from.
 
     Raises
     ------
@@ -278,10 +277,8 @@ def discernibility_function(
 
 
 def core_under(prepared: Preparation, engine: str = "auto") -> tuple[str, ...]:
-    if engine == "sat":
-        found = sat.core_by_assumptions(all_clauses(KnownClauses(prepared.criterion)).sets)
-    else:
-        found = Driver(Question.of("core", prepared.criterion)).run().core or 0
+    question = replace(Question.of("core", prepared.criterion), engine=engine)
+    found = Driver(question).run().core or 0
     return bitsets.names_of(found, prepared.subject.attributes)
 
 

@@ -54,8 +54,9 @@ class ListIfSmall:
 
     def __str__(self) -> str:
         return (
-            f"If there are at most {self.most_clauses:,} clauses, list with {self.engine.name}, "
-            f"but give up after {self.most_sets:,} reducts."
+            f"If there are at most {self.most_clauses:,} clauses with {self.most_literals:,} "
+            f"literals, list with {self.engine.name}, but give up after the work of "
+            f"{self.most_sets:,} reducts."
         )
 
 
@@ -72,6 +73,12 @@ class ListAll:
 class FindCore:
     def __str__(self) -> str:
         return "Read the core from the clauses or, without them all, leave out each attribute."
+
+
+@dataclass(frozen=True)
+class ConfirmCore:
+    def __str__(self) -> str:
+        return "Find the core by asking the SAT solver to do without each attribute."
 
 
 @dataclass(frozen=True)
@@ -130,6 +137,7 @@ Step: TypeAlias = (
     | ListIfSmall
     | ListAll
     | FindCore
+    | ConfirmCore
     | IntersectReducts
     | StartGreedily
     | StartByPruning

@@ -185,3 +185,8 @@ def test_one_small_set_that_passes_by_itself_is_found(width):
     )
     with pytest.raises(lr.InputError, match=r"\{0, 1, 3\} passes"):
         lr.minimum_reduct(table_of([[0] * width], [0]), kind)
+
+
+def test_exact_cuts_refuse_a_relation_of_ones_own():
+    with pytest.raises(lr.InputError, match="by equality"):
+        lr.minimum_cuts(table_of([[0], [1], [5]], [0, 1, 1]), Margin())

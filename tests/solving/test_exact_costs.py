@@ -76,3 +76,10 @@ def test_costs_that_are_equal_in_sixty_bits_are_told_apart(rng):
         least = min(sum(map(costs.get, one)) for one in lr.reducts(function))
         found = lr.minimum_reduct(function, costs=costs, engine="bound")
         assert (found.cost, found.optimal) == (least, True)
+
+
+def test_a_first_reduct_may_weigh_more_than_all_candidates_together():
+    function = lr.DiscernibilityFunction.from_clauses([["a", "c"], ["b", "z", "c"]])
+    costs = {"b": 5000, "z": 0.1 + 0.2, "c": 0.1}
+    found = lr.minimum_reduct(function, costs=costs, include=["a"], engine="bound")
+    assert (found.attributes, found.optimal) == (("a", "z"), True)

@@ -55,3 +55,36 @@ def test_minima_that_say_different_things_differ():
     function = function_of([[0, 1]], 2)
     assert lr.minimum_reduct(function) == lr.minimum_reduct(function)
     assert lr.minimum_reduct(function) != lr.minimum_reduct(function, costs={"1": 2})
+
+
+def test_equality_goes_by_the_answer_and_not_by_the_engine():
+    function = function_of([[0], [1, 2], [1, 3]], 4)
+    for call, engines in (
+        (lr.minimum_reduct, ["ilp", "bound"]),
+        (lr.count_reducts, ["sat", "sympy"]),
+    ):
+        one, other = (call(function, engine=each) for each in engines)
+        assert one == other
+    assert lr.reducts(function, timeout=0) != lr.reducts(function, max_size=0)
+
+
+def test_results_under_a_kind_that_is_no_dataclass_are_equal():
+    class Classes(lr.LabelKind):
+        def label(self, counts):
+            return frozenset(counts)
+
+    table = lr.theory.random_table(9, 4)
+    assert lr.minimum_reduct(table, Classes()) == lr.minimum_reduct(table, Classes())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("letter", None), ("mushroom", None), ("arrhythmia", None), ("wine", lr.Neighbourhood(0.15))],
+)
+def test_the_rows_behind_the_clauses_are_the_same_for_any_jobs(name, kind):
+    table = real_table(f"{name}.csv")
+    one, *others = (
+        lr.discernibility_function(table, kind, jobs=jobs).witnesses.tolist() for jobs in (1, 2, 4)
+    )
+    assert others == [one] * 2
