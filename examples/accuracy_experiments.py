@@ -35,7 +35,11 @@ for path in arguments.tables:
         for kind, recipe, scoring in runs:
             board = lr.compare(
                 {"minimum": lambda each, kind=kind: lr.minimum_reduct(each, kind)},
-                {Path(path).stem: table}, kind, estimator=make_pipeline(StandardScaler(), model),
-                scoring=scoring, folds=arguments.folds, discretize=recipe,
-            )  # fmt: skip
+                {Path(path).stem: table},
+                kind,
+                estimator=make_pipeline(StandardScaler(), model),
+                scoring=scoring,
+                folds=arguments.folds,
+                discretize=recipe,
+            )
             print(f"{type(model).__name__}, {kind}, {recipe}", *board.lines(), "", sep="\n")

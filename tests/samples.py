@@ -29,9 +29,13 @@ EXTREME_POOLS = [
 
 PLAIN_KINDS = ["Indiscernibility", "PositiveRegion", "DiscerniblePairs", "GeneralizedDecision"]
 LABEL_KINDS = [
-    *PLAIN_KINDS, "Distribution", "MaximumDistribution", "VariablePrecision", "UpperDistribution",
+    *PLAIN_KINDS,
+    "Distribution",
+    "MaximumDistribution",
+    "VariablePrecision",
+    "UpperDistribution",
     "ThetaLocal",
-]  # fmt: skip
+]
 MONOTONE_KINDS = [*LABEL_KINDS, "ObjectLocal"]
 WILD_KINDS = [*PLAIN_KINDS, "ObjectLocal"]
 READINGS = [(name, "value") for name in MONOTONE_KINDS] + [(name, "any") for name in WILD_KINDS]

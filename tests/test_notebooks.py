@@ -29,8 +29,7 @@ def paragraphs(result):
     ("compute", "expected"),
     [
         (lambda: lr.reducts(TABLE), ["|size|attributes", "0|2|{a, c}", "1|2|{b, c}"]),
-        (lambda: lr.minimum_reduct(TABLE, all_optima=True),
-         ["|attributes|size", "0|{a, c}|2"]),
+        (lambda: lr.minimum_reduct(TABLE, all_optima=True), ["|attributes|size", "0|{a, c}|2"]),
         (lambda: lr.audit(TABLE, [["a"]]), ["claim|verdict|gap|attributes", "0|insufficient||{a}"]),
         (
             lambda: lr.decision_rules(TABLE, ["a"], theta=0.5, classes="n"),
@@ -41,15 +40,17 @@ def paragraphs(result):
             ["true \\ predicted|n|y", "n|0|1", "y|0|2"],
         ),
         (lambda: lr.tradeoff(TABLE), ["size|loss|least|attributes", "1|1|proved|{a}"]),
-        (lambda: lr.stability(TABLE, [["a", "c"]], share=1),
-         ["|attributes|stability", "0|{a, c}|100.0%"]),
+        (
+            lambda: lr.stability(TABLE, [["a", "c"]], share=1),
+            ["|attributes|stability", "0|{a, c}|100.0%"],
+        ),
         (lambda: lr.bireducts(TABLE), ["|attributes|covered|objects", "0|{}|2|{1, 2}"]),
         (lambda: lr.DynamicReducer(TABLE).remove([2]), ["|clause|change", "0|{c}|lost"]),
         (lambda: lr.minimum_cuts(TABLE.select(["a", "c"])), ["attribute|cuts", "a|0.5"]),
         (lambda: ms.optimal_scales(SCALED), ["|a1|a2|a3", "0|1|2|2", "1|4|2|1"]),
         (lambda: ms.optimal_scale(SCALED), ["|attribute|level", "0|a1|4"]),
     ],
-)  # fmt: skip
+)
 def test_a_result_has_columns(compute, expected):
     assert rows(compute())[: len(expected)] == expected
 
@@ -62,9 +63,11 @@ def test_functions_and_reducts_are_formulas():
     function, found = lr.discernibility_function(TABLE), lr.reducts(TABLE)
     assert paragraphs(function)[1] == "c ∧ (a ∨ b)"
     assert paragraphs(found) == [
-        "2 reducts", "Core: {c}", "As a formula: (a ∧ c) ∨ (b ∧ c)",
+        "2 reducts",
+        "Core: {c}",
+        "As a formula: (a ∧ c) ∨ (b ∧ c)",
         "Kind: positive-region. Missing cells: value.",
-    ]  # fmt: skip
+    ]
     assert function._repr_latex_() == r"$\text{c} \wedge (\text{a} \vee \text{b})$"
     assert found._repr_latex_() == f"${found.to_latex()}$"
 

@@ -16,9 +16,14 @@ from logicred.sets import bitsets
 from logicred.sets.absorption import minimal
 
 MINIMA = {
-    "colon": 4, "leukemia": 2, "nci9": 4, "lung-discrete": 4, "sonar-2bins": 9,
-    "waveform-3bins": 12, "splice": 9,
-}  # fmt: skip
+    "colon": 4,
+    "leukemia": 2,
+    "nci9": 4,
+    "lung-discrete": 4,
+    "sonar-2bins": 9,
+    "waveform-3bins": 12,
+    "splice": 9,
+}
 PEER_SECONDS = 10
 DEFAULT_CALL = """
 import time, logicred as lr

@@ -256,14 +256,20 @@ def test_a_saved_core_or_minimum_is_a_claim_too(tmp_path, command, form):
         ["--at", "71", "--missing", "any"],
         ["--radius", "0.1", "--norm", "maximum", "--scale", "petal_width=3"],
         ["--epsilon", "0.1", "--measure", "gini", "--discretize", "exact"],
-        ["--kind", "dominance", "--order", "species=setosa,versicolor,virginica",
-         "--decreasing", "sepal_width"],
+        [
+            "--kind",
+            "dominance",
+            "--order",
+            "species=setosa,versicolor,virginica",
+            "--decreasing",
+            "sepal_width",
+        ],
         ["--no-decision", "--ignore", "sepal_length"],
         ["--na", "3", "--missing", "drop"],
         ["--na", "setosa", "--unlabelled", "drop"],
         ["--decision", "petal_width", "--nominal", "sepal_width"],
     ],
-)  # fmt: skip
+)
 @pytest.mark.slow
 def test_saved_claims_bring_their_own_setting(tmp_path, options):
     run("reducts", IRIS, *options, "--output", claims := tmp_path / "claims.json")
@@ -276,12 +282,17 @@ def test_saved_claims_bring_their_own_setting(tmp_path, options):
 @pytest.mark.parametrize(
     "setting",
     [
-        '"kind": "later"', '"parameters": 3', '"missing": []', '"discretization": {"points": 1}',
-        '"kind": "object-local", "parameters": {"at": "x"}', '"table": {"decision": 1.5}',
+        '"kind": "later"',
+        '"parameters": 3',
+        '"missing": []',
+        '"discretization": {"points": 1}',
+        '"kind": "object-local", "parameters": {"at": "x"}',
+        '"table": {"decision": 1.5}',
         '"kind": "theta-local", "parameters": {"theta": 1, "classes": 3}',
-        '"reading": {"orders": {"a1": 5}}', '"reading": {"ignore": [{}]}',
+        '"reading": {"orders": {"a1": 5}}',
+        '"reading": {"ignore": [{}]}',
     ],
-)  # fmt: skip
+)
 def test_a_damaged_setting_is_bad_input(write, setting):
     run("verify", SMALL, "--claims", write("c.json", f'{{"reducts": [], {setting}}}'), status=2)
 

@@ -14,10 +14,13 @@ IRIS, WINE = EXAMPLES / "iris.csv", EXAMPLES / "wine.csv"
 @pytest.mark.parametrize(
     ("command", "name", "form"),
     [
-        ("reducts", "out.csv", "csv"), ("core", "out.JSON", "json"), ("matrix", "out.tex", "latex"),
-        ("matrix", "out.html", "html"), ("matrix", "out.cnf", "dimacs"),
+        ("reducts", "out.csv", "csv"),
+        ("core", "out.JSON", "json"),
+        ("matrix", "out.tex", "latex"),
+        ("matrix", "out.html", "html"),
+        ("matrix", "out.cnf", "dimacs"),
     ],
-)  # fmt: skip
+)
 def test_the_suffix_chooses_the_format(tmp_path, command, name, form):
     run(command, IRIS, "--output", tmp_path / name)
     assert (tmp_path / name).read_text("utf-8") == run(command, IRIS, "--format", form).stdout
@@ -104,12 +107,17 @@ def test_the_heading_does_not_outstay_the_time_limit(ticking):
 @pytest.mark.parametrize(
     "arguments",
     [
-        ["reducts"], ["core", "--engine", "sat"], ["matrix", "--clauses"], ["rules", "--minimal"],
-        ["minimum", "--write-lp", "m.lp"], ["verify", "--attributes", "a1", "--proof", "p"],
-        ["update", "--remove", "1"], ["scales", "--all"],
+        ["reducts"],
+        ["core", "--engine", "sat"],
+        ["matrix", "--clauses"],
+        ["rules", "--minimal"],
+        ["minimum", "--write-lp", "m.lp"],
+        ["verify", "--attributes", "a1", "--proof", "p"],
+        ["update", "--remove", "1"],
+        ["scales", "--all"],
         ["core", "--kind", "beta-dependency", "--beta", "1"],
     ],
-)  # fmt: skip
+)
 @pytest.mark.slow
 def test_a_limit_advises_only_options_that_the_command_has(monkeypatch, tmp_path, limit, arguments):
     monkeypatch.chdir(tmp_path)

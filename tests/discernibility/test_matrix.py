@@ -32,8 +32,11 @@ def test_a_symmetric_matrix_is_a_triangle_with_a_legend_and_the_core_marked():
     rows, names = [[0, 0], [0, 1], [1, 1]], ["outlook", "windy"]
     matrix = lr.discernibility_matrix(lr.DecisionTable.from_arrays(rows, [0, 1, 1], names=names))
     assert matrix.to_text("xyz").splitlines()[:4] == [
-        "   x   y", "y  w*", "z  ow  ∅", "o = outlook, w = windy",
-    ]  # fmt: skip
+        "   x   y",
+        "y  w*",
+        "z  ow  ∅",
+        "o = outlook, w = windy",
+    ]
     assert "<td><mark>w</mark></td>" in matrix.to_html()
     assert r"\text{1} & \boxed{\text{w}} \\" in matrix.to_latex()
     with pytest.raises(lr.InputError, match="each of the 3 objects"):
@@ -44,8 +47,10 @@ def test_a_matrix_of_ordered_pairs_keeps_both_halves(tmp_path):
     table = lr.DecisionTable.from_arrays([[1, 1], [2, 1], [0, 0]], [1, 2, 0])
     matrix = lr.discernibility_matrix(table, lr.Dominance())
     assert [line.split()[1:] for line in matrix.to_text().splitlines()[1:4]] == [
-        ["∅", "∅", "a1,a2"], ["a1*", "∅", "a1,a2"], ["∅", "∅", "∅"],
-    ]  # fmt: skip
+        ["∅", "∅", "a1,a2"],
+        ["a1*", "∅", "a1,a2"],
+        ["∅", "∅", "∅"],
+    ]
     lr.write_table(table, path := tmp_path / "t.csv")
     saved = run("matrix", path, "--kind", "dominance", "--format", "csv").stdout
     assert saved.splitlines()[1:] == ["1,3,1,1", "2,1,1,0", "2,3,1,1"]

@@ -40,9 +40,14 @@ def check(rng, subject, reducts, width):
     cheapest = [one for one, price in zip(allowed, prices, strict=True) if price == min(prices)]
     every = rng.random() < 0.5
     found = lr.minimum_reduct(
-        subject, costs=dict(zip(subject.attributes, costs, strict=True)), include=include,
-        exclude=exclude, all_optima=every, engine="bound", jobs=rng.randint(1, 3),
-    )  # fmt: skip
+        subject,
+        costs=dict(zip(subject.attributes, costs, strict=True)),
+        include=include,
+        exclude=exclude,
+        all_optima=every,
+        engine="bound",
+        jobs=rng.randint(1, 3),
+    )
     assert (found.cost, found.stopped) == (min(prices, default=None), None)
     assert not allowed or numbered([found.attributes])[0] in cheapest
     assert not every or numbered(found.optima) == cheapest

@@ -11,9 +11,16 @@ from tests.samples import EXAMPLES, READINGS, indices, numbered, random_problem,
 
 CLINIC = EXAMPLES / "clinic.arff"
 STEPS = [
-    "The table", "Blocks", "Approximations", "The discernibility matrix",
-    "The discernibility function", "Absorption", "The core", "Distribution", "The reducts",
-]  # fmt: skip
+    "The table",
+    "Blocks",
+    "Approximations",
+    "The discernibility matrix",
+    "The discernibility function",
+    "Absorption",
+    "The core",
+    "Distribution",
+    "The reducts",
+]
 
 
 @pytest.mark.parametrize(("name", "missing"), READINGS)

@@ -17,12 +17,14 @@ CLINIC = STORED / "clinic.arff"
 @pytest.mark.parametrize(
     ("name", "options", "claims"),
     [
-        ("reducts.json", [], 2), ("reducts.csv", [], 2), ("optima.csv", [], 2),
+        ("reducts.json", [], 2),
+        ("reducts.csv", [], 2),
+        ("optima.csv", [], 2),
         ("minimum.json", [], 1),
         ("reducts-any.json", [], 2),
         ("reducts-any.json", ["--kind", "generalized-decision", "--missing", "any"], 2),
     ],
-)  # fmt: skip
+)
 def test_saved_results_are_true_claims(name, options, claims):
     found = answer("verify", CLINIC, "--claims", STORED / name, *options)
     assert [each["verdict"] for each in found["verifications"]] == ["reduct"] * claims

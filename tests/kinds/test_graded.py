@@ -15,14 +15,28 @@ from tests.kinds import graded_oracle
 from tests.samples import EXTREME_POOLS, data_path, indices, numbered, real_table, table_of
 
 POOLS = [
-    [0, 1, 2, 3, 4], [0.1, 0.2, 0.3, 0.4, 1.1], [7], ["x", "y"], [0, 0.15, 0.09, 0.12, 1],
-    [0, 0.3, 0.4, 0.5000000000000001, 1], [10**15, 10**15 + 1, 10**15 + 3], [-2.5, 0, 1e-20, 2.5],
-]  # fmt: skip
+    [0, 1, 2, 3, 4],
+    [0.1, 0.2, 0.3, 0.4, 1.1],
+    [7],
+    ["x", "y"],
+    [0, 0.15, 0.09, 0.12, 1],
+    [0, 0.3, 0.4, 0.5000000000000001, 1],
+    [10**15, 10**15 + 1, 10**15 + 3],
+    [-2.5, 0, 1e-20, 2.5],
+]
 POOLS += EXTREME_POOLS
 VARIANTS = [
-    "euclidean", "manhattan", "maximum", "lukasiewicz", "minimum", "product", "quality", "upward",
-    "downward", "both",
-]  # fmt: skip
+    "euclidean",
+    "manhattan",
+    "maximum",
+    "lukasiewicz",
+    "minimum",
+    "product",
+    "quality",
+    "upward",
+    "downward",
+    "both",
+]
 WINE = "examples/tables/wine.csv"
 
 

@@ -64,10 +64,11 @@ def test_a_label_kind_at_an_object_keeps_other_labels_out_of_its_block(rng):
             oracle.rows_at(scales, [1] * len(scales)), decisions, columns, *kind
         )
         acceptable = [
-            levels for levels in oracle.combinations_of(scales)
+            levels
+            for levels in oracle.combinations_of(scales)
             for block in [oracle.block(oracle.rows_at(scales, levels), at, columns)]
             if all(labels[y] == labels[at] for y in block)
-        ]  # fmt: skip
+        ]
         found = ms.optimal_scales(scaled_of(scales, decisions), kind_of(kind), at=at)
         assert list(found.levels) == oracle.coarsest(acceptable)
 
@@ -103,9 +104,12 @@ def test_limits_and_time_outs_are_marked():
         for asked in ({"limit": 1}, {"limit": 2}, {"timeout": 0})
     ] == ["limit", None, "timeout"]
     for call in (
-        ms.best_scale, ms.optimal_scale, ms.algorithm_1, partial(ms.meet_of_local_optima, sample=3),
+        ms.best_scale,
+        ms.optimal_scale,
+        ms.algorithm_1,
+        partial(ms.meet_of_local_optima, sample=3),
         partial(ms.check_scale, levels=[4, 2, 1]),
-    ):  # fmt: skip
+    ):
         with pytest.raises(lr.OutOfTime):
             call(scaled, timeout=0)
 

@@ -116,9 +116,15 @@ def test_a_scheduler_that_goes_away_leaves_the_partial_result(tmp_path, monkeypa
 
         monkeypatch.setattr(workers, "_result", then_close)
         found = answer(
-            "reducts", tmp_path / "f.sets", "--count", "--engine", "search",
-            "--scheduler", doomed.scheduler_address, status=4,
-        )  # fmt: skip
+            "reducts",
+            tmp_path / "f.sets",
+            "--count",
+            "--engine",
+            "search",
+            "--scheduler",
+            doomed.scheduler_address,
+            status=4,
+        )
     assert (found["stopped"], found["complete"], found["count"] > 0) == ("workers", False, True)
 
 

@@ -52,9 +52,10 @@ def test_filters_limits_counts_and_streams_agree_with_brute_force(rng, engine):
             "engine": engine,
         }
         expected = [
-            one for one in everything
+            one
+            for one in everything
             if set(one) & set(picked) == set(picked[:split]) and (size is None or len(one) <= size)
-        ]  # fmt: skip
+        ]
         found = lr.reducts(function, **asked)
         assert (numbered(found), indices(found.core)) == (expected, oracle.core(everything))
         assert sorted(numbered(lr.iter_reducts(function, **asked))) == sorted(expected)
@@ -175,9 +176,17 @@ def test_limits_name_the_ways_out(monkeypatch):
 
 @pytest.mark.parametrize(
     "options",
-    [{"engine": "mmcs"}, {"limit": -1}, {"max_size": 1.5}, {"timeout": -1}, {"jobs": 0},
-     {"include": ["9"]}, {"include": "0", "exclude": "0"}, {"executor": 3}],
-)  # fmt: skip
+    [
+        {"engine": "mmcs"},
+        {"limit": -1},
+        {"max_size": 1.5},
+        {"timeout": -1},
+        {"jobs": 0},
+        {"include": ["9"]},
+        {"include": "0", "exclude": "0"},
+        {"executor": 3},
+    ],
+)
 def test_bad_options_are_refused_at_the_call(options):
     with pytest.raises(lr.InputError):
         lr.iter_reducts(pairs_function(2), **options)
