@@ -21,10 +21,13 @@ PUBLIC += [
 ]
 CLASSES = list(
     dict.fromkeys(
-        base for each in PUBLIC if inspect.isclass(each) for base in each.__mro__
+        base
+        for each in PUBLIC
+        if inspect.isclass(each)
+        for base in each.__mro__
         if base.__module__.startswith("logicred") and base.__name__[0] != "_"
     )
-)  # fmt: skip
+)
 MEMBERS = [(owner, name) for owner in CLASSES for name in vars(owner) if name[0] != "_"]
 FUNCTIONS = [each for each in PUBLIC if inspect.isfunction(each)]
 METHODS = [
@@ -66,7 +69,9 @@ def test_a_class_lists_its_parameters_or_its_fields(owner):
         assert documented(owner, "Parameters") == parameters(owner)
     else:
         own = inspect.get_annotations(owner)
-        assert documented(owner, "Attributes") == [name for name in own if name[0] != "_"]
+        listed = documented(owner, "Attributes")
+        in_prose = {name for name in own if f"`{name}`" in owner.__doc__} - set(listed)
+        assert listed == [name for name in own if name[0] != "_" and name not in in_prose]
     properties = [
         each for each in vars(owner).items() if isinstance(each[1], property | cached_property)
     ]
@@ -76,3 +81,11 @@ def test_a_class_lists_its_parameters_or_its_fields(owner):
             for base in owner.__mro__
             if name in vars(base)
         )
+
+
+def test_a_result_and_a_paper_are_described_once_and_shown_with_each_function():
+    sections = NumpyDocString(lr.multiscale.algorithm_2.__doc__)
+    assert sections["Returns"][0].type == "Scale"
+    assert sections["Returns"][0].desc == lr.multiscale.Scale.__doc__.splitlines()[:1]
+    assert sections["References"][0].startswith("Matrix Method for the Optimal Scale Selection")
+    assert sections["Parameters"][1][:2] == ("at", "int")

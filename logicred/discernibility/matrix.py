@@ -210,11 +210,6 @@ def _legend(keys: list[str]) -> list[Part]:
 def discernibility_matrix(table: DecisionTable, kind: Kind | None = None) -> DiscernibilityMatrix:
     """The matrix of the attributes that tell each two objects apart, where they must be.
 
-    Returns
-    -------
-    DiscernibilityMatrix
-        The matrix, with a row and a column for each object.
-
     Raises
     ------
     LimitError

@@ -109,13 +109,6 @@ def minimum_cuts(
         What to keep. By default every pair of different classes stays apart.
     attributes : str, int or iterable of them, optional
         The attributes to cut. By default all that hold numbers. Others are used as they are.
-    timeout : float or None, default 60
-        The time limit in seconds, or None for no limit.
-
-    Returns
-    -------
-    MinimumCuts
-        The best cuts found, and a proved lower bound.
 
     Raises
     ------

@@ -138,16 +138,6 @@ class DynamicReducer:
             One row, a list of rows, a frame or a table. Raw numbers are cut as the table was.
         y : object, optional
             The class of each, unless `X` holds it.
-
-        Returns
-        -------
-        Update
-            The new ids, and the clauses and blocks that changed.
-
-        Raises
-        ------
-        OutOfTime
-            If the time limit passes.
         """
         now = self._now
         with Deadline(timeout), Workers(self._jobs):

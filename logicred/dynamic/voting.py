@@ -21,7 +21,8 @@ from logicred.tables.table import DecisionTable
 def voted_table(table: DecisionTable, beta: Exact) -> DecisionTable:
     """Give every object the class that has a share of at least β in its block, if one has.
 
-    The positive-region reducts of the result are the table's variable-precision reducts.
+    By the paper's Theorem 1, the result's positive-region reducts are the table's
+    variable-precision reducts.
 
     Parameters
     ----------
@@ -32,10 +33,6 @@ def voted_table(table: DecisionTable, beta: Exact) -> DecisionTable:
     -------
     DecisionTable
         The same objects. Those of a block without a winner keep their own classes.
-
-    References
-    ----------
-    Dynamic Variable Precision Attribute Reduction Algorithm, Theorem 1.
 
     Examples
     --------
@@ -68,11 +65,7 @@ def class_shares(table: DecisionTable, attributes: Names | None = None) -> list[
     Returns
     -------
     list[list[Fraction]]
-        For each object, exact shares that add up to 1.
-
-    References
-    ----------
-    Dynamic Variable Precision Attribute Reduction Algorithm, Definition 4.
+        For each object, exact shares that add up to 1, as in the paper's Definition 4.
 
     Examples
     --------
@@ -112,16 +105,8 @@ def cut_matrix(
 def positive_region_matrix(table: DecisionTable) -> DiscernibilityMatrix:
     """The one-sided matrix: a row for each block of the positive region, a column for each object.
 
-    An entry is empty where the two have the same decision. `rows` has each block's first object.
-
-    Returns
-    -------
-    DiscernibilityMatrix
-        For each such block and object, the attributes on which they differ.
-
-    References
-    ----------
-    Dynamic Variable Precision Attribute Reduction Algorithm, Definition 2.
+    As in the paper's Definition 2, an entry has the attributes on which the two differ, and is
+    empty where they have the same decision. `rows` has each block's first object.
 
     Examples
     --------

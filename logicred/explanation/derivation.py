@@ -9,16 +9,10 @@ Term: TypeAlias = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Multiplication:
-    """One step of distribution: the terms so far, times one clause.
+    """One step of distribution: the terms so far, times one `clause`.
 
-    Attributes
-    ----------
-    clause : tuple[str, ...]
-        The clause.
-    terms : tuple[tuple[str, ...], ...]
-        The terms that result, after absorption.
-    absorbed : tuple[tuple[str, ...], ...]
-        The products that were dropped, since each holds one of those terms.
+    `terms` are those that result after absorption. The products in `absorbed` were dropped, since
+    each holds one of those terms.
     """
 
     clause: Term

@@ -150,11 +150,6 @@ def explain(
         What to keep. By default the positive region or, without a decision, the blocks. It must
         have a matrix.
 
-    Returns
-    -------
-    Explanation
-        The derivation, as text, HTML or LaTeX.
-
     Raises
     ------
     LimitError

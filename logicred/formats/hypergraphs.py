@@ -8,6 +8,7 @@ from logicred.discernibility.function import DiscernibilityFunction
 from logicred.errors import InputError, LimitError
 from logicred.formats import files, grid
 from logicred.formats.files import FilePath
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.sets import bitsets
 from logicred.tables.cells import tidy
 
@@ -18,6 +19,7 @@ MAX_ENTRIES = 1 << 31
 _WORD = re.compile(r'"((?:[^"\\]|\\.)*+)"|([^\s,]+)')
 
 
+@with_shared_parameters
 def read_clauses(path: FilePath, *, file_format: str | None = None) -> DiscernibilityFunction:
     """Read a monotone CNF: DIMACS for .cnf and .dimacs, and otherwise one set on each line.
 
@@ -27,11 +29,6 @@ def read_clauses(path: FilePath, *, file_format: str | None = None) -> Discernib
         The file, or "-" for standard input. It may be packed as .gz.
     file_format : str, optional
         "cnf", "dimacs" or "sets", to override the suffix.
-
-    Returns
-    -------
-    DiscernibilityFunction
-        The function, absorbed.
     """
     with files.naming(path):
         text, _ = files.decode(files.read_bytes(path))

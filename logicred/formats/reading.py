@@ -104,11 +104,6 @@ def read_table(
     ----------
     path : str or path
         The file, or "-" for standard input.
-    decision : str, int or iterable of them or None, default -1
-        The decision's name or position, several to join, or None if there is none. By default the
-        one that the format declares, or else the last column.
-    ignore : str, int or iterable of them, optional
-        Columns to leave out, by name or position.
     nominal : str, int or iterable of them, optional
         Columns whose values are only names. They are compared as written.
     encoding : str, optional

@@ -33,8 +33,6 @@ def write_table(table: DecisionTable, path: FilePath, attributes: Names | None =
     ----------
     path : str or path
         The file, ending in .csv or .arff.
-    attributes : str, int or iterable of them, optional
-        The attributes to write. By default all.
     """
     require_writable(path)
     part, as_arff = table.select(attributes), files.suffix_of(path) == "arff"

@@ -55,22 +55,7 @@ def optimal_scales(
     timeout: float | None = None,
     jobs: int | None = None,
 ) -> Scales:
-    """All optimal combinations. There can be exponentially many.
-
-    Parameters
-    ----------
-    limit : int, optional
-        Return at most this many combinations.
-
-    Returns
-    -------
-    Scales
-        The combinations, and whether they are `complete`.
-
-    References
-    ----------
-    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
-    Definitions 10, 12 and 16.
+    """All optimal combinations (the paper's Definitions 10, 12 and 16), often exponentially many.
 
     Examples
     --------
@@ -122,15 +107,9 @@ def best_scale(
     Scale
         The best combination found, with a proved lower bound on the cost.
 
-    Raises
-    ------
-    OutOfTime
-        If the time limit passes before any is found.
-
     Examples
     --------
-    >>> levels = {"a": [[0, 1], [0, 0]], "b": [[0, 1], [0, 0]]}
-    >>> scaled = lr.multiscale.MultiScaleTable.from_levels(levels, [0, 1])
+    >>> scaled = MultiScaleTable.from_levels({"a": [[0, 1], [0, 0]], "b": [[0, 1], [0, 0]]}, [0, 1])
     >>> best_scale(scaled, costs={"a": 2}).levels
     (2, 1)
     """
@@ -174,20 +153,9 @@ def check_scale(
         One level for each attribute, from 1. A result is judged by what it was to keep, unless
         `kind` or `at` says otherwise.
 
-    Returns
-    -------
-    ScaleCheck
-        Whether it is too coarse, too fine or optimal, with the evidence.
-
-    Raises
-    ------
-    OutOfTime
-        If the time limit passes.
-
     Examples
     --------
-    >>> levels = {"a": [[0, 1], [0, 0]], "b": [[0, 1], [0, 0]]}
-    >>> scaled = lr.multiscale.MultiScaleTable.from_levels(levels, [0, 1])
+    >>> scaled = MultiScaleTable.from_levels({"a": [[0, 1], [0, 0]], "b": [[0, 1], [0, 0]]}, [0, 1])
     >>> check_scale(scaled, [1, 1]).verdict
     'too fine'
     """

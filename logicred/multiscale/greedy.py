@@ -41,16 +41,6 @@ def optimal_scale(
 ) -> Scale:
     """One optimal combination: the paper's search, and then each attribute as coarse as it goes.
 
-    Returns
-    -------
-    Scale
-        The combination, with the `trace` of the search.
-
-    Raises
-    ------
-    OutOfTime
-        If the time limit passes.
-
     Examples
     --------
     >>> levels = {"a": [[0, 1, 2], [0, 0, 1], [0, 0, 0]], "b": [[0, 0, 1], [0, 0, 0]]}
@@ -80,25 +70,10 @@ def algorithm_1(
     method: Method = "auto",
     timeout: float | None = None,
 ) -> Scale:
-    """The global search as published. On an inconsistent table it ends at the finest levels.
+    """The paper's global search, Algorithm 1, as published. Its result says if it is `optimal`.
 
-    Among equal scores the pseudocode refines the last attribute, except that it stops at the first
-    one whose score is 0.
-
-    Returns
-    -------
-    Scale
-        The combination, and whether it is `optimal`.
-
-    Raises
-    ------
-    OutOfTime
-        If the time limit passes.
-
-    References
-    ----------
-    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
-    Algorithm 1.
+    On an inconsistent table it ends at the finest levels. Among equal scores the pseudocode refines
+    the last attribute, except that it stops at the first one whose score is 0.
     """
     with Deadline(timeout):
         return _as_published(scaled, consistency(scaled, None), ties, method)
@@ -113,28 +88,7 @@ def algorithm_2(
     method: Method = "auto",
     timeout: float | None = None,
 ) -> Scale:
-    """The search at one object as published, scored by the objects in conflict with it.
-
-    Parameters
-    ----------
-    at : int
-        The object whose block is to be kept pure, by its position from 0.
-
-    Returns
-    -------
-    Scale
-        The combination, and whether it is `optimal`.
-
-    Raises
-    ------
-    OutOfTime
-        If the time limit passes.
-
-    References
-    ----------
-    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
-    Algorithms 2 and 3.
-    """
+    """The paper's Algorithm 2, as published: keep one block pure, counting objects in conflict."""
     with Deadline(timeout):
         return _as_published(scaled, consistency(scaled, at), ties, method)
 
@@ -148,28 +102,7 @@ def algorithm_3(
     method: Method = "auto",
     timeout: float | None = None,
 ) -> Scale:
-    """The generalized search at one object as published, scored by the classes that it gains.
-
-    Parameters
-    ----------
-    at : int
-        The object whose generalized decision is kept, by its position from 0.
-
-    Returns
-    -------
-    Scale
-        The combination, and whether it is `optimal`.
-
-    Raises
-    ------
-    OutOfTime
-        If the time limit passes.
-
-    References
-    ----------
-    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
-    Algorithms 2 and 3.
-    """
+    """The paper's Algorithm 3, as published: keep one generalized decision, counting classes."""
     with Deadline(timeout):
         return _as_published(scaled, requirement_for(scaled, None, at), ties, method, by_class=True)
 
@@ -185,7 +118,8 @@ def meet_of_local_optima(
 ) -> Scale:
     """For each attribute, the finest level that the local optima of some objects need.
 
-    The paper offers this as a cheap stand-in for the global optimum.
+    The paper's Section 7 offers this as a cheap stand-in for the global optimum. The result is
+    `acceptable` only if it is globally consistent.
 
     Parameters
     ----------
@@ -195,21 +129,6 @@ def meet_of_local_optima(
         The seed for drawing the objects, where `sample` is a number.
     as_published : bool, default False
         Whether each object's levels come from Algorithm 2, which may be too fine.
-
-    Returns
-    -------
-    Scale
-        The combination, which is `acceptable` only if it is globally consistent.
-
-    Raises
-    ------
-    OutOfTime
-        If the time limit passes.
-
-    References
-    ----------
-    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
-    Section 7.
     """
     requirement = consistency(scaled, None)
     if not isinstance(sample, Iterable):

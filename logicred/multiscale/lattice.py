@@ -17,7 +17,7 @@ MAX_NODES = 256
 
 @dataclass(frozen=True)
 class Lattice:
-    """All combinations of a small table.
+    """All combinations of a small table, which are acceptable, and the steps between them.
 
     Attributes
     ----------
@@ -55,11 +55,6 @@ def lattice_of(
     like : ScaleResult, optional
         An earlier result, whose `kind` and `at` then say what is acceptable.
 
-    Returns
-    -------
-    Lattice
-        Every combination, whether it is acceptable, and the steps between them.
-
     Raises
     ------
     LimitError
@@ -67,8 +62,7 @@ def lattice_of(
 
     Examples
     --------
-    >>> levels = {"a": [[0, 1], [0, 0]], "b": [[0, 1], [0, 0]]}
-    >>> scaled = lr.multiscale.MultiScaleTable.from_levels(levels, [0, 1])
+    >>> scaled = MultiScaleTable.from_levels({"a": [[0, 1], [0, 0]], "b": [[0, 1], [0, 0]]}, [0, 1])
     >>> lattice_of(scaled).optimal
     [(1, 2), (2, 1)]
     """

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,19 @@ from logicred.tables.names import Names
 from logicred.tables.table import DecisionTable
 
 MAX_OBJECTS = 40_000
+_OPERANDS = """
+relation : BooleanMatrix
+    The relation matrix M.
+target : BooleanMatrix
+    The characteristic row f(X).
+"""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class BooleanMatrix:
-    """``&`` is the meet, ``~`` the complement, ``<=`` the order and ``@`` the Boolean product.
+    """A matrix of zeros and ones.
+
+    ``&`` is the meet, ``~`` the complement, ``<=`` the order and ``@`` the Boolean product.
 
     Attributes
     ----------
@@ -121,17 +130,9 @@ class BooleanMatrix:
 
 @with_shared_parameters
 def relation_matrix(table: DecisionTable, attributes: Names | None = None) -> BooleanMatrix:
-    """M_B: which objects agree on the attributes. For a combination, pass ``scaled.at(levels)``.
+    """M_B of the paper's Definitions 4 to 6: for each two objects, whether they agree.
 
-    Returns
-    -------
-    BooleanMatrix
-        The matrix, with a row and a column for each object.
-
-    References
-    ----------
-    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
-    Definitions 4 to 6.
+    For a combination, pass ``scaled.at(levels)``.
     """
     table.require_partition("A relation matrix")
     return BooleanMatrix.of_equality(table.select(attributes).relation.identical)
@@ -139,81 +140,31 @@ def relation_matrix(table: DecisionTable, attributes: Names | None = None) -> Bo
 
 @with_shared_parameters
 def decision_matrix(table: DecisionTable) -> BooleanMatrix:
-    """M_d: which objects have the same class.
-
-    Returns
-    -------
-    BooleanMatrix
-        The matrix, with a row and a column for each object.
-
-    References
-    ----------
-    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
-    Definitions 4 to 6.
-    """
+    """M_d of the paper's Definitions 4 to 6: for each two objects, whether they share a class."""
     return BooleanMatrix.of_equality(table.require_decision().codes)
 
 
 @with_shared_parameters
 def characteristic(table: DecisionTable, objects: Iterable[int]) -> BooleanMatrix:
-    """f(X): the one row that has ones at these objects.
+    """f(X): one row with a column for each object, which has ones at these objects.
 
     Parameters
     ----------
     objects : Iterable[int]
         The set X of objects, from 0.
-
-    Returns
-    -------
-    BooleanMatrix
-        One row, with a column for each object.
     """
     return BooleanMatrix.of(np.isin(np.arange(len(table)), table.objects(objects)))
 
 
+@partial(with_shared_parameters, also=_OPERANDS)
 def lower_approximation(relation: BooleanMatrix, target: BooleanMatrix) -> BooleanMatrix:
-    """The lower approximation of X as ∼(f(∼X) M), with the complement taken after the product.
-
-    Parameters
-    ----------
-    relation : BooleanMatrix
-        The relation matrix M.
-    target : BooleanMatrix
-        The characteristic row f(X).
-
-    Returns
-    -------
-    BooleanMatrix
-        The characteristic row of the approximation.
-
-    References
-    ----------
-    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
-    Theorem 1.
-    """
+    """The row of X's lower approximation: ∼(f(∼X) M), negated last (the paper's Theorem 1)."""
     return ~(~target @ relation)
 
 
+@partial(with_shared_parameters, also=_OPERANDS)
 def upper_approximation(relation: BooleanMatrix, target: BooleanMatrix) -> BooleanMatrix:
-    """The upper approximation of X, as the Boolean product f(X) M.
-
-    Parameters
-    ----------
-    relation : BooleanMatrix
-        The relation matrix M.
-    target : BooleanMatrix
-        The characteristic row f(X).
-
-    Returns
-    -------
-    BooleanMatrix
-        The characteristic row of the approximation.
-
-    References
-    ----------
-    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
-    Theorem 1.
-    """
+    """The row of X's upper approximation: the Boolean product f(X) M (the paper's Theorem 1)."""
     return target @ relation
 
 
@@ -224,12 +175,7 @@ def is_consistent(table: DecisionTable, at: int | None = None) -> bool:
     Returns
     -------
     bool
-        Whether the relation lies within the decision's.
-
-    References
-    ----------
-    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
-    Theorem 4.
+        Whether the relation lies within the decision's, as in the paper's Theorem 4.
     """
     relation, decision = relation_matrix(table), decision_matrix(table)
     if at is None:
@@ -242,23 +188,13 @@ def is_consistent(table: DecisionTable, at: int | None = None) -> bool:
 def generalized_decision(table: DecisionTable, at: int) -> frozenset[Hashable]:
     """The classes that occur in an object's block, read from its row of the relation matrix.
 
-    The paper multiplies the decisions by that row, which adds a spurious class 0. Here the row
-    selects them.
-
-    Parameters
-    ----------
-    at : int
-        The object whose block is read, by its position from 0.
+    The paper's Theorem 9 multiplies the decisions by that row, which adds a spurious class 0. Here
+    the row selects them.
 
     Returns
     -------
     frozenset[Hashable]
         The classes of the objects that agree with it on every attribute.
-
-    References
-    ----------
-    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
-    Theorem 9.
     """
     table.require_partition("A relation matrix")
     block = BooleanMatrix.of_equality(table.relation.identical, table.objects([at])).flags()[0]

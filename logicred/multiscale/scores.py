@@ -125,12 +125,7 @@ def significance(scaled: MultiScaleTable, levels: Combination, *, method: Method
     Returns
     -------
     int
-        The count, which is 0 for an acceptable combination.
-
-    References
-    ----------
-    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
-    Definitions 11, 13 and 17.
+        The count, 0 for an acceptable combination (the paper's Definitions 11, 13 and 17).
     """
     coarsest = coarsest_score(scaled, consistency(scaled, None), method)
     return coarsest.split_by(scaled.at(levels).columns).value()
@@ -142,20 +137,10 @@ def local_significance(
 ) -> int:
     """sig(x, K): the objects of other classes in an object's block.
 
-    Parameters
-    ----------
-    at : int
-        The object whose block is scored, by its position from 0.
-
     Returns
     -------
     int
-        The count, which is 0 for an acceptable combination.
-
-    References
-    ----------
-    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
-    Definitions 11, 13 and 17.
+        The count, 0 for an acceptable combination (the paper's Definitions 11, 13 and 17).
     """
     coarsest = coarsest_score(scaled, consistency(scaled, at), method)
     return coarsest.split_by(scaled.at(levels).columns).value()
@@ -167,20 +152,10 @@ def generalized_significance(
 ) -> int:
     """SIG(x, K): the classes in an object's block that it does not have at the finest levels.
 
-    Parameters
-    ----------
-    at : int
-        The object whose block is scored, by its position from 0.
-
     Returns
     -------
     int
-        The count, which is 0 for an acceptable combination.
-
-    References
-    ----------
-    Matrix Method for the Optimal Scale Selection of Multi-Scale Information Decision Systems,
-    Definitions 11, 13 and 17.
+        The count, 0 for an acceptable combination (the paper's Definitions 11, 13 and 17).
     """
     coarsest = coarsest_score(scaled, requirement_for(scaled, None, at), method, by_class=True)
     return coarsest.split_by(scaled.at(levels).columns).value()

@@ -31,16 +31,10 @@ MAX_BIREDUCTS = 200_000
 
 @dataclass(frozen=True)
 class Bireduct:
-    """Attributes that tell apart all of these objects whose classes differ.
+    """Some `attributes` that tell apart all of these `objects` whose classes differ.
 
-    No attribute can leave, and no object can join.
-
-    Attributes
-    ----------
-    attributes : tuple[str, ...]
-        The chosen attributes, in column order.
-    objects : tuple[int, ...]
-        The objects that they classify rightly, counted from 0.
+    No attribute can leave, and no object can join. Attributes are in column order, and objects are
+    counted from 0.
     """
 
     attributes: tuple[str, ...]
@@ -64,13 +58,7 @@ def _some(objects: tuple[int, ...]) -> str:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Bireducts(ResultSequence[Bireduct]):
-    """A sequence of bireducts, with the fewest attributes first, and then with the most objects.
-
-    Attributes
-    ----------
-    items : tuple[Bireduct, ...]
-        What the sequence holds, as a tuple.
-    """
+    """A sequence of bireducts, its `items`: by fewest attributes, and then by most objects."""
 
     items: tuple[Bireduct, ...]
 
@@ -102,11 +90,6 @@ def bireducts(
 
     Each pair of objects of different classes gives a clause: drop one of them, or take an attribute
     that tells them apart. The bireducts are its minimal hitting sets.
-
-    Returns
-    -------
-    Bireducts
-        Those with the fewest attributes come first.
 
     Raises
     ------
@@ -164,22 +147,12 @@ def best_bireduct(
     timeout: float | None = None,
     jobs: int | None = None,
 ) -> Bireduct:
-    """The bireduct with the fewest attributes that covers enough objects, and then the most.
+    """The bireduct proved to cover enough objects with the fewest attributes, and then the most.
 
     Parameters
     ----------
     coverage : number or str, default 0.9
         The least share of the objects, in (0, 1].
-
-    Returns
-    -------
-    Bireduct
-        The bireduct, proved best.
-
-    Raises
-    ------
-    OutOfTime
-        If the time limit passes.
 
     Examples
     --------

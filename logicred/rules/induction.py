@@ -50,15 +50,8 @@ def decision_rules(
 
     Parameters
     ----------
-    theta : number or str, default 1
-        The least share θ, in (0, 1]. A float is read through its decimal text.
     classes : class or iterable of classes, optional
         Only rules for these classes.
-
-    Returns
-    -------
-    Rules
-        The rules, or those found in time.
 
     References
     ----------
@@ -98,21 +91,10 @@ def minimal_rules(
 
     Parameters
     ----------
-    theta : number or str, default 1
-        The least confidence θ, in (0, 1]. A float is read through its decimal text.
-    min_support : int, default 1
-        Only rules that hold for at least this many objects.
     classes : class or iterable of classes, optional
         Only rules for these classes.
     max_size : int, optional
         Only rules of at most this many conditions.
-    limit : int, optional
-        Return at most this many rules.
-
-    Returns
-    -------
-    Rules
-        The rules, and whether they are `complete`.
 
     Raises
     ------

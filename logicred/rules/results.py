@@ -34,14 +34,8 @@ _CONFUSION = ("true", "predicted", "rows")
 class Vote:
     """How one row was decided.
 
-    Attributes
-    ----------
-    decision : Hashable
-        The class that won.
-    rules : tuple[Rule, ...]
-        The rules that voted, for any class.
-    covered : bool
-        Whether they match the row in full.
+    The class `decision` won among the `rules` that voted, for any class. The row is `covered` if
+    they match it in full.
     """
 
     decision: Hashable
@@ -100,12 +94,10 @@ class Evaluation(Result):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Rules(ResultSequence[Rule]):
-    """A sequence of rules, those with the most support first.
+    """A sequence of `rules`, those with the most support first.
 
     Attributes
     ----------
-    rules : tuple[Rule, ...]
-        The items of the sequence.
     theta : Fraction
         The confidence that was asked of each.
     decision : str or None

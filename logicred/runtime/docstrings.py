@@ -1,8 +1,9 @@
-"""The descriptions of the parameters that many public functions share, written once."""
+"""What the docstrings of many public functions share, written once."""
 
 import inspect
 import re
 from collections.abc import Callable
+from dataclasses import is_dataclass
 from typing import Any, TypeVar
 
 Documented = TypeVar("Documented", bound=Callable[..., Any])
@@ -28,7 +29,8 @@ engine : str, default 'auto'
 seed : int, default 0
     The seed of the random numbers. The same seed gives the same result.
 timeout : float, optional
-    The time limit in seconds, or None for no limit. It covers all preparation.
+    The time limit in seconds, or None for no limit. It covers all preparation. When it passes, a
+    partial result says so in `stopped`, and a call that has none to give raises `OutOfTime`.
 jobs : int, optional
     How many threads to use. By default every core.
 executor : Executor, optional
@@ -43,6 +45,11 @@ missing : str, default 'value'
     Whether a missing cell is one more "value", matches "any", or makes its row "drop".
 unlabelled : str, default 'stop'
     Whether a row without a decision makes the reading "stop", or is to "drop".
+decision : str, int or iterable of them or None, default -1
+    The decision's name or position, several to join, or None if there is none. By default the one
+    that a file declares, or else the last column.
+ignore : str, int or iterable of them, optional
+    Columns to leave out, by name or position.
 nominal : str, int or iterable of them, optional
     Columns whose values are only names, even if they are numbers.
 orders : dict, optional
@@ -57,6 +64,8 @@ at : int, optional
     Keep only what concerns this object, counted from 0. By default all objects count.
 ties : str, default 'last'
     Which attribute to refine among those with equal scores: the "last" or the "first".
+theta : number or str
+    The least confidence θ, in (0, 1]. A float is read through its decimal text.
 min_support : int, default 1
     A rule that holds for fewer objects is left out.
 found : Reducts or ReductCount
@@ -64,10 +73,19 @@ found : Reducts or ReductCount
 axes : object, optional
     Matplotlib axes to draw on. By default there is a new figure.
 """
+_REQUIRED_OBJECT = """
+at : int
+    The object whose block is looked at, by its position from 0.
+"""
 _TABLE_OR_CLAUSES = """
 table : DecisionTable or DiscernibilityFunction
     A table, or the clauses of one.
 """
+_PAPERS = {
+    "dynamic": "Dynamic Variable Precision Attribute Reduction Algorithm",
+    "multiscale": "Matrix Method for the Optimal Scale Selection of Multi-Scale Information "
+    "Decision Systems",
+}
 _HEADING = "Parameters\n----------\n"
 _ENTRY = re.compile(r"^\*?(\w+) : .*\n(?:    .*\n)+", re.MULTILINE)
 _SECTION = re.compile(r"^\w[\w ]*\n---+\n|\Z", re.MULTILINE)
@@ -91,7 +109,8 @@ def with_shared_parameters(function: Documented, also: str = "") -> Documented:
     """Complete a numpydoc docstring with each shared parameter that it does not describe itself.
 
     It takes a function, a method or a class, and goes below `classmethod` and above `dataclass`.
-    `also` holds entries that only the functions of one topic share.
+    `also` holds entries that only the functions of one topic share. A result that is not described
+    gets the summary of its class, and "the paper" gets the reference of the function's folder.
     """
     if function.__doc__ is None:  # under python -OO
         return function
@@ -101,9 +120,12 @@ def with_shared_parameters(function: Documented, also: str = "") -> Documented:
     before, after, own = text[: section.start()], text[section.start() :], ""
     if after.startswith(_HEADING):
         own, _, after = after.removeprefix(_HEADING).partition("\n\n")
-    parameters = inspect.signature(function).parameters
+    signature = inspect.signature(function)
+    parameters, result = signature.parameters, signature.return_annotation
     if "table" in parameters and "DiscernibilityFunction" in str(parameters["table"].annotation):
         own = _TABLE_OR_CLAUSES + own
+    if "at" in parameters and parameters["at"].annotation is int:
+        own = _REQUIRED_OBJECT + own
     shared = _SHARED_ENTRIES | _entries(also)
     entries = {
         name: _with_default(shared[name], parameter.default)
@@ -111,5 +133,10 @@ def with_shared_parameters(function: Documented, also: str = "") -> Documented:
         if name in shared
     } | _entries(own)
     listed = "".join(entries[name] for name in parameters if name not in ("self", "cls"))
+    if isinstance(result, type) and is_dataclass(result) and "Returns\n---" not in after:
+        summary = str(result.__doc__).splitlines()[0]
+        after = f"Returns\n-------\n{result.__name__}\n    {summary}\n\n{after}"
+    if (paper := _PAPERS.get(function.__module__.split(".")[1])) and "the paper" in text.lower():
+        after += f"References\n----------\n{paper}."
     function.__doc__ = f"{before}{_HEADING}{listed}\n{after}".rstrip()
     return function

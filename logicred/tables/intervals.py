@@ -16,14 +16,9 @@ _NAME = re.compile(r"any|< (\S+)|≥ (\S+)|\[(\S+), (\S+)\)")
 
 @dataclass(frozen=True)
 class Interval:
-    """The numbers x with low ≤ x < high. With neither bound, any cell that is not missing.
+    """The numbers x with `low` ≤ x < `high`, where None is no bound.
 
-    Attributes
-    ----------
-    low : number or None
-        The lower bound, which belongs to the interval, or None for no bound.
-    high : number or None
-        The upper bound, which does not belong to it, or None for no bound.
+    With neither bound, it holds any cell that is not missing.
     """
 
     low: Any = None

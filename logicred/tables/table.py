@@ -190,11 +190,6 @@ class DecisionTable:
         ----------
         frame : object
             A frame of pandas, polars or Arrow.
-        decision : str, int or iterable of them or None, default -1
-            The decision's name or position, by default the last, several to join, or None if there
-            is none.
-        ignore : str, int or iterable of them, optional
-            Columns to leave out, by name or position.
         """
         series = series_of(frame)
         if series is None:

@@ -27,16 +27,8 @@ from logicred.tables.table import DecisionTable
 class Comparison(Result):
     """Whether the reducts of one kind lie inside those of another.
 
-    Attributes
-    ----------
-    first : Reducts
-        The first kind's reducts.
-    second : Reducts
-        The second kind's reducts.
-    first_outside : tuple[str, ...] or None
-        One of the first that lies inside none of the second, if there is one.
-    second_outside : tuple[str, ...] or None
-        One of the second that lies inside none of the first, if there is one.
+    `first` and `second` are the two lists. `first_outside` is one of the first that lies inside
+    none of the second, or None if there is none. `second_outside` is the same the other way round.
     """
 
     first: Reducts
@@ -68,18 +60,9 @@ class Comparison(Result):
 
 @dataclass(frozen=True)
 class BetaRange:
-    """A range of β over which the variable-precision reducts stay the same.
+    """A range `low` < β ≤ `high` over which the variable-precision reducts stay the same.
 
-    Attributes
-    ----------
-    low : Fraction
-        The range lies above this.
-    high : Fraction
-        The range ends with this.
-    count : int
-        The number of reducts.
-    minimum_size : int
-        The size of the shortest.
+    There are `count` of them, and the shortest has `minimum_size` attributes.
     """
 
     low: Fraction
@@ -105,16 +88,6 @@ def compare_kinds(
         The kind whose reducts become `first` in the result.
     second : Kind
         The kind to hold them against.
-
-    Returns
-    -------
-    Comparison
-        Both lists, and their `relation`.
-
-    Raises
-    ------
-    OutOfTime
-        If the time limit passes.
 
     Examples
     --------
@@ -149,11 +122,6 @@ def beta_ranges(
     -------
     list[BetaRange]
         The ranges, in order.
-
-    Raises
-    ------
-    OutOfTime
-        If the time limit passes.
 
     Examples
     --------

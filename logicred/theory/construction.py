@@ -87,7 +87,7 @@ def random_table(
     inconsistency: Exact = 0,
     seed: int = 0,
 ) -> DecisionTable:
-    """A seeded random table.
+    """A seeded random table, with attributes named a1, a2, and so on.
 
     Parameters
     ----------
@@ -102,11 +102,6 @@ def random_table(
     inconsistency : number or str, default 0
         The share of objects outside the positive region. It is met to the nearest object, except
         that no object can be inconsistent alone.
-
-    Returns
-    -------
-    DecisionTable
-        Its attributes are named a1, a2, and so on.
 
     Examples
     --------

@@ -68,7 +68,7 @@ class Coverage:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Search(Result):
-    """The outcome of a search for a counterexample.
+    """The counterexample that a search found, if any, and what it covered.
 
     Attributes
     ----------
@@ -140,11 +140,6 @@ def find_counterexample(
         The claim must not depend on those.
     random_tables : int, default 500
         How many random tables to try.
-
-    Returns
-    -------
-    Search
-        The counterexample, if any, and what was covered.
 
     Examples
     --------

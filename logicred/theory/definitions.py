@@ -73,11 +73,6 @@ def check_label(
     classes : int or Sequence[Hashable], default 3
         The classes, such as ``table.classes``. A number n means 0 to n − 1.
 
-    Returns
-    -------
-    Search
-        The counterexample, if any, and what was covered.
-
     Examples
     --------
     >>> check_label(lambda counts: max(counts.values()) >= 2).table.rows
@@ -144,11 +139,6 @@ def reducts_of(
     monotone : bool, default False
         Whether every superset of a set that will do does too. True is tested, and is then far
         quicker. Otherwise subsets are tried one by one, up to 2²⁰ of them.
-
-    Returns
-    -------
-    Reducts
-        The minimal sets.
 
     Examples
     --------
