@@ -93,13 +93,8 @@ def _survivors(pairs: RequiredPairs, shortest: Callable[[], Packed]) -> Iterator
 def _scan_piece(
     tile: Tile, planes: Sides, rows: Rows, sieve: Packed
 ) -> tuple[Clauses, Packed, Rows, int]:
-    from logicred.discernibility.scan_kernel import (
-        BATCH,
-        Sets,
-        sift_pairs,
-        sift_spans,
-        sift_wide_pairs,
-    )
+    from logicred.discernibility import scan_kernel
+    from logicred.discernibility.scan_kernel import BATCH, Sets
 
     words, (left, right) = sieve.shape[1], planes
 
@@ -111,14 +106,14 @@ def _scan_piece(
     pairs = np.empty((len(found), 2), np.intp)
     job, batch = (tile.start, *rows, room, len(sieve)), Sets.blank(BATCH, words)
     if isinstance(left, Spans):
-        done = sift_spans(left.accepts, right.stands, *job, batch, batch.rows, found, pairs)
+        spans = left.accepts, right.stands
+        done = scan_kernel.sift_spans(spans, job, batch, batch.rows, found, pairs)
     else:
         sides = flat(left.bits), flat(right.bits), flat(left.known), flat(right.known)
-        everything = (*sides, *job)
         if room.segments > 1:
-            done = sift_wide_pairs(*everything, found, pairs)
+            done = scan_kernel.sift_wide_pairs(sides, job, found, pairs)
         else:
-            done = sift_pairs(*everything, batch, found, pairs)
+            done = scan_kernel.sift_pairs(sides, job, batch, found, pairs)
     count, held, reached = done
     objects = [tile.left[pairs[:count, 0]], tile.right[pairs[:count, 1]]]
     clauses = Clauses(found.packed[:count].copy(), np.stack(objects, axis=1))

@@ -8,6 +8,8 @@ A batch holds *agreements*, the complements of clauses. A clause absorbs a pair 
 from the pair's agreement, so an absorbed pair can be blanked and stays absorbed.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 
 from logicred.runtime.compiling import inline, kernel
@@ -16,30 +18,27 @@ from logicred.sets.bitvector import Set, Sets, nothing, only_if, part, segments
 from logicred.sets.wide_kernel import assign, meet, size_of, within
 from logicred.tables.spans_kernel import BATCH, mark_apart
 
-__all__ = ["BATCH", "Sets", "sift_pairs", "sift_spans", "sift_wide_pairs"]
+__all__ = ["BATCH", "Sets"]
+
+Sides: TypeAlias = tuple[Sets, Sets, Sets, Sets]
+"""The planes of the left and the right rows, and which of their cells are known, if not all."""
+Spans: TypeAlias = tuple[Integers, Integers]
+"""What the left rows accept, and what the right rows stand for."""
+Job: TypeAlias = tuple[Integers, int, int, Sets, int]
+"""Each row's first partner, the first row and the end, the sieve, and how many clauses it holds."""
 
 _FRONT = 64
 
 
 @kernel
 def sift_pairs(
-    left: Sets,
-    right: Sets,
-    left_known: Sets,
-    right_known: Sets,
-    start: Integers,
-    row: int,
-    end: int,
-    sieve: Sets,
-    held: int,
-    batch: Sets,
-    found: Sets,
-    pairs: Integers,
+    sides: Sides, job: Job, batch: Sets, found: Sets, pairs: Integers
 ) -> tuple[int, int, int]:
-    """Write the clauses of rows `row` to `end` that pass the sieve, while there is room.
+    """Write the clauses of the job's rows that pass the sieve, while there is room.
 
     Returns how many were written, how many the sieve now holds, and the first row not done.
     """
+    (left, right, left_known, right_known), (start, row, end, sieve, held) = sides, job
     rows = len(start)
     planes = len(left) // rows
     partners = len(right) // planes
@@ -52,9 +51,8 @@ def sift_pairs(
             for at in range(length):
                 batch[at] = ~(left[row] ^ right[first + at])
             for plane in range(1, planes):
-                _keep_agreeing(
-                    batch, length, left[plane * rows + row], right, plane * partners + first
-                )
+                mine = left[plane * rows + row]
+                _keep_agreeing(batch, length, mine, right, plane * partners + first)
             if len(left_known):
                 for at in range(length):
                     batch[at] |= ~(left_known[row] & right_known[first + at])
@@ -70,20 +68,9 @@ def sift_pairs(
 
 
 @kernel
-def sift_wide_pairs(
-    left: Sets,
-    right: Sets,
-    left_known: Sets,
-    right_known: Sets,
-    start: Integers,
-    row: int,
-    end: int,
-    sieve: Sets,
-    held: int,
-    found: Sets,
-    pairs: Integers,
-) -> tuple[int, int, int]:
+def sift_wide_pairs(sides: Sides, job: Job, found: Sets, pairs: Integers) -> tuple[int, int, int]:
     """As `sift_pairs`, for sets of several segments. One pair is enough to fill the registers."""
+    (left, right, left_known, right_known), (start, row, end, sieve, held) = sides, job
     rows = len(start)
     planes = len(left) // rows
     partners = len(right) // planes
@@ -106,19 +93,10 @@ def sift_wide_pairs(
 
 @kernel
 def sift_spans(
-    accepts: Integers,
-    stands: Integers,
-    start: Integers,
-    row: int,
-    end: int,
-    sieve: Sets,
-    held: int,
-    batch: Sets,
-    words: Integers,
-    found: Sets,
-    pairs: Integers,
+    spans: Spans, job: Job, batch: Sets, words: Integers, found: Sets, pairs: Integers
 ) -> tuple[int, int, int]:
     """As `sift_pairs`, for rows that compare by their spans. `words` is the batch's own memory."""
+    (accepts, stands), (start, row, end, sieve, held) = spans, job
     width, partners = stands.shape[1:]
     partner, apart = np.arange(BATCH), np.empty(BATCH, np.uint16)
     count = 0
@@ -131,22 +109,13 @@ def sift_spans(
             for group in range(0, width, 16):
                 apart[:] = 0
                 for attribute in range(group, min(width, group + 16)):
-                    mark_apart(
-                        accepts,
-                        stands,
-                        attribute,
-                        row,
-                        first,
-                        length,
-                        apart,
-                        1 << 15 - attribute % 16,
-                    )
+                    mark = 1 << 15 - attribute % 16
+                    mark_apart(accepts, stands, attribute, row, first, length, apart, mark)
                 word, shift = np.uintp(group // 64), np.uint64(48 - group % 64)
                 for at in range(np.uintp(length)):
                     words[at, word] ^= np.uint64(apart[at]) << shift
-            for at in range(
-                _sift(batch, length, partner, sieve, held) if segments(batch) == 1 else length
-            ):
+            alive = _sift(batch, length, partner, sieve, held) if segments(batch) == 1 else length
+            for at in range(alive):
                 for each in range(segments(batch)):
                     part(found, each)[count] = ~part(batch, each)[at]
                 is_new, held = _passes(found, count, sieve, held)

@@ -42,27 +42,18 @@ def minimal_models(problem: Problem) -> Iterator[Packed]:
 def _piece(
     thresholds: Thresholds, max_size: int, frames: Packed, work: int, batch: int
 ) -> tuple[Packed, Packed]:
-    from logicred.engines.depth_kernel import descend
+    from logicred.engines.depth_kernel import Ledger, descend
 
     count, width = thresholds.terms.shape
     words, room = frames.shape[2], 6 * count + 1024
     pending = np.empty((len(frames) + 2 * width + 8, 2, width), np.bool_)
-    pending[: len(frames)] = bitsets.to_flags(frames.reshape(-1, words), width).reshape(
-        len(frames), 2, width
-    )
+    flags = bitsets.to_flags(frames.reshape(-1, words), width)
+    pending[: len(frames)] = flags.reshape(len(frames), 2, width)
     found = np.empty((batch, width), np.bool_)
+    rows, sums = np.empty(room, np.uint32), np.empty((room, 3))
+    ledger = Ledger(thresholds.terms, float(thresholds.margin), rows, sums)
     written, left = descend(
-        thresholds.terms,
-        thresholds.needs,
-        float(thresholds.margin),
-        thresholds.exact,
-        max_size,
-        pending,
-        len(frames),
-        work,
-        found,
-        np.empty(room, np.uint32),
-        np.empty((room, 3)),
+        ledger, thresholds.needs, thresholds.exact, max_size, pending, len(frames), work, found
     )
     unfinished = bitsets.from_flags(pending[:left].reshape(2 * left, width))
     return bitsets.from_flags(found[:written]), unfinished.reshape(-1, 2, words)

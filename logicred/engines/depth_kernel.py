@@ -11,7 +11,7 @@ excess is within the margin of 0 is first listed as open, and then settled exact
 is open is always exact, and floats alone only prune what is beyond the margin.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import uintp
@@ -25,25 +25,32 @@ _EXCESS, _LARGEST, _SLACK = range(3)
 _START, _CLOSED, _END, _TRAIL = range(4)
 
 
+class Ledger(NamedTuple):
+    """The `terms` of all rows, the `margin` of a close call, and the lists of the current path."""
+
+    terms: Floats
+    margin: float
+    rows: Integers
+    sums: Floats
+
+
 @kernel
 def descend(
-    terms: Floats,
+    ledger: Ledger,
     needs: Floats,
-    margin: float,
     exact: ExactTerms,
     max_size: int,
     pending: Flags,
     frames: int,
     work: int,
     found: Flags,
-    rows: Integers,
-    sums: Floats,
 ) -> tuple[int, int]:
     """Search below the pending frames until `work` rows are read or `found` is full.
 
     A frame is two rows of flags: the chosen attributes and the candidates. Returns the number of
     sets found, and of frames now pending.
     """
+    terms, margin, rows, _ = ledger
     width, count = terms.shape[1], 0
     lists, trail = np.empty((width + 2, 4), np.intp), np.empty(width + 1, np.intp)
     chosen, unproved = np.empty(width + 1, np.intp), np.empty(width + 1, np.intp)
@@ -55,14 +62,12 @@ def descend(
         for attribute in range(width):
             chosen[base], free[attribute] = attribute, pending[frames, 1, attribute]
             base += pending[frames, 0, attribute]
-        closed, end = _rebuild(terms, needs, margin, chosen[:base], free, rows, sums)
-        closed = _settle(terms, margin, exact, chosen[:base], -1, rows, sums, 0, closed)
+        closed, end = _rebuild(ledger, needs, chosen[:base], free)
+        closed = _settle(ledger, exact, chosen[:base], -1, 0, closed)
         lists[0, _START], lists[0, _CLOSED], lists[0, _END], lists[0, _TRAIL] = 0, closed, end, 0
         work, level, taken = max(work - len(terms) * (1 + width // 8), 1), 0, 0
         if not closed:
-            if _is_minimal(
-                terms, margin, exact, chosen[:base], False, rows, sums, 0, end, unproved
-            ):
+            if _is_minimal(ledger, exact, chosen[:base], False, 0, end, unproved):
                 _write(chosen[:base], found[count])
                 count += 1
             continue
@@ -71,7 +76,7 @@ def descend(
             # path has taken out of the candidates.
             start, closed, end = lists[level, _START], lists[level, _CLOSED], lists[level, _END]
             size = base + level
-            attribute = _branch(terms, margin, max_size - size, free, rows, sums, start, closed)
+            attribute = _branch(ledger, max_size - size, free, start, closed)
             full = count == len(found) or frames >= most_frames or 2 * end - start >= len(rows)
             stops = work <= 0 or full
             if attribute >= 0 and stops:
@@ -88,35 +93,28 @@ def descend(
             free[attribute], trail[taken], chosen[size] = False, attribute, attribute
             taken += 1
             child = chosen[: size + 1]
-            top, close = _stay_open(terms, margin, attribute, rows, sums, start, closed, end)
+            top, close = _stay_open(ledger, attribute, start, closed, end)
             still_open = top
             if close:
-                still_open = _settle(terms, margin, exact, child, attribute, rows, sums, end, top)
+                still_open = _settle(ledger, exact, child, attribute, end, top)
             work -= width + 2 * end - closed - start
             if still_open == end:
-                if _is_minimal(terms, margin, exact, child, True, rows, sums, start, end, unproved):
+                if _is_minimal(ledger, exact, child, True, start, end, unproved):
                     _write(child, found[count])
                     count += 1
             elif size + 1 < max_size:
                 level += 1
                 lists[level, _START], lists[level, _CLOSED] = end, still_open
-                top = _stay_near(terms, margin, margin, attribute, rows, sums, start, closed, top)
-                top = _stay_near(terms, margin, -np.inf, attribute, rows, sums, closed, end, top)
+                top = _stay_near(ledger, margin, attribute, start, closed, top)
+                top = _stay_near(ledger, -np.inf, attribute, closed, end, top)
                 lists[level, _END], lists[level, _TRAIL] = top, taken
     return count, frames
 
 
 @inline
-def _rebuild(
-    terms: Floats,
-    needs: Floats,
-    margin: float,
-    chosen: Integers,
-    free: Flags,
-    rows: Integers,
-    sums: Floats,
-) -> tuple[int, int]:
+def _rebuild(ledger: Ledger, needs: Floats, chosen: Integers, free: Flags) -> tuple[int, int]:
     """List a frame's rows from place 0. Returns where the closed ones begin, and where they end."""
+    terms, margin, rows, sums = ledger
     top, near = 0, len(terms)  # the closed rows wait past the end of the list
     for row in range(len(terms)):
         excess, largest, rest = -needs[row], 0.0, 0.0
@@ -149,17 +147,9 @@ def _put(
 
 
 @inline
-def _branch(
-    terms: Floats,
-    margin: float,
-    room: int,
-    free: Flags,
-    rows: Integers,
-    sums: Floats,
-    start: int,
-    end: int,
-) -> int:
+def _branch(ledger: Ledger, room: int, free: Flags, start: int, end: int) -> int:
     """The largest candidate of the open row with the least slack, or -1 if a row cannot close."""
+    terms, margin, rows, sums = ledger
     tightest: Any = uintp(start)
     least = np.inf
     for at in range(uintp(start), uintp(end)):
@@ -174,21 +164,13 @@ def _branch(
 
 
 @inline
-def _stay_open(
-    terms: Floats,
-    margin: float,
-    attribute: int,
-    rows: Integers,
-    sums: Floats,
-    start: int,
-    end: int,
-    top: int,
-) -> tuple[int, bool]:
+def _stay_open(ledger: Ledger, attribute: int, start: int, end: int, top: int) -> tuple[int, bool]:
     """Copy to `top` the rows that may stay open with the attribute. Those here lose its term.
 
     Returns the new top, and whether there was a close call. Each row is written before it is known
     to stay, which spares a branch.
     """
+    terms, margin, rows, sums = ledger
     close = False
     for at in range(uintp(start), uintp(end)):
         term = terms[rows[at], uintp(attribute)]
@@ -202,20 +184,13 @@ def _stay_open(
 
 @kernel
 def _settle(
-    terms: Floats,
-    margin: float,
-    exact: ExactTerms,
-    chosen: Integers,
-    last: int,
-    rows: Integers,
-    sums: Floats,
-    start: int,
-    end: int,
+    ledger: Ledger, exact: ExactTerms, chosen: Integers, last: int, start: int, end: int
 ) -> int:
     """Move the close calls that reach their needs to the end. Returns where those begin.
 
     A row stays open if the `last` attribute to join, or -1 for none, has added nothing to it.
     """
+    terms, margin, rows, sums = ledger
     for at in range(end - 1, start - 1, -1):
         row, excess, largest = rows[at], sums[at, _EXCESS], sums[at, _LARGEST]
         if excess < -margin or (last >= 0 and terms[row, last] == 0):
@@ -229,18 +204,9 @@ def _settle(
 
 
 @inline
-def _stay_near(
-    terms: Floats,
-    margin: float,
-    above: float,
-    attribute: int,
-    rows: Integers,
-    sums: Floats,
-    start: int,
-    end: int,
-    top: int,
-) -> int:
+def _stay_near(ledger: Ledger, above: float, attribute: int, start: int, end: int, top: int) -> int:
     """Copy to `top` the rows whose new excess is `above` this, and that one term may undo."""
+    terms, margin, rows, sums = ledger
     for at in range(uintp(start), uintp(end)):
         term = terms[rows[at], uintp(attribute)]
         excess, largest = sums[at, _EXCESS] + term, max(term, sums[at, _LARGEST])
@@ -251,13 +217,10 @@ def _stay_near(
 
 @inline
 def _is_minimal(
-    terms: Floats,
-    margin: float,
+    ledger: Ledger,
     exact: ExactTerms,
     chosen: Integers,
     just_closed: bool,
-    rows: Integers,
-    sums: Floats,
     start: int,
     end: int,
     unproved: Integers,
@@ -266,6 +229,7 @@ def _is_minimal(
 
     If the last attribute has `just_closed` them, it is needed, and `sums` lacks its terms.
     """
+    terms, margin, rows, sums = ledger
     left, close = len(chosen) - just_closed, False
     for place in range(left):
         unproved[place] = chosen[place]
@@ -281,24 +245,17 @@ def _is_minimal(
                     unproved[place] = unproved[left]
                 close |= abs(rest) <= margin
     if left and close:
-        return _all_needed(
-            terms, margin, exact, chosen, last, rows[start:end], sums[start:end], unproved[:left]
-        )
+        listed = Ledger(terms, margin, rows[start:end], sums[start:end])
+        return _all_needed(listed, exact, chosen, last, unproved[:left])
     return not left
 
 
 @kernel
 def _all_needed(
-    terms: Floats,
-    margin: float,
-    exact: ExactTerms,
-    chosen: Integers,
-    last: int,
-    rows: Integers,
-    sums: Floats,
-    unproved: Integers,
+    ledger: Ledger, exact: ExactTerms, chosen: Integers, last: int, unproved: Integers
 ) -> bool:
     """Whether each attribute that floats left `unproved` is needed for some close call."""
+    terms, margin, rows, sums = ledger
     for attribute in unproved:
         for at, row in enumerate(rows):
             term = terms[row, attribute]

@@ -65,11 +65,9 @@ def probes(problem: Problem, seed: int, most: int) -> Iterator[NDArray[np.float6
 
     They are the same whatever the number of workers.
     """
-    tree = (
-        None
-        if problem.is_plainly_impossible()
-        else Tree.of(Condensed.of(problem, twins=False).problem)
-    )
+    tree = None
+    if not problem.is_plainly_impossible():
+        tree = Tree.of(Condensed.of(problem, twins=False).problem)
     if tree is None or not len(tree.root):
         yield np.array([0.0 if tree and not len(problem.clauses) else -np.inf])
         return
@@ -137,27 +135,12 @@ class Tree:
         pending = Sets.starting_with(frames.reshape(-1, words), 3 * (len(frames) + 4 * LEVELS))
         found = Sets.blank(batch + width, words)
         by_size, by_attribute = np.zeros(width + 2, np.int64), np.zeros(width, np.int64)
-        count, left = explore(
-            Sets(self.problem.clauses),
-            Sets(self.rarity),
-            self.problem.max_size,
-            pending,
-            len(frames),
-            work,
-            found,
-            batch,
-            *self._scratch(),
-            copies,
-            by_size,
-            by_attribute,
-        )
+        counts = copies, by_size, by_attribute
+        count, left = explore(self._walk(), pending, len(frames), work, found, batch, counts)
         frames = pending.packed[: 3 * left].reshape(left, 3, words).copy()
         sets = found.packed[:count]  # filing them by size here leaves less to the one main thread
-        return (
-            sets.take(np.argsort(bitsets.sizes(sets), kind="stable"), axis=0),
-            Tally(by_size[:-1], by_attribute),
-            frames,
-        )
+        sets = sets.take(np.argsort(bitsets.sizes(sets), kind="stable"), axis=0)
+        return sets, Tally(by_size[:-1], by_attribute), frames
 
     def fanned_out(self, frames: Packed) -> Packed:
         """The shallowest frame cut into several, by its branches, since it holds most work."""
@@ -166,10 +149,8 @@ class Tree:
         at = bitsets.sizes(frames[:, 0]).argmin()
         chosen, candidates, branches = bitsets.unpack(frames[at])
         sets = []
-        for share in np.array_split(
-            sorted(bitsets.members(branches), key=self.ranks.__getitem__),
-            min(_FAN, branches.bit_count()),
-        ):
+        by_rarity = sorted(bitsets.members(branches), key=self.ranks.__getitem__)
+        for share in np.array_split(by_rarity, min(_FAN, len(by_rarity))):
             sets += [chosen, candidates, bitsets.set_of(share)]
             candidates |= sets[-1]
         fan = bitsets.pack(sets, self.problem.width).reshape(-1, *frames.shape[1:])
@@ -179,29 +160,18 @@ class Tree:
         from logicred.engines.search_kernel import Sets, probe
 
         logarithms = np.empty(min(most, 1 << 16))
-        count = probe(
-            Sets(self.problem.clauses),
-            Sets(self.rarity),
-            self.problem.max_size,
-            Sets(self.root[0]),
-            seed,
-            work,
-            logarithms,
-            *self._scratch(),
-        )
+        count = probe(self._walk(), Sets(self.root[0]), seed, work, logarithms)
         return logarithms[:count]
 
-    def _scratch(self) -> tuple[Any, Any, Integers]:
-        from logicred.engines.search_kernel import FIELDS, LEVELS, Sets
+    def _walk(self) -> Any:
+        from logicred.engines.search_kernel import FIELDS, LEVELS, Sets, Walk
 
         count, words = self.problem.clauses.shape
         pool = Sets.blank(8 * count + _SPARE_WORDS // words, words)
         stack = Sets.blank(FIELDS * (LEVELS + 1), words)
-        return (
-            pool,
-            stack,
-            np.empty((LEVELS + 1, min(self.problem.width, count) + LEVELS + 4), np.intp),
-        )
+        bounds = np.empty((LEVELS + 1, min(self.problem.width, count) + LEVELS + 4), np.intp)
+        clauses, rarity = Sets(self.problem.clauses), Sets(self.rarity)
+        return Walk(clauses, rarity, self.problem.max_size, pool, stack, bounds)
 
 
 def _root(problem: Problem) -> list[int]:

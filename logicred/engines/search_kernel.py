@@ -1,52 +1,43 @@
 """Walks of the MMCS tree: all of it, to list or to count, and random paths, to estimate."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy import uintp
-from numpy.typing import NDArray
 
-from logicred.engines.node_kernel import (
-    BRANCHES,
-    CHOSEN,
-    DEAD_END,
-    DESCENDS,
-    FIELDS,
-    FINISHERS,
-    LEAPS,
-    LEVELS,
-    MEETS_ALL,
-    rebuild,
-    step,
-    take_branch,
-    top_of,
-)
+from logicred.engines import node_kernel as node
+from logicred.engines.node_kernel import BRANCHES, CHOSEN, FIELDS, FINISHERS, LEVELS
 from logicred.runtime.compiling import inline, kernel
-from logicred.sets.bitsets import Integers
+from logicred.sets.bitsets import Floats, Integers
 from logicred.sets.bitvector import Sets, part, pick, segments
 from logicred.sets.wide_kernel import assign, meet, number, size_of
 
-__all__ = ["FIELDS", "LEVELS", "Sets", "explore", "probe"]
+__all__ = ["FIELDS", "LEVELS", "Sets", "Walk", "explore", "probe"]
 
 _HEAVIEST = 1 << 20  # up to this weight, a piece's counts cannot overflow
 
 
+class Walk(NamedTuple):
+    """The problem, and the memory for its nodes, as `node_kernel` describes them."""
+
+    clauses: Sets
+    rarity: Sets
+    max_size: int
+    pool: Sets
+    stack: Sets
+    bounds: Integers
+
+
 @kernel
 def explore(
-    clauses: Sets,
-    rarity: Sets,
-    max_size: int,
+    walk: Walk,
     pending: Sets,
     frames: int,
     work: int,
     found: Sets,
     batch: int,
-    pool: Sets,
-    stack: Sets,
-    bounds: Integers,
-    copies: Integers,
-    by_size: Integers,
-    by_attribute: Integers,
+    counts: tuple[Integers, Integers, Integers],
 ) -> tuple[int, int]:
     """Search below the pending frames until `work` clauses are read or `batch` sets are written.
 
@@ -54,6 +45,8 @@ def explore(
     of those as its weight, and only the too heavy are written. Returns the number of sets written,
     and of frames now pending.
     """
+    clauses, rarity, max_size, pool, stack, bounds = walk
+    copies, by_size, by_attribute = counts
     # weights[level] is the product of the copies of the attributes chosen down to that level, or 0
     # where sets are written. `total` only grows, so by_attribute[a] loses it when a is chosen and
     # gains it when a is given up: the difference is what was counted in between.
@@ -64,12 +57,12 @@ def explore(
         frames -= 1
         for field in range(3):
             assign(stack, field, pending, 3 * frames + field)
-        rebuild(clauses, pool, stack, bounds)
+        node.rebuild(clauses, pool, stack, bounds)
         work = max(work - len(clauses), 1)  # however little is left, the frame gets a step
         level, size, before = 0, size_of(stack, CHOSEN), total
         weights[0], unwound_from = _weight(stack, copies), -1
         while level >= 0:
-            top = top_of(bounds, level)
+            top = node.top_of(bounds, level)
             deep = top + len(clauses) >= len(pool) or level == LEVELS - 1
             spent = work <= 0 or count >= batch or frames > most_frames
             row = FIELDS * level + BRANCHES
@@ -82,9 +75,9 @@ def explore(
                     by_attribute[taken[uintp(level)]] += total
                 level -= 1
                 continue
-            its_segment, attribute = take_branch(stack, level, rarity)
+            its_segment, attribute = node.take_branch(stack, level, rarity)
             room = max_size - size - level - 1
-            outcome = step(pool, stack, bounds, level, its_segment, attribute, room)
+            outcome = node.step(pool, stack, bounds, level, its_segment, attribute, room)
             work -= 16 + (top - bounds[uintp(level), 1] if room > 1 else 16)
             level += 1
             which, weight = uintp(number(its_segment, attribute)), weights[uintp(level - 1)]
@@ -96,18 +89,18 @@ def explore(
                 finished = _count_finishers(stack, level, weight, copies, by_attribute)
                 by_size[uintp(size + level + 1)] += finished
                 total += finished
-                if outcome == MEETS_ALL:
+                if outcome == node.MEETS_ALL:
                     by_size[uintp(size + level)] += weight
                     total += weight
             else:
                 count = _write_finishers(stack, level, found, count)
-                if outcome == MEETS_ALL:
+                if outcome == node.MEETS_ALL:
                     assign(found, count, stack, FIELDS * level + CHOSEN)
                     count += 1
-            if outcome == DESCENDS:
+            if outcome == node.DESCENDS:
                 weights[uintp(level)], taken[uintp(level)] = weight, which
                 continue
-            if outcome == LEAPS:
+            if outcome == node.LEAPS:
                 unwound_from = -1 if count or total else frames  # the first sets should come soon
                 frames = _postpone(stack, level, pending, frames)
             if weight:
@@ -121,57 +114,40 @@ def explore(
 
 
 @kernel
-def probe(
-    clauses: Sets,
-    rarity: Sets,
-    max_size: int,
-    root: Sets,
-    seed: int,
-    work: int,
-    logarithms: NDArray[np.float64],
-    pool: Sets,
-    stack: Sets,
-    bounds: Integers,
-) -> int:
+def probe(walk: Walk, root: Sets, seed: int, work: int, logarithms: Floats) -> int:
     """Write the logarithm of each random path's estimate (Knuth, 1975), and count the paths.
 
     A path gives each set on it the product of the numbers of branches above it. So that nothing
     overflows, the sum is kept as a `share` of that product.
     """
+    clauses, rarity, max_size, pool, stack, bounds = walk
     np.random.seed(seed)
     for path in range(len(logarithms)):
         for field in range(3):
             assign(stack, field, root, field)
-        logarithm, share, outcome = 0.0, 0.0, LEAPS
+        logarithm, share, outcome = 0.0, 0.0, node.LEAPS
         level = size = 0
-        while outcome != DEAD_END and outcome != MEETS_ALL:
-            if (
-                outcome == LEAPS
-                or top_of(bounds, level) + len(clauses) >= len(pool)
-                or level == LEVELS - 1
-            ):
+        while outcome != node.DEAD_END and outcome != node.MEETS_ALL:
+            starts_anew = outcome == node.LEAPS or level == LEVELS - 1
+            if starts_anew or node.top_of(bounds, level) + len(clauses) >= len(pool):
                 for field in range(3):
                     assign(stack, field, stack, FIELDS * level + field)
-                rebuild(clauses, pool, stack, bounds)
+                node.rebuild(clauses, pool, stack, bounds)
                 level, size = 0, size_of(stack, CHOSEN)
                 work -= len(clauses)
             branches = size_of(stack, FIELDS * level + BRANCHES)
             if not branches:
                 break
-            its_segment, attribute = take_branch(stack, level, rarity)
+            its_segment, attribute = node.take_branch(stack, level, rarity)
             for _ in range(np.random.randint(branches)):
-                its_segment, attribute = take_branch(stack, level, rarity)
-            work -= 16 + branches + top_of(bounds, level) - bounds[level, 1]
-            outcome = step(
-                pool, stack, bounds, level, its_segment, attribute, max_size - size - level - 1
-            )
+                its_segment, attribute = node.take_branch(stack, level, rarity)
+            work -= 16 + branches + node.top_of(bounds, level) - bounds[level, 1]
+            room = max_size - size - level - 1
+            outcome = node.step(pool, stack, bounds, level, its_segment, attribute, room)
             level += 1
             logarithm += math.log(branches)
-            share = (
-                share / branches
-                + size_of(stack, FIELDS * level + FINISHERS)
-                + (outcome == MEETS_ALL)
-            )
+            finishers = size_of(stack, FIELDS * level + FINISHERS)
+            share = share / branches + finishers + (outcome == node.MEETS_ALL)
         logarithms[path] = logarithm + math.log(share) if share else -math.inf
         if work <= 0:
             return path + 1

@@ -40,16 +40,11 @@ class Condensed:
             groups += [[at] for at in group if problem.include >> at & 1] or [group]
         kept = [group[0] for group in groups]
         include = bitsets.set_of(new for new, at in enumerate(kept) if problem.include >> at & 1)
-        clauses = (
-            problem.clauses
-            if len(kept) == problem.width and kept == sorted(kept)
-            else bitsets.selected(problem.clauses, kept)
-        )
-        return cls(
-            Problem(len(kept), min(problem.max_size, len(kept)), clauses, include),
-            groups,
-            problem.width,
-        )
+        clauses, width = problem.clauses, len(kept)
+        if kept != list(range(problem.width)):
+            clauses = bitsets.selected(clauses, kept)
+        smaller = Problem(width, min(problem.max_size, width), clauses, include)
+        return cls(smaller, groups, problem.width)
 
     @cached_property
     def copies(self) -> Integers:
@@ -63,9 +58,8 @@ class Condensed:
         """The counts of the original problem, from those in which each set has its weight."""
         original = Tally.none(self.width)
         original.by_size[: len(tally.by_size)] = tally.by_size
-        original.by_attribute[self._originals] = np.repeat(
-            tally.by_attribute // self.copies, self.copies
-        )
+        for_each_twin = tally.by_attribute // self.copies
+        original.by_attribute[self._originals] = np.repeat(for_each_twin, self.copies)
         return original
 
     def expanded(self, sets: Packed) -> Iterator[Packed]:
@@ -93,9 +87,8 @@ class Condensed:
                 first, *others = groups[done]
                 swaps = bitsets.pack((1 << first | 1 << other for other in others), self.width)
                 varied = sets[bitsets.meets(sets, 1 << first), None] ^ swaps
-                pending.append(
-                    (np.concatenate([sets, varied.reshape(-1, sets.shape[1])]), done + 1)
-                )
+                sets = np.concatenate([sets, varied.reshape(-1, sets.shape[1])])
+                pending.append((sets, done + 1))
 
 
 def twins_in(clauses: Packed, width: int) -> list[list[int]]:

@@ -1,6 +1,7 @@
 """Upper bounds on a minimum, by local search. The caller adds the clauses that an answer misses."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -38,33 +39,16 @@ class Swaps:
     def run(self, budget: int, work: int) -> tuple[int | None, int]:
         """A set within the budget that meets the clauses so far, or None, and the work left."""
         # The piece works on copies, since it may outlive a time limit.
-        arrays = [
-            each.copy() for each in (self._penalties, self._current, self._moved, self._state)
-        ]
+        arrays = tuple(map(np.copy, (self._penalties, self._current, self._moved, self._state)))
         left = workers.run(partial(self._piece, arrays, budget, work), ("swap", 1))
         self._penalties, self._current, self._moved, self._state = arrays
-        return (
-            None if left < 0 else bitsets.set_of(self._current[: self._state[0]].tolist())
-        ), left
+        found = None if left < 0 else bitsets.set_of(self._current[: self._state[0]].tolist())
+        return found, left
 
-    def _piece(self, arrays: list[np.ndarray], budget: int, work: int) -> int:
-        from logicred.engines.swaps_kernel import Sets, swap
+    def _piece(self, arrays: Any, budget: int, work: int) -> int:
+        from logicred.engines.swaps_kernel import Incidence, Sets, swap
 
         (count, words), stride = self._rows.shape, self._columns.shape[1]
-        penalties, current, moved, state = arrays
         rows, columns = Sets(self._rows.reshape(-1, 1)), Sets(self._columns.reshape(-1, 1))
-        return swap(
-            rows,
-            words,
-            columns,
-            stride,
-            count,
-            penalties,
-            self._weights,
-            budget,
-            current,
-            moved,
-            state,
-            work,
-            Sets.blank(stride + 1, 1),
-        )
+        clauses = Incidence(rows, words, count, columns, stride, Sets.blank(stride + 1, 1))
+        return swap(clauses, arrays, self._weights, budget, work)

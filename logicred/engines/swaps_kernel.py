@@ -6,6 +6,8 @@ a tie goes to the attribute that has rested longest. A clause that is still open
 penalty, which drives the search out of local optima.
 """
 
+from typing import NamedTuple, TypeAlias
+
 import numpy as np
 from numpy import uintp
 
@@ -13,33 +15,37 @@ from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Integers
 from logicred.sets.bitvector import Sets, index, nothing, pick
 
-__all__ = ["ADDED", "DROPPED", "SIZE", "STEP", "Sets", "swap"]
+__all__ = ["ADDED", "DROPPED", "SIZE", "STEP", "Incidence", "Sets", "swap"]
 
 SIZE, STEP, ADDED, DROPPED = range(4)
 
 
+Position: TypeAlias = tuple[Integers, Integers, Integers, Integers]
+"""The clauses' `penalties`, the `current` set, when each attribute `moved`, and the `state`."""
+
+
+class Incidence(NamedTuple):
+    """`rows` has so many `words` for each of `length` clauses. All sets here are single words.
+
+    `columns` has `stride` words for each attribute, with a bit for each clause. In the same way,
+    `twice` marks the clauses that the current set meets more than once.
+    """
+
+    rows: Sets
+    words: int
+    length: int
+    columns: Sets
+    stride: int
+    twice: Sets
+
+
 @kernel
-def swap(
-    rows: Sets,
-    words: int,
-    columns: Sets,
-    stride: int,
-    count: int,
-    penalties: Integers,
-    weights: Integers,
-    budget: int,
-    current: Integers,
-    moved: Integers,
-    state: Integers,
-    work: int,
-    twice: Sets,
-) -> int:
+def swap(clauses: Incidence, position: Position, weights: Integers, budget: int, work: int) -> int:
     """Swap until the `current` set is within budget and meets all clauses. Returns the work left.
 
-    All sets here are single words: `rows` has so many `words` for each of `count` clauses, and
-    `columns` has `stride` words for each attribute, with a bit for each clause. The work left is
-    negative unless the search succeeded.
+    That is negative unless the search succeeded.
     """
+    (penalties, current, moved, state), words, count = position, clauses.words, clauses.length
     np.random.seed(state[STEP] % (1 << 31))
     opened, gains = np.empty(count + 64, np.intp), np.zeros(64 * words, np.int64)
     weight = weights[current[: state[SIZE]]].sum()
@@ -47,20 +53,10 @@ def swap(
     while work >= 0:
         state[STEP] += 1
         size = state[SIZE]
-        still_open = _cover(columns, stride, count, current[:size], twice, opened)
+        still_open = _cover(clauses, current[:size], opened)
         work -= 64 + size * (count // 32)
         if weight > budget:
-            at = _least_loss(
-                columns,
-                stride,
-                count,
-                penalties,
-                weights,
-                current[:size],
-                twice,
-                moved,
-                state[ADDED],
-            )
+            at = _least_loss(clauses, position, weights)
             state[DROPPED], current[at] = current[at], current[size - 1]
             state[SIZE] -= 1
             moved[state[DROPPED]] = state[STEP]
@@ -70,8 +66,8 @@ def swap(
         if still_open == 0:
             return max(work, 0)
         drawn = opened[np.random.randint(still_open)]
-        work -= _gains(rows, words, opened[:still_open], drawn, penalties, gains) + 16 * words
-        added = _greatest_gain(rows, words, drawn, gains, weights, moved, state[DROPPED])
+        work -= _gains(clauses, opened[:still_open], drawn, penalties, gains) + 16 * words
+        added = _greatest_gain(clauses, position, drawn, gains, weights)
         current[size], moved[added], state[ADDED] = added, state[STEP], added
         state[SIZE] += 1
         weight += weights[added]
@@ -81,10 +77,9 @@ def swap(
 
 
 @inline
-def _cover(
-    columns: Sets, stride: int, count: int, current: Integers, twice: Sets, opened: Integers
-) -> int:
+def _cover(clauses: Incidence, current: Integers, opened: Integers) -> int:
     """Mark the clauses that are met twice, list the open ones, and count those."""
+    _, _, count, columns, stride, twice = clauses
     still_open = 0
     for word in range((count + 63) // 64):
         once = again = nothing(columns)
@@ -101,20 +96,11 @@ def _cover(
 
 
 @inline
-def _least_loss(
-    columns: Sets,
-    stride: int,
-    count: int,
-    penalties: Integers,
-    weights: Integers,
-    current: Integers,
-    twice: Sets,
-    moved: Integers,
-    spared: int,
-) -> int:
+def _least_loss(clauses: Incidence, position: Position, weights: Integers) -> int:
     """The place in `current` of the attribute that alone meets the least penalty per weight."""
-    best, least = 0, np.inf
-    for at, attribute in enumerate(current):
+    (_, _, count, columns, stride, twice), (penalties, current, moved, state) = clauses, position
+    best, least, spared = 0, np.inf, state[ADDED]
+    for at, attribute in enumerate(current[: state[SIZE]]):
         loss = 0
         for word in range((count + 63) // 64):
             alone = columns[attribute * stride + word] & ~twice[word]
@@ -130,9 +116,10 @@ def _least_loss(
 
 @inline
 def _gains(
-    rows: Sets, words: int, opened: Integers, drawn: int, penalties: Integers, gains: Integers
+    clauses: Incidence, opened: Integers, drawn: int, penalties: Integers, gains: Integers
 ) -> int:
     """For each attribute of the drawn clause, the penalties of the open clauses that hold it."""
+    rows, words = clauses.rows, clauses.words
     gains[:], work = 0, 0
     for clause in opened:
         for word in range(words):
@@ -146,18 +133,13 @@ def _gains(
 
 @inline
 def _greatest_gain(
-    rows: Sets,
-    words: int,
-    drawn: int,
-    gains: Integers,
-    weights: Integers,
-    moved: Integers,
-    barred: int,
+    clauses: Incidence, position: Position, drawn: int, gains: Integers, weights: Integers
 ) -> int:
-    """The drawn clause's attribute of most gain per weight. It is `barred` only if it is alone."""
-    best, most = barred, -1.0
-    for word in range(words):
-        left = rows[drawn * words + word]
+    """The drawn clause's attribute of most gain per weight. The one just dropped comes last."""
+    _, _, moved, state = position
+    best, most, barred = state[DROPPED], -1.0, state[DROPPED]
+    for word in range(clauses.words):
+        left = clauses.rows[drawn * clauses.words + word]
         while left:
             attribute = 64 * word + index(left)
             left ^= pick(left)
