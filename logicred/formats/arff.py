@@ -25,13 +25,8 @@ _CELL = re.compile(rf"""\s*+({_QUOTED}|(?!['"])[^,%]*+)\s*+(,|%.*|$)""", re.DOTA
 _BRACED = re.compile(rf"""\{{((?:(?<![^\s,{{])(?:{_QUOTED})|[^}}])*+)\}}(.*)""", re.DOTALL)
 _WEIGHT = re.compile(r"[\s,]\{\s*([0-9.eE+-]+)\s*\}\s*(?:%.*)?$")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
-_TYPES = {
-    "numeric": grid.AS_NUMBERS,
-    "real": grid.AS_NUMBERS,
-    "integer": grid.AS_NUMBERS,
-    "string": grid.AS_NAMES,
-    "date": grid.AS_NAMES,
-}
+_TYPES = dict.fromkeys(("numeric", "real", "integer"), grid.AS_NUMBERS)
+_TYPES |= dict.fromkeys(("string", "date"), grid.AS_NAMES)
 
 
 @dataclass(frozen=True)
@@ -57,10 +52,8 @@ def read_text(text: str, layout: Layout) -> Grid:
         if keyword == "@attribute":
             attributes.append(_attribute(_with_continuation(rest, lines), at))
             grid.require_shape(1, len(attributes))
-        elif keyword.removesuffix("s") in ("@input", "@output"):
-            uses[keyword.removesuffix("s")] = [
-                tidy(name) for name in _by_commas(rest) or () if name
-            ]
+        elif (use := keyword.removesuffix("s")) in ("@input", "@output"):
+            uses[use] = [tidy(name) for name in _by_commas(rest) or () if name]
         elif keyword != "@relation":
             raise InputError(f"Line {at} should be an @attribute, or @data after them. Mend it.")
     else:
@@ -74,15 +67,12 @@ def read_text(text: str, layout: Layout) -> Grid:
     columns = grid.encode(names, _rows(lines, attributes, weights))
     declarations = {}
     for at, attribute in enumerate(attributes):
-        declarations[at] = attribute.declaration
-        if attribute.declaration.compared == "listed":
-            columns[at], declarations[at] = as_listed(
-                columns[at], attribute.values, attribute.declaration
-            )
+        declared = attribute.declaration
+        if declared.compared == "listed":
+            columns[at], declared = as_listed(columns[at], attribute.values, declared)
         if attribute.name in uses.get("@output", ()):
-            declarations[at] = replace(declarations[at], use="decision")
-        elif attribute.name not in used:
-            declarations[at] = replace(declarations[at], use="ignored")
+            declared = replace(declared, use="decision")
+        declarations[at] = declared if attribute.name in used else replace(declared, use="ignored")
     return Grid(columns, declarations, header=True, missing_marks=(), weighted=len(weights) > 1)
 
 
@@ -91,9 +81,8 @@ def write(columns: Sequence[Column], stream: TextIO) -> None:
     stream.write("@relation reduced\n\n")
     spelled = []
     for column in columns:
-        values = column.declared.order or [
-            each for each in column.present_values() if each is not None
-        ]
+        present = [each for each in column.present_values() if each is not None]
+        values = column.declared.order or present
         kind = "{" + ",".join(_quoted(str(each)) for each in values) + "}" if values else "string"
         kind = "numeric" if column.declared.type == "numeric" else kind
         stream.write(f"@attribute {_quoted(column.name)} {kind}\n")
@@ -152,9 +141,8 @@ def _rows(
 def _by_tokens(text: str) -> list[str | None] | None:
     """The cells between runs of commas and blanks, or None if a quote is not closed."""
     if not re.search(r"""['"%]""", text):
-        return [
-            None if each in ("?", "<null>") else each for each in text.replace(",", " ").split()
-        ]
+        tokens = text.replace(",", " ").split()
+        return [None if each in ("?", "<null>") else each for each in tokens]
     cells, position = [], 0
     while (match := _TOKEN.match(text, position)) and match[1] is not None:
         cells.append(_cell(match[1]))

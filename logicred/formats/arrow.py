@@ -43,10 +43,8 @@ def columns_of_text(
     arrays = [each.chunk(0) if each.num_chunks == 1 else each.combine_chunks() for each in chunked]
     texts = [array.dictionary for array in arrays]
     ends = np.cumsum(list(map(len, texts)))
-    columns = []
-    for first, last in pairwise(
-        [0, *(np.flatnonzero(np.diff(ends // _TEXTS_AT_ONCE)) + 1), len(texts)]
-    ):
+    starts, columns = np.flatnonzero(np.diff(ends // _TEXTS_AT_ONCE)) + 1, []
+    for first, last in pairwise([0, *starts, len(texts)]):
         for at, numbers in enumerate(_numbers(texts[first:last], marks), first):
             codes = _numpy(arrays[at].indices, np.int32)
             if numbers is None:

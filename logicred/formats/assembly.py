@@ -66,12 +66,8 @@ def table_of(grid: Grid, layout: Layout, choices: Choices) -> DecisionTable:
         if (not names[at] or layout.header is False) and _is_empty(each) and not declared[at].fault
     }
     decision = _decision(declared, choices.decision, names)
-    ignored = void | named
-    ignored |= {
-        at
-        for at, each in enumerate(declared)
-        if each.use in ("ignored", "weight") and at not in (decision or ())
-    }
+    unused = {at for at, each in enumerate(declared) if each.use in ("ignored", "weight")}
+    ignored = void | named | unused.difference(decision or ())
     used = [at for at in range(len(columns)) if at not in ignored]
     for fault in filter(None, (declared[at].fault for at in used)):
         raise InputError(fault)
@@ -203,11 +199,9 @@ def _decision(
 
 def _sample_columns(used: list[int]) -> list[int]:
     """The columns in which to look for odd rows: all of them, or a sample of a wide table."""
-    return (
-        used
-        if len(used) <= _COLUMNS_INSPECTED
-        else [*used[: -1 : len(used) // _COLUMNS_INSPECTED], used[-1]]
-    )
+    if len(used) <= _COLUMNS_INSPECTED:
+        return used
+    return [*used[: -1 : len(used) // _COLUMNS_INSPECTED], used[-1]]
 
 
 def _is_empty(column: Column) -> bool:

@@ -53,9 +53,8 @@ def read_text(text: str, layout: Layout, *, pad: bool = False) -> Grid:
     dropped: list[int] = []
     large = len(text) > _LARGE and delimiter != " "
     if (columns := _by_arrow(text, skipped, delimiter, names, layout) if large else None) is None:
-        columns = grid.encode(
-            names, _of_equal_width(rows_after(skipped), names, layout, dropped, pad)
-        )
+        rows = _of_equal_width(rows_after(skipped), names, layout, dropped, pad)
+        columns = grid.encode(names, rows)
     notes = [f"Dropped line {line}, which has a single cell." for line in dropped]
     return Grid(list(map(_unguarded, columns)), decimal_comma=delimiter != ",", notes=tuple(notes))
 
@@ -126,9 +125,8 @@ def _holds_rows(cell: str, delimiter: str, cells: list[str]) -> bool:
         return False
     lines = [rest[-1] + first, *rest[:-1]]
     fit = all(line.count(delimiter) == len(cells) - 1 for line in lines)
-    return fit and (
-        len(rest) > 1 or first[:1] in ("", delimiter) or rest[-1][-1:] in ("", delimiter)
-    )
+    at_an_edge = first[:1] in ("", delimiter) or rest[-1][-1:] in ("", delimiter)
+    return fit and (len(rest) > 1 or at_an_edge)
 
 
 def _named_delimiter(given: str | None) -> str | None:
@@ -203,20 +201,14 @@ def _by_arrow(
     start = sum(len(line.encode()) for line in islice(grid.lines_of(text), skipped))
     body, chunked = memoryview(text.encode())[start:], []
     step = max(_COLUMNS_AT_ONCE, len(keys) // 3 + 1)
+    reading = pyarrow.csv.ReadOptions(column_names=keys, block_size=max(1 << 22, len(keys) << 11))
+    parsing = pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values='"' in text)
     for some in (keys[at : at + step] for at in range(0, len(keys), step)):
+        converting = pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(some, text_type), include_columns=some, check_utf8=False
+        )
         try:
-            table = pyarrow.csv.read_csv(
-                pyarrow.BufferReader(body),
-                pyarrow.csv.ReadOptions(
-                    column_names=keys, block_size=max(1 << 22, len(keys) << 11)
-                ),
-                pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values='"' in text),
-                pyarrow.csv.ConvertOptions(
-                    column_types=dict.fromkeys(some, text_type),
-                    include_columns=some,
-                    check_utf8=False,
-                ),
-            )
+            table = pyarrow.csv.read_csv(pyarrow.BufferReader(body), reading, parsing, converting)
         except pyarrow.ArrowException:
             return None
         grid.require_shape(table.num_rows, len(names))

@@ -45,11 +45,11 @@ def read_bytes(path: FilePath) -> bytes:
     size, step = 0, 1 << 20
     try:
         with ExitStack() as stack:
-            stream: IO[bytes] | Any = (
-                _standard_input()
-                if path == STANDARD_INPUT
-                else stack.enter_context(Path(path).open("rb"))
-            )
+            stream: Any
+            if path == STANDARD_INPUT:
+                stream = _standard_input()
+            else:
+                stream = stack.enter_context(Path(path).open("rb"))
             if os.fspath(path).lower().endswith(".gz"):
                 stream = stack.enter_context(gzip.open(stream))
             elif path != STANDARD_INPUT:
@@ -85,12 +85,10 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, tuple[str, ..
     """The text, and a note if its encoding was a guess."""
     import chardet
 
-    taken = (
-        encoding
-        or chardet.detect(data, max_bytes=len(data), include_encodings=_CERTAIN + _GUESSED)[
-            "encoding"
-        ]
-    )
+    taken = encoding
+    if not taken:
+        known = _CERTAIN + _GUESSED
+        taken = chardet.detect(data, max_bytes=len(data), include_encodings=known)["encoding"]
     try:
         text = data.decode(taken or "utf-8").removeprefix("\ufeff")
     except LookupError:

@@ -56,10 +56,9 @@ def write_clauses(function: DiscernibilityFunction, path: FilePath) -> None:
 
 def sets_text(function: DiscernibilityFunction) -> str:
     """One clause on each line. Hitting-set tools read numbers, so attributes count from 1."""
-    numeric = all(name.isascii() and name.isdecimal() for name in function.attributes)
-    labels = (
-        function.attributes if numeric else [str(at + 1) for at in range(len(function.attributes))]
-    )
+    labels = function.attributes
+    if not all(name.isascii() and name.isdecimal() for name in labels):
+        labels = tuple(str(at + 1) for at in range(len(labels)))
     lines = [" ".join(one) + "\n" for one in bitsets.to_names(function.packed, labels)]
     return "".join(lines) or "# no clauses\n"
 

@@ -77,9 +77,8 @@ def _declaration(match: re.Match[str], preference: str, values: tuple[str, ...])
     inline = match[5].lower() if match[5].lower() in _DIRECTIONS else ""
     direction = _DIRECTIONS[preference or inline or ("none" if values else "gain")]
     if values:
-        declared = Declaration(
-            Role("ordered", values, direction) if direction else NOMINAL, "listed"
-        )
+        role = Role("ordered", values, direction) if direction else NOMINAL
+        declared = Declaration(role, "listed")
     elif (match[3] or "").lower() in ("continuous", "integer", "real"):
         declared = Declaration(Role("numeric", direction=direction))
     else:

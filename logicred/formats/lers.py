@@ -30,8 +30,7 @@ def read_text(text: str, layout: Layout) -> Grid:
     rows = [(at, line.split()) for at, line in grid.numbered_lines(body, "!")]
     cells = [cell for _, row in rows for cell in row]
     if not len(cells) % len(names):
-        rows = [
-            (0, cells[start : start + len(names)]) for start in range(0, len(cells), len(names))
-        ]
+        starts = range(0, len(cells), len(names))
+        rows = [(0, cells[start : start + len(names)]) for start in starts]
     attributes = [(tidy(name), _USES[use]) for name, use in zip(names, uses, strict=True)]
     return Grid.declared(attributes, rows, "?*-")

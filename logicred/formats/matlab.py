@@ -34,13 +34,8 @@ def read(data: bytes, layout: Layout) -> Grid:
             "decision last."
         )
     for name in names:
-        grid.require_shape(
-            *(
-                shapes[name]
-                if len(shapes[name]) == 2 and name == names[0]
-                else (math.prod(shapes[name]), 1)
-            )
-        )
+        is_matrix = len(shapes[name]) == 2 and name == names[0]
+        grid.require_shape(*(shapes[name] if is_matrix else (math.prod(shapes[name]), 1)))
     content = _load_in_subprocess("loadmat", data, variable_names=names)
     matrix, *rest = (_dense(content.get(name), name) for name in names)
     if matrix.ndim != 2 or matrix.dtype.kind not in "biuf" or not matrix.size:
@@ -61,9 +56,7 @@ def read(data: bytes, layout: Layout) -> Grid:
 def _load_in_subprocess(function: str, data: bytes, **options: Any) -> Any:
     """Call SciPy in a process of its own: on some damaged files it crashes instead of raising."""
     job = pickle.dumps((sys.path, function, data, options))
-    done = subprocess.run(
-        [sys.executable, "-I", "-c", _CALL], input=job, capture_output=True, check=False
-    )
+    done = subprocess.run([sys.executable, "-I", "-c", _CALL], input=job, capture_output=True)
     if done.returncode:
         raise InputError(_BROKEN)
     return pickle.loads(done.stdout)

@@ -164,12 +164,8 @@ def _totals(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
     last = len(columns[0].column.codes) - 1
     has_blank = any(each.at(last) is None and each.rows_with(None).sum() == 1 for each in columns)
     for each in columns:
-        if (
-            has_blank
-            and each.at(last) in each.words
-            and each.is_numeric_but_for(each.at(last))
-            and each.is_unique(last)
-        ):
+        is_word = has_blank and each.at(last) in each.words
+        if is_word and each.is_numeric_but_for(each.at(last)) and each.is_unique(last):
             yield last, f"totals ({each.at(last)!r} among the numbers of {each.column.name!r})"
     numeric = [each for each in columns if is_numeric_text(each.at(last) or "") and not each.words]
     rare = [each for each in numeric if each.is_alone(last)]
@@ -190,11 +186,8 @@ def _ends_with_its_sum(each: Texts) -> bool:
 
 def _broken(columns: Sequence[Texts]) -> Iterator[tuple[int, str]]:
     for each in columns:
-        if 0 < 10 * len(each.words) < len(each.column.values) and all(
-            map(_TWO_NUMBERS.fullmatch, each.words)
-        ):
+        few_words = 0 < 10 * len(each.words) < len(each.column.values)
+        if few_words and all(map(_TWO_NUMBERS.fullmatch, each.words)):
             for row in np.flatnonzero(each.rows_with(*each.words)).tolist():
-                yield (
-                    row,
-                    f"a broken row ({each.at(row)!r} in the one cell under {each.column.name!r})",
-                )
+                where = f"in the one cell under {each.column.name!r}"
+                yield row, f"a broken row ({each.at(row)!r} {where})"

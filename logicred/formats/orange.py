@@ -17,6 +17,7 @@ _TYPES = {
     **dict.fromkeys(("s", "string", "text"), "S"),
     **dict.fromkeys(("t", "time", ""), ""),
 }
+_DECLARED = dict.fromkeys("CN", grid.AS_NUMBERS) | dict.fromkeys("DS", grid.AS_NAMES)
 _ROLES = ("class", "ignore", "meta", "weight")
 _FLAGGED_NAME = re.compile(r"([cimwCDNST]{1,3})#(.*)", re.DOTALL)
 
@@ -24,34 +25,28 @@ _FLAGGED_NAME = re.compile(r"([cimwCDNST]{1,3})#(.*)", re.DOTALL)
 def read_text(text: str, layout: Layout, *, expected: bool = False) -> Grid:
     """Delimited text. Unless Orange's header is `expected`, only an unmistakable one counts."""
     delimiter = delimited.delimiter_of(text, layout)
-    head = (
-        list(islice(grid.lines_of(text), 3))
-        if layout.header is not False and not layout.skip_rows
-        else []
-    )
+    starts_with_header = layout.header is not False and not layout.skip_rows
+    head = list(islice(grid.lines_of(text), 3)) if starts_with_header else []
     types, roles = (_cells(line, delimiter) for line in head[1:]) if len(head) == 3 else ([], [])
     if _are_types_and_roles(types, roles, expected):
         # Blank lines in their place keep the line numbers of messages right.
         body = head[0] + "\n\n" + text[sum(map(len, head)) :]
         table = delimited.read_text(body, replace(layout, delimiter=delimiter), pad=True)
-        return _declared(
-            table, [_flags(*each) for each in zip_longest(types, roles, fillvalue="")], types
-        )
+        flags = [_flags(*each) for each in zip_longest(types, roles, fillvalue="")]
+        return _declared(table, flags, types)
     table = delimited.read_text(text, replace(layout, delimiter=delimiter))
     matches = [_FLAGGED_NAME.fullmatch(column.name) for column in table.columns]
     if not any(matches) or not (expected or any("c" in each[1] for each in matches if each)):
         return table
     named = zip(table.columns, matches, strict=True)
     columns = [replace(each, name=tidy(match[2])) if match else each for each, match in named]
-    return _declared(
-        replace(table, columns=columns), [match[1] if match else "" for match in matches], []
-    )
+    flags = [match[1] if match else "" for match in matches]
+    return _declared(replace(table, columns=columns), flags, [])
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    return [
-        cell.strip() for cell in next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter), [])
-    ]
+    cells = next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter), [])
+    return [cell.strip() for cell in cells]
 
 
 def _words(cell: str) -> list[str]:
@@ -60,9 +55,8 @@ def _words(cell: str) -> list[str]:
 
 def _are_types_and_roles(types: list[str], roles: list[str], expected: bool) -> bool:
     words = [word for role in roles for word in _words(role) if "=" not in word[1:]]
-    if not all(each in _TYPES or " " in each for each in types) or not all(
-        word in (*_ROLES, *"cimw") for word in words
-    ):
+    are_types = all(each in _TYPES or " " in each for each in types)
+    if not are_types or not set(words) <= {*_ROLES, *"cimw"}:
         return False
     if expected:
         return bool(words or grid.filled(types))
@@ -78,21 +72,13 @@ def _flags(kind: str, role: str) -> str:
 def _declared(table: Grid, flags: list[str], types: list[str]) -> Grid:
     columns, declarations = list(table.columns), {}
     for at, own in enumerate(flags[: len(columns)]):
-        declared = (
-            grid.AS_NUMBERS
-            if set(own) & set("CN")
-            else grid.AS_NAMES
-            if set(own) & set("DS")
-            else Declaration()
-        )
+        declared = next((_DECLARED[flag] for flag in _DECLARED if flag in own), Declaration())
         if at < len(types) and " " in types[at]:
             written = columns[at].as_written or columns[at]
-            written = replace(
-                written.recoded(str(cell).strip() for cell in written.values), name=columns[at].name
-            )
-            columns[at], declared = as_listed(
-                written, (*_words(types[at]), *_MISSING_MARKS), replace(declared, compared="listed")
-            )
+            written = written.recoded(str(cell).strip() for cell in written.values)
+            written = replace(written, name=columns[at].name)
+            listed = (*_words(types[at]), *_MISSING_MARKS)
+            columns[at], declared = as_listed(written, listed, replace(declared, compared="listed"))
         if "c" in own:
             declared = replace(declared, use="decision")
         elif set(own) & set("imwS"):

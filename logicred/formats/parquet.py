@@ -65,9 +65,8 @@ def _as_text(cells: Any) -> Any:
     if not pyarrow.types.is_dictionary(cells.type):
         cells = cells.cast(pyarrow.string()).dictionary_encode()
     array = cells.unify_dictionaries().combine_chunks()
-    texts = pyarrow.concat_arrays(
-        [array.dictionary.cast(pyarrow.string()), pyarrow.nulls(1, pyarrow.string())]
-    )
+    known = array.dictionary.cast(pyarrow.string())
+    texts = pyarrow.concat_arrays([known, pyarrow.nulls(1, pyarrow.string())])
     codes = array.indices.cast(pyarrow.int32()).fill_null(len(texts) - 1)
     return pyarrow.chunked_array([pyarrow.DictionaryArray.from_arrays(codes, texts)])
 
@@ -76,11 +75,9 @@ def _declaration(field: Any, cells: Any, categorical: bool) -> Declaration:
     import pyarrow
 
     if pyarrow.types.is_dictionary(field.type) and field.type.ordered:
-        return Declaration(
-            Role("ordered", tuple(cells.chunk(0).dictionary.to_pylist()[:-1])), "listed"
-        )
+        order = tuple(cells.chunk(0).dictionary.to_pylist()[:-1])
+        return Declaration(Role("ordered", order), "listed")
     if pyarrow.types.is_dictionary(field.type) or categorical:
         return Declaration(NOMINAL, "listed")
-    return Declaration(
-        compared="text" if field.type in (pyarrow.string(), pyarrow.large_string()) else "look"
-    )
+    is_text = field.type in (pyarrow.string(), pyarrow.large_string())
+    return Declaration(compared="text" if is_text else "look")

@@ -38,9 +38,8 @@ def _headless(text: str, layout: Layout) -> Grid:
 
 
 def _tab(text: str, layout: Layout) -> Grid:
-    return orange.read_text(
-        text, replace(layout, delimiter=layout.delimiter or "tab"), expected=True
-    )
+    layout = replace(layout, delimiter=layout.delimiter or "tab")
+    return orange.read_text(text, layout, expected=True)
 
 
 _KNOWN_BY_THEIR_HEADER = {"arff": arff, "rseslib": rseslib, "rses": rses, "lers": lers, "isf": isf}

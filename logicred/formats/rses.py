@@ -33,9 +33,8 @@ def read_text(text: str, layout: Layout) -> Grid:
             raise InputError(f"Line {at} must be a name and then symbolic or numeric. Mend it.")
         attributes.append((tidy(name), _TYPES[kind.lower()]))
     objects = count("OBJECTS")
-    table = Grid.declared(
-        attributes, ((at, grid.cells_of(line)) for at, line in lines), _MISSING_MARKS
-    )
+    rows = ((at, grid.cells_of(line)) for at, line in lines)
+    table = Grid.declared(attributes, rows, _MISSING_MARKS)
     if (found := len(table.columns[0].codes)) != objects:
         raise InputError(f"The file announces {objects:,} objects and has {found:,}. Mend it.")
     return table

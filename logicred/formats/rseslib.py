@@ -11,6 +11,7 @@ from logicred.formats.grid import Declaration, Grid, Layout
 from logicred.tables.cells import tidy
 
 _KEYWORDS = ("conditional", "decision", "text", "numeric", "nominal", "skip")
+_TYPES = {"numeric": grid.AS_NUMBERS, "nominal": grid.AS_NAMES}
 
 
 def opens(text: str) -> bool:
@@ -52,13 +53,8 @@ def _declaration(words: list[str], line: int) -> Declaration:
             f"{', '.join(_KEYWORDS)}. Mend it."
         )
     keywords = set().union(*found)
-    declared = (
-        grid.AS_NUMBERS
-        if {"numeric"} in found
-        else grid.AS_NAMES
-        if {"nominal"} in found
-        else Declaration()
-    )
+    types = (own for word, own in _TYPES.items() if {word} in found)
+    declared = next(types, Declaration())
     if keywords & {"skip", "text"}:
         return replace(declared, use="ignored")
     return replace(declared, use="decision") if "decision" in keywords else declared

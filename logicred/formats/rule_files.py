@@ -24,6 +24,8 @@ from logicred.tables.cells import Conventions, sort_key
 from logicred.tables.intervals import Interval, between
 from logicred.tables.vocabulary import Vocabulary
 
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+
 
 def write_rules(rules: Rules, path: FilePath) -> None:
     """Save rules as JSON, so that `read_rules` gives rules that predict the same.
@@ -67,14 +69,7 @@ def read_rules(path: FilePath) -> Rules:
             return _rules_of(json.loads(data))
         except InputError:
             raise
-        except (
-            ValueError,
-            LookupError,
-            TypeError,
-            AttributeError,
-            ArithmeticError,
-            RecursionError,
-        ):
+        except _MALFORMED:
             raise InputError("This is not a whole JSON file of rules. Save them again.") from None
 
 
@@ -106,9 +101,8 @@ def _rules_of(members: dict[str, Any]) -> Rules:
     def rule(saved: dict[str, Any]) -> Rule:
         cells = ((name, _loaded(value)) for name, value in saved["conditions"].items())
         conditions = tuple((name, intervals.get((name, value), value)) for name, value in cells)
-        return Rule(
-            conditions, _loaded(saved["decision"]), int(saved["support"]), int(saved["matches"])
-        )
+        support, matches = int(saved["support"]), int(saved["matches"])
+        return Rule(conditions, _loaded(saved["decision"]), support, matches)
 
     rules, classes = tuple(map(rule, members["rules"])), tuple(map(_loaded, members["classes"]))
     if not all(each.decision in classes and 0 < each.matches >= each.support for each in rules):
@@ -135,9 +129,9 @@ def _upgraded(members: dict[str, Any]) -> dict[str, Any]:
     for rule in members["rules"]:
         support[rule["decision"]] += rule["support"]
     points = fitted.points if isinstance(fitted, Cuts) else {}
-    rounded = (
-        dict.fromkeys(fitted.attributes, fitted.digits) if isinstance(fitted, Rounding) else {}
-    )
+    rounded = {}
+    if isinstance(fitted, Rounding):
+        rounded = dict.fromkeys(fitted.attributes, fitted.digits)
     return members | {
         "stopped": None if members["complete"] else "limit",
         "is_cover": False,

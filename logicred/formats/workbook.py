@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
 from datetime import datetime, time
 from typing import Any
 from xml.etree import ElementTree
@@ -64,21 +63,12 @@ def _inspected(archive: zipfile.ZipFile, name: str, layout: Layout) -> dict[int,
     """Refuse a sheet that would exhaust memory, and give the faults of its columns."""
     try:
         entries = {entry.lower(): entry for entry in archive.namelist()}
-        book, links = (
-            archive.read(entries[f"xl/{each}"])
-            for each in ("workbook.xml", "_rels/workbook.xml.rels")
-        )
-        sheet = next(
-            each
-            for each in ElementTree.fromstring(book).iter()
-            if each.tag.endswith("sheet") and each.get("name") == name
-        )
+        book = archive.read(entries["xl/workbook.xml"])
+        sheets = ElementTree.fromstring(book).iterfind(".//{*}sheet")
+        sheet = next(each for each in sheets if each.get("name") == name)
         link = next(value for key, value in sheet.items() if key.endswith("}id"))
-        target = next(
-            each.attrib["Target"]
-            for each in ElementTree.fromstring(links)
-            if each.get("Id") == link
-        )
+        links = ElementTree.fromstring(archive.read(entries["xl/_rels/workbook.xml.rels"]))
+        target = next(each.attrib["Target"] for each in links if each.get("Id") == link)
         xml = archive.read(entries["xl/" + target.lower().removeprefix("/").removeprefix("xl/")])
     except Exception:  # a damaged archive or XML fails in many ways, with no common error
         raise InputError(_BROKEN) from None
@@ -134,9 +124,7 @@ def _rows(sheet: Any, layout: Layout) -> tuple[list[tuple[int, list[str]]], set[
         if left == right and top < len(rows) and left < len(rows[top]):
             for row in rows[top + 1 : bottom + 1]:  # a cell merged downwards holds for each row
                 row[left] = rows[top][left]
-    numbered: Iterator[tuple[int, list[str]]] = enumerate(
-        rows[layout.skip_rows :], layout.skip_rows + 1
-    )
+    numbered = enumerate(rows[layout.skip_rows :], layout.skip_rows + 1)
     texts = {(at, cell) for row in values for at, cell in enumerate(row) if isinstance(cell, str)}
     textual = {at for at, cell in texts if number(tidy(cell)) is not None}
     return [(line, cells) for line, cells in numbered if any(map(str.strip, cells))], textual

@@ -88,9 +88,8 @@ def _for_csv(column: Column) -> Column:
         texts = spelled(column, by_value=by_value).compacted()
         with suppress(InputError):  # spellings that were merged would raise the question again
             cells = texts_of(texts, MISSING_MARKS)
-            back = interpreted(
-                texts, cells, "keep" if by_value else "stop", decimal_comma=False, textual=False
-            )
+            spellings = "keep" if by_value else "stop"
+            back = interpreted(texts, cells, spellings, decimal_comma=False, textual=False)
             if _agree(column, back):
                 return texts
     _require_distinct_texts(column)
