@@ -15,14 +15,9 @@ from logicred.discernibility.matrix import DiscernibilityMatrix, discernibility_
 from logicred.discretization.cuts import Cuts, Rounding, fit_rounding
 from logicred.discretization.exact import MinimumCuts, minimum_cuts
 from logicred.discretization.fitting import fit_cuts
-from logicred.dynamic import (
-    DynamicReducer,
-    Update,
-    class_shares,
-    cut_matrix,
-    positive_region_matrix,
-    voted_table,
-)
+from logicred.dynamic.reducer import DynamicReducer
+from logicred.dynamic.report import Update
+from logicred.dynamic.voting import class_shares, cut_matrix, positive_region_matrix, voted_table
 from logicred.errors import (
     InputError,
     Interrupted,

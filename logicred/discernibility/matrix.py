@@ -154,9 +154,8 @@ def tabular_of(
     words, join = np.array(legend.labels, object), legend.separator.join
 
     def row(position: int) -> list[object]:
-        entries = bitsets.to_lists(
-            matrix._entries(position)[: position if skipped else most], words
-        )
+        shown = matrix._entries(position)[: position if skipped else most]
+        entries = bitsets.to_lists(shown, words)
         cells = (Marked(each[0]) if len(each) == 1 else join(each) or "∅" for each in entries)
         return [names[matrix.rows[position]], *cells]
 

@@ -144,11 +144,9 @@ def minimum_cuts(
     cuts = count = None
     for chosen in incumbent.best:
         count = chosen.bit_count()
-        shares = zip(candidates, _by_attribute(candidates, chosen, width), strict=True)
-        cuts = Cuts(
-            {own.name: tuple(np.array(own.points)[on].tolist()) for own, on in shares},
-            marks_of(table),
-        )
+        shares = _by_attribute(candidates, chosen, width)
+        points = {own.name: tuple(np.array(own.points)[on].tolist()) for own, on in shares}
+        cuts = Cuts(points, marks_of(table))
     result = MinimumCuts(
         cuts=cuts,
         count=count,
@@ -175,9 +173,8 @@ class _Candidates:
         values = cuttable_numbers(column)
         distinct = np.unique(values[~np.isnan(values)])
         points = [midpoint(low, high) for low, high in pairwise(distinct)]
-        return cls(
-            column.name, points, np.where(np.isnan(values), -1, np.searchsorted(distinct, values))
-        )
+        ranks = np.where(np.isnan(values), -1, np.searchsorted(distinct, values))
+        return cls(column.name, points, ranks)
 
 
 def _by_equality(criterion: Criterion) -> RequiredBlocks:
@@ -198,30 +195,29 @@ class _Cutting(Criterion):
         self.width, self._candidates = width, candidates
         cut = {own.name for own in candidates}
         others = [column for column in table.columns if column.name not in cut]
-        self._conflicts = Conflicts.among(pairs.objects, pairs.labels[pairs.objects]).split_by(
-            others
-        )
+        conflicts = Conflicts.among(pairs.objects, pairs.labels[pairs.objects])
+        self._conflicts = conflicts.split_by(others)
 
     def failure(self, attributes: int) -> Evidence | None:
         return Evidence() if len(self.missed(attributes)) else None
 
     def missed(self, attributes: int) -> Clauses:
         columns = []
-        for own, chosen in zip(
-            self._candidates, _by_attribute(self._candidates, attributes, self.width), strict=True
-        ):
+        for own, chosen in _by_attribute(self._candidates, attributes, self.width):
             interval = np.concatenate([[1], 1 + np.cumsum(chosen), [0]]).astype(np.int32)
             columns.append(Column(own.name, interval[own.ranks], ()))
         pairs = self._conflicts.split_by(columns).pairs(_PAIRS_PER_FAILURE)
         between = [np.zeros((len(pairs), 0), np.bool_)]
         for own in self._candidates:
             low, high = np.sort(own.ranks[pairs], axis=1).T[:, :, None]
-            between.append(
-                (low <= np.arange(len(own.points))) & (np.arange(len(own.points)) < high)
-            )
+            places = np.arange(len(own.points))
+            between.append((low <= places) & (places < high))
         return Clauses(bitsets.from_flags(np.hstack(between)), pairs)
 
 
-def _by_attribute(candidates: list[_Candidates], chosen: int, width: int) -> list[bitsets.Flags]:
+def _by_attribute(
+    candidates: list[_Candidates], chosen: int, width: int
+) -> Iterable[tuple[_Candidates, bitsets.Flags]]:
     flags = bitsets.to_flags(bitsets.pack([chosen], width), width)[0]
-    return np.split(flags, np.cumsum([len(own.points) for own in candidates], dtype=np.intp))[:-1]
+    ends = np.cumsum([len(own.points) for own in candidates], dtype=np.intp)
+    return zip(candidates, np.split(flags, ends)[:-1], strict=True)

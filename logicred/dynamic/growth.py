@@ -61,9 +61,7 @@ class Codebook:
         if table.decision_column and table.missing != "drop" and read[-1].is_missing.any():
             raise InputError("A new row has a missing decision. Fill it in, or leave the row out.")
         columns = list(map(_appended, self.vocabularies, table.all_columns, read))
-        decision = columns.pop() if table.decision_column else None
-        rows = np.arange(len(table) + len(added))
-        grown = replace(table, columns=tuple(columns), decision_column=decision, source_rows=rows)
+        grown = with_columns(table, columns)
         return grown.take(grown.complete_rows()) if table.missing == "drop" else grown
 
 
@@ -138,10 +136,14 @@ def as_rows_of(table: DecisionTable, X: Any, y: Any) -> DecisionTable:
         raise InputError(f"The new rows {fault}. They need exactly the table's columns.")
     if len({len(column.codes) for column in columns}) > 1:
         raise InputError("The new rows and their decisions differ in number.")
-    columns = [columns[given.index(name)] for name in wanted]
-    rows = np.arange(len(columns[0].codes))
-    decision = columns.pop() if table.decision_column else None
-    return DecisionTable(tuple(columns), decision, table.missing, rows)
+    return with_columns(table, [columns[given.index(name)] for name in wanted])
+
+
+def with_columns(table: DecisionTable, columns: list[Column]) -> DecisionTable:
+    """The table with these in place of `all_columns`, and its rows numbered from 0."""
+    rows = np.arange(len(columns[0].codes) if columns else len(table))
+    attributes, decision = (columns[:-1], columns[-1]) if table.decision_column else (columns, None)
+    return replace(table, columns=tuple(attributes), decision_column=decision, source_rows=rows)
 
 
 def _is_list(value: object) -> bool:

@@ -104,9 +104,8 @@ def _updated(state: State, touched: DecisionTable, kind: LabelKind) -> State:
             clauses = clauses.absorb([gained])
     if not holds.all():
         every = np.arange(len(state.table))  # merging equal rows would cost more than it saves
-        known = KnownClauses(
-            RequiredBlocks(state.table.relation, state.labels, every, every >= 0), clauses
-        )
+        required = RequiredBlocks(state.table.relation, state.labels, every, every >= 0)
+        known = KnownClauses(required, clauses)
         lost = bitsets.unpack(state.clauses.sets[~holds])
         question = Question.of("clauses", known.criterion)
         if len(lost) > _FEW_LOST or not row_budget(question):

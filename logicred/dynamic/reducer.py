@@ -8,15 +8,9 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from logicred.discernibility.function import DiscernibilityFunction
-from logicred.dynamic.growth import Codebook, as_rows_of
-from logicred.dynamic.maintenance import (
-    FEW_ROWS,
-    State,
-    after_adding,
-    after_removing,
-    compiled,
-    twins,
-)
+from logicred.dynamic import maintenance
+from logicred.dynamic.growth import Codebook, as_rows_of, with_columns
+from logicred.dynamic.maintenance import FEW_ROWS, State, twins
 from logicred.dynamic.report import Touched, Update
 from logicred.errors import InputError
 from logicred.kinds import declarations
@@ -104,12 +98,8 @@ class DynamicReducer:
         with end, Workers(jobs):
             codebook = Codebook.of(table)
             columns = [replace(column, as_written=None) for column in table.all_columns]
-            decision = columns.pop() if table.decision_column else None
-            rows = np.arange(len(table))
-            table = replace(
-                table, columns=tuple(columns), decision_column=decision, source_rows=rows
-            )
-            state = compiled(table, kind, Clauses.none(len(table.columns)))
+            table = with_columns(table, columns)
+            state = maintenance.compiled(table, kind, Clauses.none(len(table.columns)))
         self._now = _Version(state, np.arange(len(table)), len(table), codebook)
 
     def __len__(self) -> int:
@@ -144,7 +134,7 @@ class DynamicReducer:
             codebook, before = now.codebook.trimmed(now.state.table)
             grown = codebook.appended(before, as_rows_of(before, X, y))
             fresh = now.next_id + np.arange(len(grown) - len(before))
-            state = after_adding(now.state, grown, self.kind)
+            state = maintenance.after_adding(now.state, grown, self.kind)
             update = self._report("add", fresh, state, grown, np.arange(len(grown)) >= len(before))
         ids, answers = np.concatenate([now.ids, fresh]), {} if update.changed else now.answers
         self._now = _Version(state, ids, now.next_id + len(fresh), codebook, answers)
@@ -157,7 +147,7 @@ class DynamicReducer:
             gone = self._positions(ids)
             in_batch = np.zeros(len(now.ids), np.bool_)
             in_batch[gone] = True
-            state = after_removing(now.state, gone, self.kind)
+            state = maintenance.after_removing(now.state, gone, self.kind)
             update = self._report("remove", now.ids[gone], state, now.state.table, in_batch)
         answers = {} if update.changed else now.answers
         self._now = _Version(state, now.ids[~in_batch], now.next_id, now.codebook, answers)
@@ -218,9 +208,8 @@ class DynamicReducer:
         function = self.discernibility_function()
         if last_asked != asked or answer.stopped == "timeout":
             answer = solve(function, timeout=timeout, jobs=self._jobs, **asked)
-        notes = self.kind.notes(
-            self.table, answer.attributes or () if solve is minimum_reduct else ()
-        )
+        chosen = answer.attributes if solve is minimum_reduct else None
+        notes = self.kind.notes(self.table, chosen or ())
         if len(self) and not len(self._now.state.clauses):
             notes += self.kind.notes_on_the_empty_set(self.table)
         answer = answer if notes == answer.notes else replace(answer, notes=notes)

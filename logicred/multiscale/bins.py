@@ -35,9 +35,8 @@ def level_on_new_rows(new: Column, finest: Column, level: Column) -> Column:
     if level is finest:
         return new
     coarser, values = dict(zip(finest.cells(), level.cells(), strict=True)), level.present_values()
-    if len(values) > 1 and (
-        unknown := [each for each in new.present_values() if each not in coarser]
-    ):
+    unknown = [each for each in new.present_values() if each not in coarser]
+    if unknown and len(values) > 1:
         raise InputError(
             f"The levels of {new.name!r} do not say where {unknown[0]!r} belongs. Make them with "
             "from_cuts or from_numeric."

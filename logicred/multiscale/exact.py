@@ -11,7 +11,7 @@ include combinations that are too fine.
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Literal
 
 import numpy as np
@@ -197,17 +197,14 @@ def _variable_ranges(scaled: MultiScaleTable) -> list[tuple[int, int]]:
 
 
 def _known(scaled: MultiScaleTable, requirement: Requirement) -> KnownClauses:
-    units = bitsets.pack(
-        (1 << end - 1 for _, end in _variable_ranges(scaled)), sum(scaled.coarsest)
-    )
+    tops = (1 << end - 1 for _, end in _variable_ranges(scaled))
+    units = bitsets.pack(tops, sum(scaled.coarsest))
     return KnownClauses(requirement.criterion(scaled), Clauses.without_pairs(units))
 
 
 def _chains(scaled: MultiScaleTable) -> Problem:
-    links = (
-        link for start, end in _variable_ranges(scaled) for link in pairwise(range(start, end))
-    )
-    return replace(Problem.of(sum(scaled.coarsest)), implications=tuple(links))
+    chains = (pairwise(range(start, end)) for start, end in _variable_ranges(scaled))
+    return replace(Problem.of(sum(scaled.coarsest)), implications=tuple(chain(*chains)))
 
 
 def _levels(scaled: MultiScaleTable, models: Packed) -> list[Levels]:

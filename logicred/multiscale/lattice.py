@@ -82,8 +82,5 @@ def lattice_of(
         for index, level in enumerate(node)
         if level < scaled.coarsest[index]
     )
-    return Lattice(
-        {node: not score_at(scaled, coarsest, node).value() for node in nodes},
-        edges,
-        (like or requirement).keeps,
-    )
+    acceptable = {node: not score_at(scaled, coarsest, node).value() for node in nodes}
+    return Lattice(acceptable, edges, (like or requirement).keeps)

@@ -78,9 +78,8 @@ class BooleanMatrix:
         return BooleanMatrix(self.packed & other.packed, self.columns)
 
     def __invert__(self) -> "BooleanMatrix":
-        return BooleanMatrix(
-            bitsets.restricted(~self.packed, (1 << self.columns) - 1), self.columns
-        )
+        flipped = bitsets.restricted(~self.packed, bitsets.every(self.columns))
+        return BooleanMatrix(flipped, self.columns)
 
     def __le__(self, other: "BooleanMatrix") -> bool:
         return not (self & ~other).packed.any()

@@ -125,11 +125,8 @@ def minimal_rules(
     if least < 1 or few_sets:
         found = by_levels(part, least, min_support, _wanted(part, classes), longest)
     else:
-        found = (
-            each
-            for each in _minimal_rules(part, classes, max_size)
-            if each[1].support >= min_support
-        )
+        certain = _minimal_rules(part, classes, max_size)
+        found = ((used, rule) for used, rule in certain if rule.support >= min_support)
     with Workers(jobs), advising("Ask for some rules with `max_size`, `classes` or `limit`."):
         return ranked(part, _not_too_many(found), least, limit, timeout)
 
@@ -149,9 +146,8 @@ def _block_rules(
 ) -> Iterator[FoundRule]:
     for index, counts, name in _conclusions(table, theta, classes):
         cells = list(zip(table.attributes, table.row(index), strict=True))
-        used = [
-            at for at, cell in enumerate(cells) if cell[1] is not None or table.missing != "any"
-        ]
+        wildcards = table.missing == "any"
+        used = [at for at, (_, value) in enumerate(cells) if value is not None or not wildcards]
         yield used, Rule(tuple(cells[at] for at in used), name, counts[name], sum(counts.values()))
 
 

@@ -42,12 +42,9 @@ def by_levels(
             reached = alive & (support.astype(integer_type) * theta.denominator >= needed)
             firsts = np.flatnonzero(reached)
             firsts = np.sort(firsts[np.unique(cells[firsts], return_index=True)[1]])
-            figures = (
-                decision.take(firsts).cells(),
-                support[firsts].tolist(),
-                matches[firsts].tolist(),
-            )
-            for rule in map(Rule, _premises(table, used, firsts), *figures):
+            names, premises = decision.take(firsts).cells(), _premises(table, used, firsts)
+            counts = support[firsts].tolist(), matches[firsts].tolist()
+            for rule in map(Rule, premises, names, *counts):
                 yield list(used), rule
             if len(used) < longest and (left := as_bits(alive & ~reached)):
                 still_open[used] = left

@@ -46,9 +46,8 @@ def ranked(
             if len(keyed) == limit:
                 ending.stopped = "limit"
                 break
-            keyed.append(
-                ((-rule.support, len(used), *used), _bounded(rule, bounds) if bounds else rule)
-            )
+            key = (-rule.support, len(used), *used)
+            keyed.append((key, _bounded(rule, bounds) if bounds else rule))
             if len(keyed) % _RANKED_AT_ONCE == 0:  # so that little is left to do at the deadline
                 deadline.check()
                 keyed.sort(key=itemgetter(0))

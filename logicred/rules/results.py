@@ -10,9 +10,8 @@ from itertools import chain
 from typing import Any
 
 from logicred.errors import InputError, unknown
-from logicred.rules.matching import Matcher
+from logicred.rules.matching import Ballot, Matcher
 from logicred.rules.rule import Rule, values_by_attribute
-from logicred.rules.voting import Ballot
 from logicred.runtime import markup
 from logicred.runtime.layout import Part, Tabular, View
 from logicred.runtime.record import Numbering, Record
@@ -63,9 +62,8 @@ class Evaluation(Result):
 
     def summary(self) -> str:
         rows = markup.counted(sum(self.confusion.values()), "row")
-        return (
-            f"Accuracy {float(self.accuracy):.1%} and coverage {float(self.coverage):.1%} on {rows}"
-        )
+        accuracy, coverage = float(self.accuracy), float(self.coverage)
+        return f"Accuracy {accuracy:.1%} and coverage {coverage:.1%} on {rows}"
 
     def _layout(self, view: View) -> Iterable[Part]:
         classes = sorted(set(chain.from_iterable(self.confusion)), key=sort_key)
@@ -196,13 +194,11 @@ class Rules(ResultSequence[Rule]):
         return self.rules
 
     def summary(self) -> str:
-        if self.is_cover:
-            return markup.counted(len(self), "covering rule") + self.caveat
-        if self.theta == 1:
-            return markup.counted(len(self), "certain rule") + self.caveat
-        return (
-            f"{markup.counted(len(self), 'rule')} of confidence at least {self.theta}{self.caveat}"
-        )
+        if self.is_cover or self.theta == 1:
+            noun = "covering rule" if self.is_cover else "certain rule"
+            return markup.counted(len(self), noun) + self.caveat
+        rules = markup.counted(len(self), "rule")
+        return f"{rules} of confidence at least {self.theta}{self.caveat}"
 
     def _layout(self, view: View) -> Iterable[Part]:
         return view.listed(

@@ -18,7 +18,9 @@ Form: TypeAlias = Literal["text", "html", "latex"]
 COLUMNS: dict[Form, int] = {"text": 160, "html": 120, "latex": 78}
 """How many characters wide a grid may be, to fit a terminal, a notebook or a page."""
 
-_PROSE = 100
+_PROSE = textwrap.TextWrapper(
+    100, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
+)
 # The classes keep a notebook's MathJax from reading $ in a name as mathematics.
 _OPENING = (
     '<div class="logicred tex2jax_ignore mathjax_ignore" style="overflow-x: auto"><style>'
@@ -57,19 +59,14 @@ class Formula:
 
     def text(self, space: str = " ") -> str:
         outer, inner = self._joins
-        terms = self._spelled(
-            markup.printable, f"{space}{inner.sign}{space}", inner.if_empty, "..."
-        )
+        join = f"{space}{inner.sign}{space}"
+        terms = self._spelled(markup.printable, join, inner.if_empty)
         return f" {outer.sign} ".join(terms) or outer.if_empty
 
     def html(self) -> str:
         outer, inner = self._joins
-        terms = self._spelled(
-            lambda name: f"<var>{_escaped(name)}</var>",
-            f" {_escaped(inner.sign)} ",
-            inner.if_empty,
-            "...",
-        )
+        join = f" {_escaped(inner.sign)} "
+        terms = self._spelled(lambda name: f"<var>{_escaped(name)}</var>", join, inner.if_empty)
         spans = (f'<span style="display: inline-block">{each}</span>' for each in terms)
         return f" {_escaped(outer.sign)} ".join(spans) or outer.if_empty
 
@@ -84,7 +81,7 @@ class Formula:
         return (_AND, _OR) if self.conjunctive else (_OR, _AND)
 
     def _spelled(
-        self, word: Callable[[str], str], join: str, empty: str, dots: str
+        self, word: Callable[[str], str], join: str, empty: str, dots: str = "..."
     ) -> Iterator[str]:
         for term in self.terms:
             joined = join.join(map(word, term)) or empty
@@ -119,14 +116,7 @@ class Paragraph:
             markup.printable(each) if isinstance(each, str) else each.text("\0")
             for each in self._parts
         )
-        lines = textwrap.wrap(
-            "".join(parts),
-            _PROSE,
-            subsequent_indent="    ",
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
-        return (line.replace("\0", " ") for line in lines)
+        return (line.replace("\0", " ") for line in _PROSE.wrap("".join(parts)))
 
     def html(self) -> Iterator[str]:
         parts = (_escaped(each) if isinstance(each, str) else each.html() for each in self._parts)

@@ -76,11 +76,9 @@ def data_frame(columns: dict[str, Any], backend: str) -> Any:
         if backend != "pandas":
             return of_one_type(cells)
         as_floats = any(isinstance(each, float | None) for each in cells)  # pandas would cast all
-        return (
-            library.Series(cells, dtype=object)
-            if as_floats and any(map(_is_long, cells))
-            else cells
-        )
+        if as_floats and any(map(_is_long, cells)):
+            return library.Series(cells, dtype=object)
+        return cells
 
     build = library.table if backend == "pyarrow" else library.DataFrame
     return build({name: lossless(cells) for name, cells in columns.items()})

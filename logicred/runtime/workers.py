@@ -7,14 +7,8 @@ it left undone. That one rule gives time limits, Ctrl-C, load balancing and safe
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import (
-    BrokenExecutor,
-    CancelledError,
-    Executor,
-    Future,
-    ThreadPoolExecutor,
-    wait,
-)
+from concurrent import futures
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import pairwise
@@ -196,13 +190,13 @@ def _submit(executor: Executor, piece: Callable[[], T]) -> Future[T]:
 
 
 def _result(future: Future[T], status: str, grace: float = 0) -> T:
-    while not future.done() and not wait([future], _POLL_SECONDS).done:
+    while not future.done() and not futures.wait([future], _POLL_SECONDS).done:
         deadline.check(status, grace=grace)
         if is_lost(current().executor):
             raise WorkersLost(_LOST)
     try:
         return future.result()
-    except (CancelledError, BrokenExecutor, ConnectionError) as error:
+    except (futures.CancelledError, futures.BrokenExecutor, ConnectionError) as error:
         raise WorkersLost(_LOST) from error
 
 

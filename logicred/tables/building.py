@@ -53,9 +53,8 @@ def joint(columns: Sequence[Column]) -> Column:
     rows = [[each.values[each.codes[at]] for each in columns] for at in first_objects(codes)]
     spell = str if len({" & ".join(map(str, row)) for row in rows}) == len(rows) else repr
     values = (None if None in row else " & ".join(map(spell, row)) for row in rows)
-    return Column(",".join(each.name for each in columns), codes.astype(np.int32), ()).recoded(
-        values
-    )
+    name = ",".join(each.name for each in columns)
+    return Column(name, codes.astype(np.int32), ()).recoded(values)
 
 
 def labelled_rows(decision: Column, unlabelled: str, source_rows: Integers) -> tuple[Flags, str]:

@@ -131,9 +131,8 @@ class Column:
             raise InputError(f"The order of {self.name!r} lists a value twice. List each once.")
         if absent := [value for value in self.known_values if value not in known]:
             raise InputError(f"The order of {self.name!r} lacks its value {absent[0]!r}. Add it.")
-        return replace(
-            self, declared=Role("ordered", values, self.declared.direction or "increasing")
-        )
+        direction = self.declared.direction or "increasing"
+        return replace(self, declared=Role("ordered", values, direction))
 
     def decreasing(self) -> "Column":
         """The column with its lower values as the better ones."""
@@ -167,9 +166,9 @@ class Column:
     @cached_property
     def is_numeric(self) -> bool:
         """Whether it holds only numbers, and those are not declared to be names or ranks."""
-        types = (
-            set(map(type, self.known_values)) if self.declared.type in (None, "numeric") else set()
-        )
+        if self.declared.type not in (None, "numeric"):
+            return False
+        types = set(map(type, self.known_values))
         numbers = all(issubclass(each, Real | Decimal) for each in types)
         return bool(types) and numbers and bool not in types
 

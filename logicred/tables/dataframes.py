@@ -92,16 +92,9 @@ def column_of_series(series: Any) -> Column:
     column = Column.of(name, series.to_numpy() if fits_numpy else series.to_list())
     if dtype.is_temporal() and len(column.values) < series.n_unique():
         # Python's own types lack nanoseconds, and merge the two instants of a repeated hour.
-        texts = series.cast(
-            narwhals.Int64 if dtype == narwhals.Duration else narwhals.String
-        ).to_list()
-        column = Column.of(
-            name,
-            [
-                None if absent else text
-                for absent, text in zip(column.is_missing, texts, strict=True)
-            ],
-        )
+        exact = series.cast(narwhals.Int64 if dtype == narwhals.Duration else narwhals.String)
+        cells = zip(column.is_missing, exact.to_list(), strict=True)
+        column = Column.of(name, [None if absent else text for absent, text in cells])
     if dtype == narwhals.Enum:
         return column.in_order(Column.of(name, dtype.categories).cells())
     if getattr(getattr(series.to_native(), "type", None), "ordered", False):  # Arrow's
@@ -147,6 +140,5 @@ def _categorical(column: Column, backend: str) -> Any:
         texts = list(map(str, values))
         dtype = library.Enum(texts) if ordered else library.Categorical
         return library.Series([None if at is None else texts[at] for at in ranks], dtype=dtype)
-    return library.DictionaryArray.from_arrays(
-        library.array(ranks, "int32"), values, ordered=ordered
-    )
+    codes = library.array(ranks, "int32")
+    return library.DictionaryArray.from_arrays(codes, values, ordered=ordered)

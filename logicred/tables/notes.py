@@ -48,9 +48,8 @@ def is_id(column: Column, by_equality: bool = True) -> bool:
     """
     least = max(_FEWEST_VALUES, len(column.codes) / 2)
     first = column.values[0] if column.values else None
-    if len(column.values) < least or (
-        isinstance(first, float) and first % 1 and column.declared.type is None
-    ):
+    is_fraction = isinstance(first, float) and first % 1 and column.declared.type is None
+    if len(column.values) < least or is_fraction:
         return False
     least = max(least, _NEARLY_ALL * int((~column.is_missing).sum()))
     values = column.known_values

@@ -51,9 +51,8 @@ class Spans:
             ((last < low[:, None]) | (first > high[:, None])).ravel()
             for low, high, first, last in zip(*self.accepts, *other.stands, strict=True)
         ]
-        return bitsets.from_columns(flags, math.prod(shape)).reshape(
-            *shape, bitsets.words_for(len(flags))
-        )
+        packed = bitsets.from_columns(flags, math.prod(shape))
+        return packed.reshape(*shape, packed.shape[1])
 
 
 class Spanning(Relation):

@@ -11,25 +11,10 @@ from logicred.errors import InputError, unknown
 from logicred.runtime import layout, markup
 from logicred.runtime.docstrings import with_shared_parameters
 from logicred.sets.bitsets import Flags, Integers, members
+from logicred.tables import dataframes
 from logicred.tables.building import common_length, joint, labelled_rows, with_roles
 from logicred.tables.column import Column
-from logicred.tables.dataframes import (
-    column_of_series,
-    columns_of,
-    decision_of,
-    frame_of,
-    index_columns,
-    series_of,
-)
-from logicred.tables.names import (
-    LAST,
-    Names,
-    attribute_set,
-    listed,
-    positions_of,
-    split_columns,
-)
-from logicred.tables.preview import preview_of
+from logicred.tables.names import LAST, Names, attribute_set, listed, positions_of, split_columns
 from logicred.tables.relations import Equality, Wildcards
 from logicred.tables.roles import Orders, Role
 
@@ -155,11 +140,11 @@ class DecisionTable:
         names : Sequence[str], optional
             The attributes' names. By default a1, a2, and so on.
         """
-        columns = columns_of(X, names)
+        columns = dataframes.columns_of(X, names)
         name = str(getattr(y, "name", None) or "d")
         while any(column.name == name for column in columns):
             name += "'"
-        decision = None if y is None else decision_of(name, y)
+        decision = None if y is None else dataframes.decision_of(name, y)
         return cls.from_columns(
             columns,
             decision,
@@ -191,13 +176,15 @@ class DecisionTable:
         frame : object
             A frame of pandas, polars or Arrow.
         """
-        series = series_of(frame)
+        series = dataframes.series_of(frame)
         if series is None:
             raise InputError("from_frame takes a pandas, polars or Arrow table. Try from_arrays.")
         names = [str(each.name) for each in series]
         if isinstance(decision, int) and decision in [each.name for each in series]:
             decision = str(decision)  # pandas allows numbers as names
-        index = [name for name in index_columns(frame) if name in names and name != decision]
+        index = [
+            name for name in dataframes.index_columns(frame) if name in names and name != decision
+        ]
         kept, decided = split_columns(names, decision, [*listed(ignore), *index])
 
         def used(keys: Names) -> list[str]:
@@ -206,8 +193,8 @@ class DecisionTable:
             return [names[at] for at in own if at in chosen]
 
         return cls.from_columns(
-            [column_of_series(series[at]) for at in kept],
-            joint([column_of_series(series[at]) for at in decided]) if decided else None,
+            [dataframes.column_of_series(series[at]) for at in kept],
+            joint([dataframes.column_of_series(series[at]) for at in decided]) if decided else None,
             missing=missing,
             unlabelled=unlabelled,
             nominal=used(nominal),
@@ -256,10 +243,9 @@ class DecisionTable:
     @cached_property
     def relation(self) -> Equality:
         """How the rows compare: by equality, with wildcards if some cell matches anything."""
-        has_wildcards = self.missing == "any" and any(
-            column.is_missing.any() for column in self.columns
-        )
-        return Wildcards(self) if has_wildcards else Equality(self)
+        if self.missing == "any" and any(column.is_missing.any() for column in self.columns):
+            return Wildcards(self)
+        return Equality(self)
 
     def row(self, index: int) -> tuple[Hashable, ...]:
         """The attribute values of the object with this index from 0. None is a missing one."""
@@ -344,7 +330,7 @@ class DecisionTable:
 
     def to_frame(self, backend: str = "pandas") -> Any:
         """The attributes and the decision as a frame of "pandas", "polars" or "pyarrow"."""
-        return frame_of(self.all_columns, backend)
+        return dataframes.frame_of(self.all_columns, backend)
 
     def summary(self) -> str:
         """The table's shape in words."""
@@ -359,12 +345,21 @@ class DecisionTable:
         return f"<DecisionTable: {self.summary()}>"
 
     def __str__(self) -> str:
-        return "\n".join(preview_of(self.all_columns, len(self)).text())
+        return "\n".join(self._preview().text())
 
     def _repr_html_(self) -> str:
-        return layout.as_html(
-            layout.Heading(self.summary()), preview_of(self.all_columns, len(self))
-        )
+        return layout.as_html(layout.Heading(self.summary()), self._preview())
+
+    def _preview(self) -> layout.Tabular:
+        """The first rows and columns, to look at."""
+        objects, columns = np.arange(min(len(self), markup.SHOWN)), self.all_columns
+        shown: list[list[object]] = [[each.name, *each.take(objects).cells()] for each in columns]
+        if len(shown) > markup.SHOWN:
+            shown[markup.SHOWN - 2 : -1] = [["..."] * len(shown[0])]
+        header, *rows = zip(["", *objects.tolist()], *shown, strict=True)
+        if len(self) > markup.SHOWN:
+            rows.append(("...",) * len(header))
+        return layout.Tabular(header, rows)
 
 
 def require_table(table: object) -> None:

@@ -103,10 +103,8 @@ class Vocabulary:
             return True
         if self._holds != "number" or self._by_look:
             return False
-        plain = all(
-            each is None or each.reads_numbers_plainly
-            for each in (self.conventions, column.conventions)
-        )
+        files = filter(None, (self.conventions, column.conventions))
+        plain = all(each.reads_numbers_plainly for each in files)
         return plain and all(each is None or is_plain_number(each) for each in column.values)
 
     def _knows(self, cell: Hashable) -> bool:
@@ -187,13 +185,11 @@ class Vocabulary:
         if _sort_of(look) in ("truth", "date"):
             return True
         if file and file.spellings == "stop":
-            raise _refusal(
-                column,
-                value,
-                f"be {known!r}",
+            advice = (
                 'If they are one value, read the first table with `spellings="merge"`; if they '
-                'are two, with `spellings="keep"`.',
+                'are two, with `spellings="keep"`.'
             )
+            raise _refusal(column, value, f"be {known!r}", advice)
         return file is not None
 
     def _new(self, value: Hashable, own: Hashable, look: Hashable, column: Column) -> Hashable:
@@ -227,19 +223,15 @@ class Vocabulary:
             return
         texts = [tidy(cell) for cell, _ in cells if isinstance(cell, str)]
         if self.conventions.decimal_comma:
-            differ = any(
-                NUMBER.fullmatch(each) and not DECIMAL_COMMA.fullmatch(each) for each in texts
-            )
+            differ = not all(map(DECIMAL_COMMA.fullmatch, filter(NUMBER.fullmatch, texts)))
         else:
             differ = bool(column.conventions and column.conventions.decimal_comma)
         if not differ:
             return
         for text in texts:
             if "." in text and NUMBER.fullmatch(text) and DECIMAL_COMMA.fullmatch(text):
-                advice = "Write numbers as the first rows do."
-                raise _refusal(
-                    column, text, f"be {number(text)} or {text.replace('.', '')}", advice
-                )
+                could = f"be {number(text)} or {text.replace('.', '')}"
+                raise _refusal(column, text, could, "Write numbers as the first rows do.")
 
     def _require_comparable(self, value: Hashable, look: Hashable, column: Column) -> None:
         """Refuse an unknown value that may be a known one in a form that cannot be recognized."""

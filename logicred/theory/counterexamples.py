@@ -15,7 +15,6 @@ from logicred.runtime.deadline import attempt
 from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Part, View
 from logicred.solving.results import Result
-from logicred.tables.preview import preview_of
 from logicred.theory.sketches import Sketch, Space, smaller
 
 MAX_COLUMNS_OF_A_SHAPE = 1_000_000
@@ -54,16 +53,13 @@ class Coverage:
             for objects, attributes in sorted(self.shapes)
             if not {(objects + 1, attributes), (objects, attributes + 1)} & set(self.shapes)
         ]
-        exhausted = (
-            f", which is all up to {' and '.join(corners)} (objects × attributes)"
-            if corners
-            else ""
-        )
-        drawn = f"; {markup.counted(self.random_tables, 'random one')} {self.random_within}"
-        larger = drawn if self.random_tables else ""
-        return (
-            f"{markup.counted(self.small_tables, 'small table')}{exhausted}, {self.within}{larger}"
-        )
+        text = markup.counted(self.small_tables, "small table")
+        if corners:
+            text += f", which is all up to {' and '.join(corners)} (objects × attributes)"
+        text += f", {self.within}"
+        if self.random_tables:
+            text += f"; {markup.counted(self.random_tables, 'random one')} {self.random_within}"
+        return text
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -96,7 +92,7 @@ class Search(Result):
         if self.table is not None and view.form == "text":
             yield from str(self.table).split("\n")
         elif self.table is not None:
-            yield preview_of(self._flat_table.all_columns, len(self._flat_table))
+            yield self._flat_table._preview()
         yield f"Covered: {self.covered}"
 
 
@@ -188,11 +184,8 @@ def find_counterexample(
     with attempt(_QUICK_SECONDS if quick else timeout) as ending:
         for shape in sorted(product(range(1, objects + 1), range(1, attributes + 1)), key=_size):
             # After a random failure, only a table that is no larger is still of interest.
-            if failing and _size(shape) > _size(
-                (len(failing[1].decisions), len(failing[1].scales))
-            ):
-                break
-            if not passes_all(shape):
+            smallest = (len(failing[1].decisions), len(failing[1].scales)) if failing else shape
+            if _size(shape) > _size(smallest) or not passes_all(shape):
                 break
             shapes.append(shape)
         while not failing and drawn < random_tables:

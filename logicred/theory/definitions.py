@@ -163,12 +163,10 @@ class _DefinedBy(Kind):
         return ()
 
     def criterion(self, table: DecisionTable) -> Criterion:
-        names = table.attributes
-        return Predicate(
-            len(names),
-            lambda chosen: self.predicate(bitsets.names_of(chosen, names)),
-            self.monotone,
-        )
+        def holds(chosen: int) -> bool:
+            return self.predicate(bitsets.names_of(chosen, table.attributes))
+
+        return Predicate(len(table.columns), holds, self.monotone)
 
 
 def _two_blocks(names: Sequence[Hashable], *blocks: tuple[int, ...]) -> DecisionTable:

@@ -40,13 +40,8 @@ class Space:
             tuple(_column(f"a{number}", cells, self.values) for cells in scale)
             for number, scale in enumerate(sketch.scales, 1)
         )
-        rows = np.arange(len(sketch.decisions))
-        finest = DecisionTable(
-            tuple(each[0] for each in scales),
-            _column("d", sketch.decisions, self.classes),
-            "value",
-            rows,
-        )
+        columns, rows = tuple(each[0] for each in scales), np.arange(len(sketch.decisions))
+        finest = DecisionTable(columns, _column("d", sketch.decisions, self.classes), "value", rows)
         return finest if self.levels is None else MultiScaleTable(finest, scales)
 
     def all_of(self, objects: int, attributes: int, *, symmetric: bool) -> Iterator[Sketch]:
@@ -60,12 +55,10 @@ class Space:
         classes = sorted(set(map(_renamed, product(range(self.classes), repeat=objects))))
         orders = list(islice(permutations(range(objects)), _ROW_ORDERS_TRIED))
         for decisions in classes:
-            images = [_renamed(tuple(decisions[at] for at in order)) for order in orders]
-            if min(images) < decisions:
+            images = {order: _renamed(tuple(decisions[at] for at in order)) for order in orders}
+            if min(images.values()) < decisions:
                 continue
-            keeping = [
-                order for order, image in zip(orders, images, strict=True) if image == decisions
-            ]
+            keeping = [order for order in orders if images[order] == decisions]
             for scales in combinations_with_replacement(plain, attributes):
                 if all(_reordered(scales, order) >= scales for order in keeping):
                     yield Sketch(scales, decisions)
