@@ -34,7 +34,7 @@ from logicred.formats.hypergraphs import read_clauses, write_clauses
 from logicred.formats.reading import read_table
 from logicred.formats.rule_files import read_rules, write_rules
 from logicred.formats.writing import write_table
-from logicred.kinds.approximate import Approximate
+from logicred.kinds.approximate import Approximate, Best
 from logicred.kinds.criterion import Criterion, Evidence
 from logicred.kinds.dominance import Dominance
 from logicred.kinds.fuzzy import FuzzyRough
@@ -49,6 +49,8 @@ from logicred.kinds.labels import (
     PositiveRegion,
 )
 from logicred.kinds.local import ObjectLocal, ThetaLocal, ThetaTargets
+from logicred.kinds.measure import Measure, loss
+from logicred.kinds.nearest import NearestNeighbours
 from logicred.kinds.neighbourhood import Neighbourhood
 from logicred.kinds.pairs import required_pairs
 from logicred.kinds.precision import BetaDependency, UpperDistribution, VariablePrecision
@@ -92,7 +94,6 @@ from logicred.tables.approximations import (
     upper_approximation,
 )
 from logicred.tables.intervals import Interval
-from logicred.tables.losses import loss
 from logicred.tables.relations import Relation
 from logicred.tables.roles import Role
 from logicred.tables.table import DecisionTable
@@ -103,6 +104,7 @@ __all__ = [
     "Approximate",
     "Assertion",
     "Audit",
+    "Best",
     "BetaDependency",
     "Bireduct",
     "Bireducts",
@@ -133,10 +135,12 @@ __all__ = [
     "LimitError",
     "LogicredError",
     "MaximumDistribution",
+    "Measure",
     "MinimumCuts",
     "MinimumReduct",
     "MissingExtra",
     "Multiplication",
+    "NearestNeighbours",
     "Neighbourhood",
     "ObjectLocal",
     "OutOfTime",

@@ -8,11 +8,11 @@ from logicred.cli.output import Output
 from logicred.cli.source import Source
 from logicred.noise import tradeoffs
 from logicred.solving.minimum import DEFAULT_SECONDS
-from logicred.tables.measures import MEASURES
+from logicred.tables.measures import SCORES
 
 
 @options.command(
-    options.choice("--measure", MEASURES, "The loss."),
+    options.choice("--measure", SCORES, "The loss."),
     click.option(
         "--max-size", type=int, metavar="N", help="Stop after sets of this many attributes."
     ),

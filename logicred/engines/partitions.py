@@ -15,12 +15,12 @@ import numpy as np
 from logicred.engines.engine import ListingEngine
 from logicred.engines.problem import Problem
 from logicred.errors import TooMany
-from logicred.kinds.approximate import WithinLoss
+from logicred.kinds.measured import WithinLoss
 from logicred.runtime import workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.sets.thresholds import LossLimit
-from logicred.tables.measures import MEASURES
+from logicred.tables.measures import SCORES
 from logicred.tables.partition import refine, span_of
 
 T = TypeVar("T")
@@ -88,8 +88,8 @@ class _Search:
             codes,
             limit.classes,
             limit.weights,
-            MEASURES[limit.measure].term(counts),
-            list(MEASURES).index(limit.measure),
+            SCORES[limit.measure].term(counts),
+            list(SCORES).index(limit.measure),
         )
         self.values, self.max_size = span_of(codes), min(room, len(free), size)
         self.count = min(workers.threads(), _MOST_THREADS) if self.max_size > 1 else 1
@@ -292,5 +292,8 @@ def _conflicts(limit: LossLimit, blocks: Integers) -> float:
 
 
 ENGINE = ListingEngine(
-    name="partitions", forms=("loss",), needs="the kind approximate", sets=minimal_models
+    name="partitions",
+    forms=("loss",),
+    needs="the kind approximate or best, with a built-in measure on blocks",
+    sets=minimal_models,
 )

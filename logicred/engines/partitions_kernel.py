@@ -21,7 +21,7 @@ from numpy import uintp
 from logicred.engines.splitting_kernel import split_blocks
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Flags, Integers, Packed
-from logicred.tables.measures import MEASURES, Measure
+from logicred.tables.measures import SCORES, Score
 
 Rows: TypeAlias = tuple[Integers, Integers, Integers, Any, int]
 """The codes, classes and weights, the measure's term for each count, and the measure's number."""
@@ -37,7 +37,7 @@ _ATTRIBUTE, _SIBLING, _OPENS, _LAST_OPEN, _CLOSES = range(5)
 _STAMP, _SIZE, _RUN, _CLASS, _KEPT, _LOST, TALLY_FIELDS = range(7)
 
 
-def _compiled(measures: Sequence[Measure]) -> Callable[..., tuple[float, float]]:
+def _compiled(measures: Sequence[Score]) -> Callable[..., tuple[float, float]]:
     """What a block keeps and loses once a class count has grown, by the measure of some number."""
     number, keeps_largest = len(measures) - 1, measures[-1].keeps_largest
     loss = inline(measures[-1].loss)
@@ -67,7 +67,7 @@ def _compiled(measures: Sequence[Measure]) -> Callable[..., tuple[float, float]]
     return either
 
 
-_grown = _compiled(list(MEASURES.values()))
+_grown = _compiled(list(SCORES.values()))
 
 
 def blank_tree(length: int) -> Integers:

@@ -7,11 +7,10 @@ from math import comb
 from logicred.engines.engine import ListingEngine
 from logicred.engines.problem import Problem
 from logicred.errors import TooMany
+from logicred.kinds.measured import MAX_SUBSETS
 from logicred.runtime import deadline
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
-
-MAX_SUBSETS = 1 << 20
 
 
 def minimal_models(problem: Problem) -> Iterator[Packed]:

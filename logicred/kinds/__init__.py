@@ -1,6 +1,15 @@
 """Kinds of reduct: what a set of attributes must keep. Each family has a module."""
 
-from logicred.kinds import approximate, dominance, fuzzy, labels, local, neighbourhood, precision
+from logicred.kinds import (
+    approximate,
+    dominance,
+    fuzzy,
+    labels,
+    local,
+    nearest,
+    neighbourhood,
+    precision,
+)
 from logicred.kinds.kind import Kind, name_of
 
 KINDS: dict[str, type[Kind]] = {
@@ -20,7 +29,9 @@ KINDS: dict[str, type[Kind]] = {
         neighbourhood.Neighbourhood,
         dominance.Dominance,
         fuzzy.FuzzyRough,
+        nearest.NearestNeighbours,
         approximate.Approximate,
+        approximate.Best,
     )
 }
 """The kinds of the command line. Options without a name imply the first kind that takes them."""

@@ -1,45 +1,85 @@
 """Approximate reducts: sets whose loss stays within a threshold."""
 
 import math
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Self
 
-import numpy as np
-
 from logicred.errors import InputError
-from logicred.kinds.criterion import Criterion, Evidence, Form
+from logicred.kinds import declarations
+from logicred.kinds.criterion import Criterion
 from logicred.kinds.kind import Figures, Kind, Memberships, Option, in_positive_region, option
-from logicred.runtime import deadline, markup
-from logicred.sets import bitsets
-from logicred.sets.bitsets import Integers
-from logicred.sets.thresholds import LossLimit
-from logicred.tables.amounts import Amount
+from logicred.kinds.measure import Measuring, as_measure, fitted, losses_of, simplest
+from logicred.kinds.measured import figures_of, least_loss, within
+from logicred.runtime import markup
+from logicred.tables.amounts import Amount, Inexact, Loss
 from logicred.tables.cells import Exact, exact
-from logicred.tables.losses import Losses, require_losses
-from logicred.tables.measures import MEASURES, measure_named
-from logicred.tables.planes import codes_of
+from logicred.tables.measures import SCORES
+from logicred.tables.notes import column_notes
+from logicred.tables.set_losses import SetLosses
 from logicred.tables.table import DecisionTable
 
-MEASURE = Option("measure", "MEASURE", f"The loss: {', '.join(MEASURES)}.")
+MEASURE = Option(
+    "measure",
+    "MEASURE",
+    f"The loss: {', '.join(SCORES)}, or FILE.py:NAME to run that file and use its Measure.",
+    "measure",
+)
+
+
+class MeasuredKind(Kind):
+    """A kind that judges a set by its loss under a `measure`."""
+
+    measure: Measuring
+
+    reads_shares = True
+
+    @property
+    def cuts_first(self) -> bool:  # type: ignore[override]
+        measure = as_measure(self.measure)
+        return measure.over is None and not measure.is_of_sets
+
+    @property
+    def scales(self) -> Mapping[str, Fraction] | None:  # type: ignore[override]
+        over = as_measure(self.measure).over
+        return None if over is None else over.scales
+
+    def checked(self, table: DecisionTable) -> Self:
+        kind = copy(self)
+        vars(kind)["measure"] = fitted(self.measure, table)
+        return kind
+
+    def memberships(self, table: DecisionTable, attributes: Sequence[str]) -> Memberships:
+        over = as_measure(self.measure).over
+        if over is None:
+            return in_positive_region(table, attributes)
+        return over.memberships(table, attributes)
+
+    def notes(self, table: DecisionTable, chosen: Collection[str] = ()) -> tuple[str, ...]:
+        return (*table.notes, *column_notes(table, chosen, measurements=self.cuts_first))
+
+    def figures(
+        self, table: DecisionTable, criterion: Criterion, chosen: int, reduct: int | None
+    ) -> Figures:
+        return figures_of(table, criterion, chosen, reduct)
 
 
 @dataclass(frozen=True, init=False)
-class Approximate(Kind):
+class Approximate(MeasuredKind):
     """Keep the loss within a threshold.
 
-    With L the `loss`, a set B passes if L(B) ≤ L(all) + ε (L(none) − L(all)). Without a decision, a
-    row's class is its block, which gives approximate keys.
+    With L the `loss`, a set B passes if L(B) ≤ L(all) + ε · max(0, L(none) − L(all)). Without a
+    decision, a row's class is its block, which gives approximate keys. If a measure has no finite
+    loss for the empty set, the greatest loss of one attribute stands for L(none).
 
     Parameters
     ----------
     epsilon : number or str, optional
         The share ε, from 0 to 1. A float is read through its decimal text.
-    measure : str, default 'majority'
-        "majority", "positive", "pairs", "gini" or "entropy", as for `loss`.
+    measure : str or Measure, default 'majority'
+        Any `Measure`, or a score on blocks: "majority", "positive", "pairs", "gini" or "entropy".
     max_loss : number or str, optional
         The threshold itself, in place of `epsilon`.
 
@@ -54,21 +94,19 @@ class Approximate(Kind):
     epsilon: Fraction | None = option(
         Option("epsilon", "SHARE", "The share of the attainable gain that may be lost.")
     )
-    measure: str = option(MEASURE)
+    measure: Measuring = option(MEASURE)
     max_loss: Fraction | None = option(
         Option("max_loss", "LOSS", "The greatest loss, in place of --epsilon.")
     )
 
-    reads_shares = True
-
     def __init__(
         self,
         epsilon: Exact | None = None,
-        measure: str = "majority",
+        measure: Measuring = "majority",
         *,
         max_loss: Exact | None = None,
     ) -> None:
-        measure_named(measure)
+        measure = simplest(measure)
         if (epsilon is None) == (max_loss is None):
             raise InputError("Give either `epsilon` or `max_loss`.")
         share = None if epsilon is None else exact(epsilon, "`epsilon`")
@@ -82,125 +120,82 @@ class Approximate(Kind):
     def parameters(self) -> dict[str, object]:
         return {name: value for name, value in super().parameters.items() if value is not None}
 
-    def checked(self, table: DecisionTable) -> Self:
-        require_losses(table)
-        return self
-
     def criterion(self, table: DecisionTable) -> Criterion:
-        losses = Losses(table, self.measure)
+        losses = tested_losses(table, self.measure)
         if self.epsilon is not None:
-            return WithinLoss(losses, losses.least + (losses.of(0) - losses.least) * self.epsilon)
+            return within(losses, _share_of_the_way(losses, self.epsilon))
         assert self.max_loss is not None
-        threshold = Amount.of(min(self.max_loss, Fraction(len(table) ** 2)))
-        if losses.least.compared(threshold) > 0:
-            least = losses.least.value
+        is_built_in = as_measure(self.measure).function is None
+        threshold = Amount.of(min(self.max_loss, len(table) ** 2) if is_built_in else self.max_loss)
+        if losses.floor is not None and losses.compared(losses.floor, threshold) > 0:
+            least = losses.floor.value
+            who = "all attributes together lose" if losses.monotone else "every set loses at least"
             raise InputError(
-                f"No set meets a `max_loss` of {self.max_loss}: all attributes together lose "
+                f"No set meets a `max_loss` of {self.max_loss}: {who} "
                 f"{markup.approximately(least)}. Give {math.ceil(least)} or more, or an `epsilon`."
             )
-        return WithinLoss(losses, threshold)
-
-    def memberships(self, table: DecisionTable, attributes: Sequence[str]) -> Memberships:
-        return in_positive_region(table, attributes)
+        return within(losses, threshold)
 
     def _why_nothing_is_kept(self, table: DecisionTable) -> str:
-        other = "" if self.measure == "entropy" else ', or `measure="entropy"`'
-        return f"its {self.measure} loss is within the threshold. Try a lower threshold{other}"
-
-    def figures(
-        self, table: DecisionTable, criterion: Criterion, chosen: int, reduct: int | None
-    ) -> Figures:
-        assert isinstance(criterion, WithinLoss)
-        losses, members = criterion.losses, list(bitsets.members(chosen))
-        sets = [chosen, *(chosen ^ 1 << at for at in members if reduct is not None)]
-        by_block = losses.of_blocks(blocks := losses.blocks(members))
-        worst = np.flatnonzero((blocks == by_block.argmax()) & (by_block.max() > 0))
-        classes = table.decision_column.take(worst).cells() if table.decision_column else []
-        return Figures(
-            losses={
-                bitsets.names_of(each, table.attributes): losses.of(each).value for each in sets
-            },
-            threshold=criterion.threshold.value,
-            block=tuple(worst.tolist()),
-            block_classes=dict(Counter(classes).most_common()),
-        )
+        name = as_measure(self.measure).name
+        other = "" if name == "entropy" else ', or `measure="entropy"`'
+        return f"its {name} loss is within the threshold. Try a lower threshold{other}"
 
 
-@dataclass(frozen=True, eq=False)
-class WithinLoss(Criterion):
-    """The sets that lose at most the threshold or, if `strictly`, less."""
+@dataclass(frozen=True, init=False)
+class Best(MeasuredKind):
+    """Reach the least loss of any set of attributes.
 
-    losses: Losses
-    threshold: Amount
-    strictly: bool = False
+    Where the measure is not monotone, that can be less than the loss of all attributes, and finding
+    it takes a search of all subsets.
 
-    monotone = True
+    Parameters
+    ----------
+    measure : str or Measure, default 'majority'
+        Any `Measure`, or a score on blocks: "majority", "positive", "pairs", "gini" or "entropy".
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "width", len(self.losses.columns))
+    Examples
+    --------
+    >>> table = lr.DecisionTable.from_arrays([[0, 0], [1, 9], [3, 1], [4, 8]], list("nnyy"))
+    >>> list(lr.reducts(table, Best(lr.Measure("majority", over=lr.NearestNeighbours(1)))))
+    [('a1',)]
+    """
 
-    @property
-    def form(self) -> Form:
-        return "loss"
+    measure: Measuring = option(MEASURE)
 
-    @cached_property
-    def loss_limit(self) -> LossLimit:
-        losses = self.losses
-        cells = losses.blocks(range(self.width), losses.classes.astype(np.int64))
-        rows = np.unique(cells, return_index=True)[1]
-        rows = rows[np.argsort(losses.classes[rows], kind="stable")]
-        weights = np.bincount(cells)[cells[rows]]
-        return LossLimit(
-            codes_of(losses.columns, rows),
-            losses.classes[rows].astype(np.int32),
-            weights,
-            losses.measure.name,
-            *self._band,
-        )
+    def __init__(self, measure: Measuring = "majority") -> None:
+        vars(self)["measure"] = simplest(measure)
 
-    def failure(self, attributes: int) -> Evidence | None:
-        return None if self._passes(self.losses.blocks(bitsets.members(attributes))) else Evidence()
+    def criterion(self, table: DecisionTable) -> Criterion:
+        losses = tested_losses(table, self.measure)
+        return within(losses, least_loss(losses))
 
-    def needed(self, attributes: int) -> dict[int, Evidence]:
-        """Leaving out each attribute in turn is done by halves, so the refinements are shared."""
+    def _why_nothing_is_kept(self, table: DecisionTable) -> str:
+        return f"no set has a lower {as_measure(self.measure).name} loss. Try another `measure`"
 
-        def among(blocks: Integers, left_out: Sequence[int]) -> list[int]:
-            deadline.check("testing each attribute")
-            if self._passes(blocks):
-                return []
-            if len(left_out) <= 1:
-                return list(left_out)
-            low, high = left_out[: len(left_out) // 2], left_out[len(left_out) // 2 :]
-            return among(self.losses.blocks(high, blocks), low) + among(
-                self.losses.blocks(low, blocks), high
-            )
 
-        return dict.fromkeys(
-            among(self.losses.blocks([]), list(bitsets.members(attributes))), Evidence()
-        )
+def tested_losses(table: DecisionTable, measure: Measuring) -> SetLosses:
+    """The losses, once a user's word that they are monotone has stood the tests."""
+    losses = losses_of(table, measure)
+    if as_measure(measure).declared_monotone:
+        declarations.require_never_rising(losses, table.attributes)
+    return losses
 
-    def gains(self, attributes: int) -> Integers:
-        """The attribute that lowers the loss most has the highest rank."""
-        if self.preserves(attributes):
-            return np.zeros(self.width, np.int64)
-        after = self.losses.with_each(attributes)
-        return np.where(np.isfinite(after), 1 + np.unique(-after, return_inverse=True)[1], 0)
 
-    @cached_property
-    def _band(self) -> tuple[float, float]:
-        """A float loss up to the first figure passes, and one past the second fails."""
-        value, size = self.threshold.value, self.losses.size
-        if self.losses.measure.exact_term is None:
-            most = math.ceil(value) - 1 if self.strictly else math.floor(value)
-            return float(most), float(most)
-        if value < 0.9:  # a block of two classes loses at least 1
-            return (-1.0, -1.0) if self.strictly and not value else (0.5, 0.5)
-        margin = 1e-9 * value + 4e-16 * size**2 * math.log(size + 2)
-        return float(value - margin), float(value + margin)
-
-    def _passes(self, blocks: Integers) -> bool:
-        (sure, limit), loss = self._band, self.losses.of_blocks(blocks).sum()
-        if sure < loss <= limit:
-            order = self.losses.exact(blocks).compared(self.threshold)
-            return order < 0 if self.strictly else order <= 0
-        return bool(loss <= sure)
+def _share_of_the_way(losses: SetLosses, share: Fraction) -> Loss:
+    """The loss that lies this share of the way up from that of all attributes to that of none."""
+    least = losses.of_all
+    if least.value == math.inf:
+        raise InputError("All attributes together have an infinite loss. Give a `max_loss`.")
+    if not share:
+        return least
+    most = losses.of(0)
+    if most.value == math.inf:
+        singles = (losses.of(1 << at) for at in range(losses.width))
+        finite = (each for each in singles if each.value < math.inf)
+        most = max(finite, key=lambda each: each.value, default=least)
+    if losses.compared(most, least) <= 0:
+        return least
+    if isinstance(least, Amount) and isinstance(most, Amount):
+        return least + (most - least) * share
+    return Inexact(float(least.value + (most.value - least.value) * share))

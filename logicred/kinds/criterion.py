@@ -7,6 +7,7 @@ and so which engines can work on it:
 - "clauses": a CNF that was given;
 - "sums": one linear constraint for each pair of objects;
 - "loss": a limit on what the partition of a set may lose;
+- "scores": a limit on a sum of scores of the objects' granules;
 - "test": nothing but the test.
 
 A monotone criterion of any form also yields clauses, one failure at a time.
@@ -25,7 +26,7 @@ from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers
 from logicred.sets.clauses import Clauses, private_clauses
 
-Form: TypeAlias = Literal["pairs", "clauses", "sums", "loss", "test"]
+Form: TypeAlias = Literal["pairs", "clauses", "sums", "loss", "scores", "test"]
 Pair: TypeAlias = tuple[int, int]
 
 

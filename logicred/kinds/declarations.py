@@ -18,11 +18,12 @@ from logicred.kinds.criterion import Criterion, Evidence
 from logicred.kinds.greedy import pruned
 from logicred.kinds.kind import Kind
 from logicred.runtime import deadline
-from logicred.runtime.markup import braces
+from logicred.runtime.markup import approximately, braces
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers
 from logicred.tables.partition import first_objects
 from logicred.tables.relations import Relation
+from logicred.tables.set_losses import SetLosses
 from logicred.tables.table import DecisionTable
 
 CHAINS = 64
@@ -50,7 +51,7 @@ def criterion_for(table: DecisionTable, kind: Kind) -> Criterion:
 def notes_on(kind: Kind, criterion: Criterion) -> tuple[str, ...]:
     """A note where an answer rests on a declaration that was tested, but not on every set."""
     if is_built_in(kind):
-        return ()
+        return notes_on_measure(getattr(kind, "measure", None), criterion.width)
     is_test = criterion.monotone and criterion.form == "test"
     if is_test and criterion.width > _MOST_ATTRIBUTES_FOR_ALL_TESTS:
         declared = "the criterion is monotone"
@@ -58,6 +59,10 @@ def notes_on(kind: Kind, criterion: Criterion) -> tuple[str, ...]:
         declared = "blocks with one label merge into that label"
     else:
         return ()
+    return _holds_if(declared)
+
+
+def _holds_if(declared: str) -> tuple[str, ...]:
     return (f"The answer holds if {declared}. That was tested on {CHAINS} random chains of sets.",)
 
 
@@ -92,6 +97,26 @@ def _require_monotone(passes: Callable[[int], bool], names: Sequence[str]) -> No
                 f"The criterion is declared monotone, but {one} passes and its superset {other} "
                 "fails. Declare monotone=False, and its subsets will be searched."
             )
+
+
+def require_never_rising(losses: SetLosses, names: Sequence[str]) -> None:
+    """Refuse a measure under which a set loses less than a superset."""
+    for smaller, larger in _links(len(names)):
+        deadline.check("testing that the measure is monotone")
+        before, after = losses.of(smaller), losses.of(larger)
+        if losses.compared(after, before) > 0:
+            one, other = (braces(bitsets.names_of(each, names)) for each in (smaller, larger))
+            raise InputError(
+                f"The measure is declared monotone, but {one} loses {approximately(before.value)} "
+                f"and its superset {other} loses {approximately(after.value)}. Declare "
+                "monotone=False, and its subsets will be searched."
+            )
+
+
+def notes_on_measure(measure: object, width: int) -> tuple[str, ...]:
+    if getattr(measure, "declared_monotone", False) and width > _MOST_ATTRIBUTES_FOR_ALL_TESTS:
+        return _holds_if("the measure is monotone")
+    return ()
 
 
 def require_labels_kept(

@@ -18,6 +18,7 @@ from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags
 from logicred.tables.cells import Exact, exact
 from logicred.tables.gaps import Axis, axes_of, fitted_scales, require_plain
+from logicred.tables.granules import Granules
 from logicred.tables.names import positions_of
 from logicred.tables.notes import column_notes
 from logicred.tables.relations import Relation
@@ -47,6 +48,8 @@ class GradedKind(Kind):
 
     by_dependency = True
     cuts_first = False
+    has_granules = False
+    """Whether each object has a granule whose class counts a measure can score."""
     related_meaning: str
     """In words for `explain`, the objects from which one is not told apart."""
     pairs_meaning: str
@@ -58,6 +61,11 @@ class GradedKind(Kind):
 
     @abstractmethod
     def _memberships(self, table: DecisionTable) -> Memberships: ...
+
+    def granules(self, table: DecisionTable) -> Granules:
+        raise InputError(
+            f"The kind {self.name} has no class counts. Use Neighbourhood or NearestNeighbours."
+        )
 
     def criterion(self, table: DecisionTable) -> Criterion:
         return self._cached_baseline(table).criterion

@@ -137,12 +137,12 @@ def in_positive_region(
 
 @dataclass(frozen=True)
 class Option:
-    """How the command line sets a parameter: as text, as names of classes, or as a data row."""
+    """How the command line sets a parameter: as text, or as what it `takes`."""
 
     flag: str
     metavar: str
     help: str
-    takes: Literal["text", "classes", "row"] = "text"
+    takes: Literal["text", "classes", "row", "count", "switch", "measure"] = "text"
 
 
 def option(typed: Option, **settings: Any) -> Any:

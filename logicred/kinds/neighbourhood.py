@@ -25,10 +25,13 @@ from logicred.sets.bitsets import Flags
 from logicred.tables.cells import Exact, exact
 from logicred.tables.distances import Distances
 from logicred.tables.gaps import axes_of
+from logicred.tables.granules import Granules
 from logicred.tables.spans import Spanning, within
 from logicred.tables.table import DecisionTable
 
 _RULES = {"euclidean": "squares", "manhattan": "sum", "maximum": "maximum"}
+
+NORM = Option("norm", "NORM", "euclidean, manhattan or maximum.")
 
 
 @dataclass(frozen=True, init=False)
@@ -52,6 +55,8 @@ class Neighbourhood(ScaledKind):
         What each attribute's differences are divided by: its "range", its sample standard
         "deviation", one number for all attributes, or numbers by name, with the range for the
         others. A result's ``kind.scales`` has those that were used.
+    strict : bool, default False
+        Whether an object at exactly the radius is no neighbour, as some programs have it.
 
     Examples
     --------
@@ -63,22 +68,45 @@ class Neighbourhood(ScaledKind):
     radius: Fraction = option(
         Option("radius", "GAP", "The radius of a neighbourhood, such as 0.15.")
     )
-    norm: str = option(Option("norm", "NORM", "euclidean, manhattan or maximum."))
+    norm: str = option(NORM)
     scale: str | Fraction | dict[str, Fraction] = option(SCALE, hash=False)
+    strict: bool = option(
+        Option("strict", "", "Neighbours lie below the radius, and not at it.", "switch")
+    )
 
+    has_granules = True
     related_meaning = "its neighbours, which no attribute puts beyond the radius"
     pairs_meaning = (
         "An object of the positive region must be told from each object of another class."
     )
     _if_empty = "Try a smaller `radius`."
 
-    def __init__(self, radius: Exact, norm: str = "euclidean", scale: Scaling = "range") -> None:
+    def __init__(
+        self,
+        radius: Exact,
+        norm: str = "euclidean",
+        scale: Scaling = "range",
+        *,
+        strict: bool = False,
+    ) -> None:
         if (reach := exact(radius, "`radius`")) < 0:
             raise InputError(f"`radius` must be 0 or more, not {radius}.")
-        if norm not in tuple(_RULES):
-            raise unknown("norm", norm, _RULES)
-        for name, value in (("radius", reach), ("norm", norm), ("scale", checked_scale(scale))):
-            object.__setattr__(self, name, value)
+        if not isinstance(strict, bool):
+            raise InputError(f"`strict` must be True or False, not {strict!r}.")
+        if strict and not reach:
+            raise InputError(
+                "No distance is below 0. Give a larger `radius`, or leave `strict` out."
+            )
+        rule_of(norm)
+        vars(self).update(radius=reach, norm=norm, scale=checked_scale(scale), strict=strict)
+
+    @property
+    def parameters(self) -> dict[str, object]:
+        return {name: value for name, value in super().parameters.items() if value is not False}
+
+    def granules(self, table: DecisionTable) -> Granules:
+        scales = self.checked(table).scales or {}
+        return Granules.within(table, scales, _RULES[self.norm], self.radius, self.strict)
 
     def describe(self, table: DecisionTable, attributes: Sequence[str], pair: Pair) -> str:
         part = table.select(attributes)
@@ -100,18 +128,20 @@ class Neighbourhood(ScaledKind):
         if self._is_pairwise:
             inside = _consistent(relation := self._relation(table), table)
             return Baseline(inside.tolist(), rivals_apart(relation, table, inside))
-        inside = _far_from_rivals(distances := self._distances(table))
+        inside = _far_from_rivals(distances := self._distances(table), self.strict)
         needs = [Fraction(1) if is_inside else None for is_inside in inside]
-        return Baseline(inside.tolist(), Separation(distances, needs, strictly=True))
+        return Baseline(inside.tolist(), Separation(distances, needs, strictly=not self.strict))
 
     def _memberships(self, table: DecisionTable) -> Memberships:
         if self._is_pairwise:
             return _consistent(self._relation(table), table).tolist()
-        return _far_from_rivals(self._distances(table)).tolist()
+        return _far_from_rivals(self._distances(table), self.strict).tolist()
 
     def _relation(self, table: DecisionTable) -> Spanning:
         return Spanning(
-            table, [within(axis, self.radius) for axis in self._axes(table)], symmetric=True
+            table,
+            [within(axis, self.radius, strictly=self.strict) for axis in self._axes(table)],
+            symmetric=True,
         )
 
     def _distances(self, table: DecisionTable) -> Distances:
@@ -120,7 +150,13 @@ class Neighbourhood(ScaledKind):
         return Distances(axes_of(table, scales), table.require_decision(), _RULES[self.norm])
 
 
-def _far_from_rivals(distances: Distances) -> Flags:
+def rule_of(norm: str) -> str:
+    if norm not in tuple(_RULES):
+        raise unknown("norm", norm, _RULES)
+    return _RULES[norm]
+
+
+def _far_from_rivals(distances: Distances, strict: bool) -> Flags:
     attributes = range(len(distances.axes))
     nearest = distances.nearest(attributes)
     far = nearest > 1 + distances.margin
@@ -128,7 +164,9 @@ def _far_from_rivals(distances: Distances) -> Flags:
     if distances.grid <= 2 * distances.margin:
         doubtful = np.flatnonzero(~far & (nearest >= 1 - distances.margin))
         for x, _, distance in distances.settled(attributes, doubtful, nearest):
-            far[x] = distance > 1
+            far[x] = distance >= 1 if strict else distance > 1
+    elif strict:
+        far = nearest >= 1 - distances.margin
     return far
 
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from logicred.errors import InputError, LimitError
 from logicred.kinds.criterion import HittingSets
-from logicred.noise.tradeoffs import best_sets
 from logicred.runtime import layout, markup
 from logicred.runtime.deadline import Deadline, attempt
 from logicred.runtime.docstrings import with_shared_parameters
@@ -19,6 +18,7 @@ from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
 from logicred.sets.clauses import Clauses
 from logicred.solving.driver import listed
+from logicred.solving.least_losses import best_sets
 from logicred.solving.results import ResultSequence
 from logicred.tables.cells import Exact, threshold
 from logicred.tables.losses import Losses

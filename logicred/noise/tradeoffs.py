@@ -1,16 +1,11 @@
 """For each size, the set that loses least."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 
-import numpy as np
-from numpy.typing import NDArray
-
-from logicred.engines.problem import Problem
 from logicred.errors import require_count
-from logicred.kinds import greedy
-from logicred.kinds.approximate import WithinLoss
+from logicred.kinds.approximate import tested_losses
 from logicred.runtime import markup
 from logicred.runtime.deadline import attempt
 from logicred.runtime.docstrings import with_shared_parameters
@@ -18,11 +13,10 @@ from logicred.runtime.layout import Part, Tabular, View
 from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
-from logicred.solving.driver import listed
+from logicred.solving.least_losses import best_sets
 from logicred.solving.minimum import DEFAULT_SECONDS
 from logicred.solving.results import ResultSequence
-from logicred.tables.amounts import Amount, Number
-from logicred.tables.losses import Losses
+from logicred.tables.amounts import Number
 from logicred.tables.notes import column_notes
 from logicred.tables.table import DecisionTable, require_table
 
@@ -151,8 +145,8 @@ def tradeoff(
     """
     require_table(table)
     require_count("max_size", max_size)
-    losses, steps = Losses(table, measure), {}
-    ends = {"without_any": losses.of(0).value, "with_all": losses.least.value}
+    losses, steps = tested_losses(table, measure), {}
+    ends = {"without_any": losses.of(0).value, "with_all": losses.of_all.value}
     with attempt(timeout) as ending, Workers(jobs):
         for chosen, loss, optimal in best_sets(losses, max_size):
             names = bitsets.names_of(chosen, table.attributes)
@@ -170,41 +164,3 @@ def tradeoff(
             **ends,
         )
     )
-
-
-def best_sets(losses: Losses, max_size: int | None) -> Iterator[tuple[int, Amount, bool]]:
-    """Ever better sets of each size in turn, with their loss and whether it is the least."""
-    width, chosen = len(losses.columns), 0
-    loss = losses.of(0)
-    for size in range(1, 1 + (width if max_size is None else min(max_size, width))):
-        if not loss.compared(losses.least):
-            return
-        better: int | None = chosen
-        while better is not None:
-            chosen = _improved(losses, better, size)
-            loss = losses.of(chosen)
-            yield chosen, loss, False
-            criterion = WithinLoss(losses, loss, strictly=True)
-            problem = replace(Problem.of(width), max_size=size)
-            first = next(listed(criterion, problem), None)
-            better = None if first is None else bitsets.unpack(first)[0]
-        yield chosen, loss, True
-
-
-def _improved(losses: Losses, chosen: int, size: int) -> int:
-    """The set filled up to the size, and then with members swapped for as long as that helps."""
-
-    def until_full(grown: int) -> NDArray[np.float64]:
-        if grown.bit_count() == size:
-            return np.zeros(1)
-        return 1 / (1 + losses.with_each(grown))
-
-    chosen |= bitsets.set_of(greedy.additions(chosen, until_full))
-    while True:
-        before = chosen
-        for member in bitsets.members(before):
-            after = losses.with_each(chosen ^ 1 << member)
-            if after.min() < after[member] * (1 - 1e-9) - 1e-6:
-                chosen ^= 1 << member | 1 << int(after.argmin())
-        if chosen == before:
-            return chosen

@@ -10,11 +10,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
-from logicred.engines import ENGINES, sat, search
+from logicred.engines import ENGINES, sat, search, sweep
 from logicred.engines.engine import Engine, ListingEngine, MinimumEngine
 from logicred.engines.problem import Problem
 from logicred.errors import InputError, unknown
 from logicred.kinds.criterion import Criterion
+from logicred.kinds.measured import WithinMeasure
 from logicred.kinds.pairs import RequiredBlocks, RequiredPairs
 from logicred.sets import bitsets, clauses
 from logicred.solving import steps
@@ -145,7 +146,7 @@ def _listing_plan(question: Question) -> Plan:
     if limit is None:
         return Plan(tuple(route))
     # Where subsets are tested one by one, looking for one more can mean testing them all.
-    looks_further = is_small or "test" not in engine.forms
+    looks_further = is_small or not {"test", "scores"} & set(engine.forms)
     return Plan(tuple(route), most_sets=limit + 1 if looks_further else limit)
 
 
@@ -206,7 +207,7 @@ def _minimum_steps(question: Question) -> list[Step]:
         if criterion.width <= _MOST_LEFT_AFTER_PRUNING:  # all subsets are tried at once
             return [last]
         return [steps.StartByPruning(_MOST_LEFT_AFTER_PRUNING), last]
-    route: list[Step] = [steps.StartGreedily(by_clauses=criterion.form != "loss")]
+    route: list[Step] = [steps.StartGreedily(by_clauses=not isinstance(criterion, WithinMeasure))]
     # With these, sets that pass need not be reducts, and only all clauses tell them apart quickly.
     tests_minimality = problem.include or question.all_optima or 0 in question.costs
     if not row_budget(question):
@@ -238,7 +239,7 @@ def _minimum_engines(question: Question) -> tuple[MinimumEngine, ...]:
 
     A limit on the loss gives few and weak clauses, so its own engine is quicker.
     """
-    if question.engine == "auto" and question.criterion.form == "loss":
+    if question.engine == "auto" and question.criterion.form in ("loss", "scores"):
         return ()
     return tuple(each for each in _allowed_engines(question) if isinstance(each, MinimumEngine))
 
@@ -246,7 +247,10 @@ def _minimum_engines(question: Question) -> tuple[MinimumEngine, ...]:
 def _allowed_engines(question: Question) -> list[Engine]:
     criterion, problem = question.criterion, question.problem
     if question.engine == "auto":
-        return [engine for engine in ENGINES.values() if engine.takes(criterion, problem)]
+        engines = [engine for engine in ENGINES.values() if engine.takes(criterion, problem)]
+        if criterion.monotone and question.goal != "minimum" and not sweep.can_finish(problem):
+            return [engine for engine in engines if engine is not sweep.ENGINE]
+        return engines
     engine = ENGINES[question.engine]
     if engine.reads_clauses:
         criterion.require_monotone()

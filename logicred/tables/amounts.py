@@ -11,6 +11,10 @@ from fractions import Fraction
 from functools import cache
 from typing import TypeAlias
 
+import numpy as np
+
+from logicred.sets.bitsets import Integers
+
 Number: TypeAlias = int | Fraction | float
 Rational: TypeAlias = int | Fraction
 
@@ -31,6 +35,19 @@ class Amount:
     def logarithm(cls, number: int) -> "Amount":
         primes = _primes(number)
         return cls({prime: primes.count(prime) for prime in primes})
+
+    @classmethod
+    def logarithm_of_ratio(cls, above: Integers, below: Integers) -> "Amount":
+        """The logarithm of the product of some whole numbers over the product of others."""
+        span = 1 + int(max(above.max(initial=0), below.max(initial=0)))
+        powers = np.bincount(above, minlength=span) - np.bincount(below, minlength=span)
+        factors: dict[int, Rational] = {}
+        for number, power in zip(
+            np.flatnonzero(powers).tolist(), powers[powers != 0].tolist(), strict=True
+        ):
+            for prime in _primes(number):
+                factors[prime] = factors.get(prime, 0) + power
+        return cls(factors)
 
     def __add__(self, other: "Amount") -> "Amount":
         mine, theirs = self.factors, other.factors
@@ -71,6 +88,16 @@ class Amount:
             return math.fsum(own * (math.log(key) or 1) for key, own in self.factors.items())
         plain = self.factors.get(_PLAIN, 0)
         return int(plain) if plain.denominator == 1 else plain
+
+
+@dataclass(frozen=True)
+class Inexact:
+    """A loss that a user's function gave as a float."""
+
+    value: float
+
+
+Loss: TypeAlias = Amount | Inexact
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Distances between objects of different classes. Floats filter, and integers settle close calls.
+"""Distances between objects. Floats filter, and integers settle close calls.
 
 A *rule* combines the gaps on some attributes: their "sum", the sum of their "squares", their
 "maximum", or one less the "product" of their similarities.
@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,10 +22,32 @@ from logicred.tables.partition import refine
 
 RULES = ("sum", "squares", "maximum", "product")
 
+FINITE = 2.0
+"""Where the nearest objects are sought, finite distances are at most 1, and others above this."""
+
 _CELLS_PER_PIECE = 1 << 27
 _CELLS_PER_LIST = 1 << 21
+_CLOSE_CALLS_PER_PIECE = 1 << 14
 _FEW_VALUES = 1000
 _LEAST_GAP = 1e-150  # its square is still above 0
+
+
+class Layout(NamedTuple):
+    """Granules as kernels read them, with the objects sorted by class.
+
+    A granule holds the objects up to the distance 1 or, if `strict`, below it. If it has a number
+    of `members`, it holds so many nearest instead, and all that tie with the last.
+    """
+
+    places: Floats
+    ranks: Integers
+    labels: Integers
+    starts: Integers
+    rule: int
+    members: int
+    strict: bool
+    margin: float
+    grid: float
 
 
 class Distances:
@@ -55,10 +78,13 @@ class Distances:
     @cached_property
     def grid(self) -> Fraction:
         """A fraction of which every distance is a multiple, or 0 if it is finer than the margin."""
+        return self._grid_of(self.axes)
+
+    def _grid_of(self, axes: Sequence[Axis]) -> Fraction:
         if self.rule == "product":
             return Fraction(0)
         denominator = 1
-        for axis in self.axes:
+        for axis in axes:
             denominator = math.lcm(denominator, axis.step.denominator**self.power)
             if denominator > 1 / self.margin:
                 return Fraction(0)
@@ -126,6 +152,40 @@ class Distances:
                 deadline.check()
                 x, y = pairs[least := first + numerators[first:end].argmin()].tolist()
                 yield x, y, Fraction(numerators[least], denominator)
+
+    def layout(self, members: int, strict: bool) -> Layout:
+        labels = self._labels.astype(np.int64)
+        starts = np.append(0, np.cumsum(np.bincount(labels)))
+        ranks, rule = self._ranks.take(self._order, axis=1), RULES.index(self.rule)
+        grid = float(self.grid)
+        return Layout(self._places, ranks, labels, starts, rule, members, strict, self.margin, grid)
+
+    def class_counts(self, attributes: Sequence[int], layout: Layout) -> Integers:
+        """For each object, exactly how many of each class its granule holds."""
+        grid = float(self._grid_of([self.axes[at] for at in attributes]))
+        layout = layout._replace(places=self._places[list(attributes)], grid=grid)
+        counts, done = np.zeros((self.size, len(layout.starts) - 1), np.int64), 0
+        step = max(1, _CELLS_PER_PIECE // (self.size * (len(attributes) + 8)))
+        while done < self.size:
+            rows = done, min(done + step, self.size)
+            pairs, done = workers.run(partial(_count_piece, layout, *rows, counts), ("count", 1))
+            if len(pairs):
+                x, y = pairs[self._belong(attributes, layout, pairs, counts)].T
+                np.add.at(counts, (x, layout.labels[y]), 1)
+        return counts[self._position]
+
+    def _belong(
+        self, attributes: Sequence[int], layout: Layout, pairs: Integers, counts: Integers
+    ) -> Flags:
+        """Which close calls lie in their first object's granule, given those that surely do."""
+        numerators, denominator = self._exact(attributes, self._order[pairs])
+        if not layout.members:
+            return numerators < denominator if layout.strict else numerators <= denominator
+        firsts, distances = _first_of_each(pairs), numerators.tolist()
+        lacking = layout.members - counts[pairs[firsts, 0]].sum(axis=1)
+        runs = zip(pairwise([*firsts.tolist(), len(pairs)]), lacking.tolist(), strict=True)
+        edges = [sorted(distances[first:end])[count - 1] for (first, end), count in runs]
+        return numerators <= np.array(edges, object).repeat(np.diff(firsts, append=len(pairs)))
 
     def exact(self, attributes: Sequence[int], x: int, y: int) -> Fraction:
         """The distance of two objects, where an infinite gap counts as `FAR`."""
@@ -217,6 +277,14 @@ def _nearest_piece(
     nearest = np.full(len(start), np.inf)
     find_nearest(places, unlike, RULES.index(rule), start, first, end, nearest)
     return nearest
+
+
+def _count_piece(layout: Layout, first: int, end: int, counts: Integers) -> tuple[Integers, int]:
+    from logicred.tables.distances_kernel import count_granules
+
+    pairs = np.empty((len(counts) + _CLOSE_CALLS_PER_PIECE, 2), np.intp)
+    count, done = count_granules(layout, first, end, counts, pairs)
+    return pairs[:count], done
 
 
 def _close_piece(

@@ -1,7 +1,7 @@
 """Distances between rows in floating point, a batch of partners at a time.
 
 `places` is by attribute and row. A NaN is a missing cell that matches anything: it fails every
-comparison, and so gives the gap 0. No distance is NaN or negative. Both kernels go through
+comparison, and so gives the gap 0. No distance is NaN or negative. All kernels go through
 `_measure`, so they give a pair the very same float.
 """
 
@@ -10,6 +10,7 @@ from numpy import uintp
 
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Floats, Integers
+from logicred.tables.distances import FINITE, Layout
 from logicred.tables.gaps import FAR
 
 SUM, SQUARES, MAXIMUM, PRODUCT = range(4)
@@ -69,6 +70,65 @@ def find_close(
                     pairs[count, 0], pairs[count, 1] = x, first + at
                     count += 1
     return count, len(rows)
+
+
+@kernel
+def count_granules(
+    layout: Layout, first: int, end: int, counts: Integers, pairs: Integers
+) -> tuple[int, int]:
+    """Count the sure members of each row's granule, and list the close calls while there is room.
+
+    Returns the number of pairs, and the first row that is not done.
+    """
+    places, _, _, starts, rule, members, strict, margin, grid = layout
+    size, count = places.shape[1], 0
+    distances, unlike, nearest = np.empty(size), np.zeros(len(places)), np.empty(members)
+    for x in range(first, end):
+        if count + size > len(pairs):  # all pairs of a row come in one call
+            return count, x
+        _measure(places, unlike, rule, x, 0, size, distances)
+        edge = _greatest_of_nearest(distances, nearest) if members else 1.0
+        inner, outer = edge - 2 * margin, edge + 2 * margin
+        if edge > FINITE:  # infinite distances all tie
+            inner = outer = np.inf
+        elif grid > 8 * margin:  # a close call is a tie
+            inner = outer = inner if strict else outer
+        if _count_by_class(distances, starts, outer, counts[x]) == members:
+            continue
+        possible = counts[x].sum()
+        if _count_by_class(distances, starts, inner, counts[x]) < possible:
+            for y in range(size):
+                if inner < distances[y] <= outer:
+                    pairs[count, 0], pairs[count, 1] = x, y
+                    count += 1
+    return count, end
+
+
+@inline
+def _count_by_class(distances: Floats, starts: Integers, edge: float, counts: Integers) -> int:
+    total = 0
+    for label in range(len(counts)):
+        count = 0
+        for y in range(uintp(starts[label]), uintp(starts[label + 1])):
+            count += distances[y] <= edge
+        counts[label] = count
+        total += count
+    return total
+
+
+@inline
+def _greatest_of_nearest(distances: Floats, nearest: Floats) -> float:
+    """Sort the least distances into `nearest`, by insertion."""
+    nearest[:] = greatest = np.inf
+    for distance in distances:
+        if distance < greatest:
+            at = len(nearest) - 1
+            while at and nearest[at - 1] > distance:
+                nearest[at] = nearest[at - 1]
+                at -= 1
+            nearest[at] = distance
+            greatest = nearest[-1]
+    return greatest
 
 
 @inline

@@ -2,30 +2,31 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from logicred.errors import InputError
 from logicred.runtime import deadline
-from logicred.runtime.docstrings import with_shared_parameters
 from logicred.sets.bitsets import Integers, members
-from logicred.tables.amounts import Amount, Number
-from logicred.tables.measures import measure_named
-from logicred.tables.names import Names, attribute_set
+from logicred.tables.amounts import Amount
+from logicred.tables.measures import score_named
 from logicred.tables.partition import refine, span_of
 from logicred.tables.planes import codes_of
-from logicred.tables.table import DecisionTable, require_table
+from logicred.tables.set_losses import SetLosses
+from logicred.tables.table import DecisionTable
 
 _CELLS_PER_STEP = 1 << 16
 
 
-class Losses:
+class Losses(SetLosses):
     """The losses of a table under one measure. Without a decision, a row's class is its block."""
 
+    monotone = True
+
     def __init__(self, table: DecisionTable, measure: str) -> None:
-        self.measure, self.columns, self.size = measure_named(measure), table.columns, len(table)
+        self.width = len(table.columns)
+        self.measure, self.columns, self.size = score_named(measure), table.columns, len(table)
         require_losses(table)
         decision = table.decision_column
         self.classes = decision.codes if decision else table.relation.identical
@@ -87,45 +88,10 @@ class Losses:
         )
         return sum(losses, nothing)
 
-    @cached_property
-    def least(self) -> Amount:
-        """The loss of all attributes."""
-        return self.exact(self.blocks(range(len(self.columns))))
-
-
-@with_shared_parameters
-def loss(
-    table: DecisionTable, attributes: Names | None = None, measure: str = "majority"
-) -> Number:
-    """What these attributes lose of the decision, summed over their blocks.
-
-    Parameters
-    ----------
-    attributes : str, int or iterable of them, optional
-        The attributes, by name or position or as a mask. By default all.
-    measure : str, default 'majority'
-        A block of b objects with the class counts c loses, by "majority", b − max c; by
-        "positive", b if it is mixed; by "pairs", (b² − Σc²) / 2; by "gini", b − Σc² / b; and by
-        "entropy", Σ c log(b / c).
-
-    Returns
-    -------
-    Number
-        The loss: exact, but for an entropy above 0 a float.
-
-    Examples
-    --------
-    >>> loss(lr.DecisionTable.from_arrays([[0], [0], [0], [1]], list("nnyy")), measure="gini")
-    Fraction(4, 3)
-    """
-    require_table(table)
-    chosen = attribute_set(table.attributes if attributes is None else attributes, table.attributes)
-    return Losses(table, measure).of(chosen).value
-
 
 def require_losses(table: DecisionTable) -> None:
     table.require_unweighted("A loss")
-    if table.missing == "any":
+    if not table.relation.partitions:
         raise InputError(
             'A loss needs disjoint blocks, and under `missing="any"` they overlap. Use '
             '`missing="value"` or `missing="drop"`.'

@@ -11,7 +11,7 @@ import pytest
 import logicred as lr
 from logicred.engines import partitions
 from logicred.sklearn import ReductSelector
-from logicred.tables.measures import MEASURES
+from logicred.tables.measures import SCORES
 from tests import oracle
 from tests.cli.running import answer, run
 from tests.samples import data_path, indices, numbered, real_table, table_of
@@ -55,7 +55,7 @@ def random_table(rng, most=8):
 
 
 @pytest.mark.kernels
-@pytest.mark.parametrize("measure", MEASURES)
+@pytest.mark.parametrize("measure", SCORES)
 def test_every_answer_follows_the_definition(rng, measure, monkeypatch):
     for _ in range(40):
         monkeypatch.setattr(partitions, "_WORK_PER_ROUND", rng.choice([128, 10**6]))
@@ -115,7 +115,7 @@ def test_without_a_tolerance_they_are_exact_kinds(rng, measure, kind):
         )
 
 
-@pytest.mark.parametrize("measure", MEASURES)
+@pytest.mark.parametrize("measure", SCORES)
 def test_the_tradeoff_has_the_least_loss_of_each_size(rng, measure):
     for _ in range(25):
         rows, classes = random_table(rng, 6)

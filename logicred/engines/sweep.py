@@ -1,0 +1,62 @@
+"""The minimal sets within a limit on a sum of scores, by trying subsets in order of size.
+
+It needs no monotonicity. A set is minimal if it passes and holds no smaller set that does, so only
+the minimal sets are remembered. The compiled work is in `tables/sweep_kernel`.
+"""
+
+from collections.abc import Iterator
+
+from logicred.engines.engine import ListingEngine
+from logicred.engines.problem import Problem
+from logicred.errors import TooMany
+from logicred.kinds.measured import MAX_SWEPT, WithinMeasure, subsets_up_to
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Packed
+from logicred.tables.granule_losses import GranuleLosses
+
+
+def minimal_models(problem: Problem) -> Iterator[Packed]:
+    """The sets that pass while no proper subset does, in the usual order."""
+    criterion = problem.criterion
+    assert isinstance(criterion, WithinMeasure)
+    assert isinstance(criterion.losses, GranuleLosses)
+    if criterion.preserves(0):
+        if not problem.include:
+            yield bitsets.pack([0], problem.width)
+        return
+    usable = list(bitsets.members(bitsets.every(problem.width) & ~problem.exclude))
+    largest, minimal = min(problem.max_size, len(usable)), list[int]()
+    for size in range(1, largest + 1):
+        _require_few_enough(len(usable), size if problem.only_some else largest)
+        failures = 0
+        batches = criterion.losses.within(usable, size, criterion.threshold, tuple(minimal))
+        for passing, failing in batches:
+            minimal += passing
+            failures += failing
+            if wanted := [each for each in passing if not problem.include & ~each]:
+                yield bitsets.pack(wanted, problem.width)
+        if not failures:
+            return
+
+
+def can_finish(problem: Problem) -> bool:
+    usable = (problem.include | problem.candidates).bit_count()
+    return subsets_up_to(usable, problem.max_size) <= MAX_SWEPT
+
+
+def _require_few_enough(attributes: int, size: int) -> None:
+    if subsets_up_to(attributes, size) > MAX_SWEPT:
+        fits = next(each for each in range(size) if subsets_up_to(attributes, each + 1) > MAX_SWEPT)
+        raise TooMany(
+            f"The search tries every subset, and is limited to {MAX_SWEPT:,} of them. With "
+            f"{attributes} attributes that allows a `max_size` of {fits}. The tradeoff gives the "
+            "best set of each size."
+        )
+
+
+ENGINE = ListingEngine(
+    name="sweep",
+    forms=("scores",),
+    needs="a measure that adds up a score over granules other than blocks, or a score of your own",
+    sets=minimal_models,
+)

@@ -1,0 +1,144 @@
+"""The loss of each set of attributes, under a measure of any sort."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import combinations
+from numbers import Rational, Real
+
+import numpy as np
+from numpy.typing import NDArray
+
+from logicred.errors import InputError, OutOfTime
+from logicred.runtime import deadline
+from logicred.runtime.markup import braces
+from logicred.sets import bitsets
+from logicred.tables.amounts import Amount, Inexact, Loss, Number
+
+SETS_REMEMBERED = 1 << 12
+
+
+class SetLosses(ABC):
+    """If they are `monotone`, no loss rises as a set grows. Floats within the `tolerance` tie."""
+
+    width: int
+    monotone: bool
+    tolerance: float = 0
+
+    @abstractmethod
+    def of(self, attributes: int) -> Loss: ...
+
+    @cached_property
+    def of_all(self) -> Loss:
+        return self.of(bitsets.every(self.width))
+
+    @property
+    def floor(self) -> Loss | None:
+        """A loss below which no set lies, if one is known without a search."""
+        return self.of_all if self.monotone else None
+
+    def is_least(self, loss: Loss) -> bool:
+        """Whether the loss is known to be the least of all without a search."""
+        return self.floor is not None and self.compared(loss, self.floor) <= 0
+
+    def compared(self, one: Loss, other: Loss) -> int:
+        """-1, 0 or 1, as the first is less than, equal to or more than the other."""
+        if isinstance(one, Amount) and isinstance(other, Amount):
+            return one.compared(other)
+        if math.isclose(one.value, other.value, rel_tol=self.tolerance):
+            return 0
+        return 1 if one.value > other.value else -1
+
+    def with_each(self, attributes: int) -> NDArray[np.float64]:
+        """The loss with each further attribute, as a guide. Members get infinity."""
+        after = np.full(self.width, np.inf)
+        for at in bitsets.members(bitsets.every(self.width) & ~attributes):
+            deadline.check()
+            after[at] = self.of(attributes | 1 << at).value
+        return rounded(after)
+
+    def ever_better(self, size: int, loss: Loss) -> Iterator[tuple[int, Loss]]:
+        """Sets of this size that each lose less than the last, until none is left that does."""
+        for members in combinations(range(self.width), size):
+            if self.is_least(loss):
+                return
+            deadline.check(f"trying sets of {size} attributes")
+            chosen = bitsets.set_of(members)
+            if self.compared(own := self.of(chosen), loss) < 0:
+                yield chosen, (loss := own)
+
+
+class FunctionLosses(SetLosses):
+    """The losses that any function of the attributes' names gives.
+
+    If it fails on the empty set, that set's loss is infinite.
+    """
+
+    def __init__(
+        self,
+        function: Callable[[tuple[str, ...]], object],
+        name: str,
+        attributes: tuple[str, ...],
+        monotone: bool,
+        tolerance: float,
+    ) -> None:
+        self.width, self.monotone, self.tolerance = len(attributes), monotone, tolerance
+        self._function, self._name, self._attributes = function, name, attributes
+        self._remembered = lru_cache(SETS_REMEMBERED)(self._asked)
+
+    def of(self, attributes: int) -> Loss:
+        return self._remembered(attributes)
+
+    def _asked(self, attributes: int) -> Loss:
+        names = bitsets.names_of(attributes, self._attributes)
+        try:
+            with np.errstate(all=None if names else "ignore"):
+                number = asked(self._function, (names,), lambda: (self._name, braces(names)))
+        except InputError:
+            if names:
+                raise
+            return Inexact(math.inf)
+        return Inexact(number) if isinstance(number, float) else Amount.of(number)
+
+
+def asked(
+    function: Callable[..., object],
+    arguments: tuple[object, ...],
+    words: Callable[[], tuple[str, str]],
+    least: float = -math.inf,
+) -> Number:
+    """The number that a user's function returns. `words` has its name and input, for an error."""
+    try:
+        answer = function(*arguments)
+    except OutOfTime:
+        raise
+    except Exception as error:  # a user's function may raise anything
+        name, given = words()
+        raise InputError(
+            f"The measure {name} raised {error!r} on {given}. Make it return a number there."
+        ) from error
+    number = answer if type(answer) in (int, float, Fraction) else _plain(answer)
+    if not (isinstance(number, int | float | Fraction) and number >= least):
+        name, given = words()
+        wanted = "a number, 0 or more" if least == 0 else "a number"
+        raise InputError(
+            f"The measure {name} returned {answer!r} on {given}. Make it return {wanted}."
+        )
+    return number
+
+
+def rounded(losses: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The losses to about ten digits, so that ties tie."""
+    fractions, exponents = np.frexp(losses)
+    return np.ldexp(np.round(fractions * 2.0**32), exponents - 32)
+
+
+def _plain(answer: object) -> Number | None:
+    if isinstance(answer, np.generic | np.ndarray) and answer.ndim == 0:
+        answer = answer.item()
+    if isinstance(answer, Rational):
+        return Fraction(int(answer.numerator), int(answer.denominator))
+    return float(answer) if isinstance(answer, Real | Decimal) else None
