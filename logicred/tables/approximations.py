@@ -36,7 +36,9 @@ def upper_cut(counts: Counts, beta: Fraction) -> frozenset[Hashable]:
 
 
 @with_shared_parameters
-def class_counts(table: DecisionTable, attributes: Names | None = None) -> list[Counts]:
+def class_counts(
+    table: DecisionTable, attributes: Names | None = None, *, kind: Any = None
+) -> list[Counts]:
     """For each object, how many objects of each class its block holds.
 
     Returns
@@ -50,6 +52,16 @@ def class_counts(table: DecisionTable, attributes: Names | None = None) -> list[
     >>> class_counts(table, ["a1"])[0]
     {'no': 1, 'yes': 1}
     """
+    if kind is not None:
+        if not hasattr(kind, "granules"):
+            raise InputError(
+                f"`kind` must be a Neighbourhood or NearestNeighbours, not {kind}. For blocks, "
+                "leave it out."
+            )
+        granules = kind.checked(table).granules(table.select(attributes))
+        counts = granules.counts(range(len(granules.table.columns))).tolist()
+        names = granules.decision.values
+        return [{name: n for name, n in zip(names, row, strict=True) if n} for row in counts]
     profiles = _profiles(table, attributes)
     return [dict(profiles.counts[index]) for index in profiles.index.tolist()]
 

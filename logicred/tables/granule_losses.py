@@ -8,9 +8,10 @@ worked out exactly, so no answer depends on its order or on what it has remember
 import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
+from contextlib import contextmanager
 from functools import cached_property, lru_cache, partial
 from itertools import islice
+from threading import Event
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -19,24 +20,24 @@ from numpy.typing import NDArray
 from logicred.runtime import deadline, workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers
-from logicred.tables.amounts import Amount, Inexact, Loss, Number
+from logicred.tables.amounts import Amount, Inexact, Loss
 from logicred.tables.distances import Layout
 from logicred.tables.gaps import Floats
 from logicred.tables.granules import Granules
 from logicred.tables.measures import SCORES, Score
 from logicred.tables.partition import first_objects, refine
-from logicred.tables.remembered import KnownScores
-from logicred.tables.set_losses import SETS_REMEMBERED, SetLosses, asked, rounded
+from logicred.tables.remembered import KnownScores, ScoreFunction, UsersScore
+from logicred.tables.set_losses import SETS_REMEMBERED, SetLosses, rounded
 
-UsersScore: TypeAlias = Callable[[tuple[int, ...], int, tuple[int, ...]], object]
 _Branch: TypeAlias = tuple[tuple[int, ...], int, int, int]
 """The sets that begin with a prefix and go on with one of a range, and their number."""
 
 _KERNEL = ("sweep", 1)
+_NO_SCORES = KnownScores.for_classes(())
 _MOST_SETS_PER_PIECE = 1 << 15
 _DISTANCES_PER_PIECE = 1 << 33  # if no set is given up, some tenths of a second
 _MOST_ROWS_OF_BLOCKS = 5000  # past these, splitting blocks is quicker than comparing rows
-_SCORES_REMEMBERED = 1 << 18
+_QUESTIONS_AT_ONCE = 1 << 12
 
 
 class _Bounded(NamedTuple):
@@ -46,7 +47,7 @@ class _Bounded(NamedTuple):
     totals: Floats
     doubtful: Flags
 
-    def where(self, wanted: Flags | Integers | slice) -> "_Bounded":
+    def where(self, wanted: Integers) -> "_Bounded":
         return _Bounded(self.sets[wanted], self.totals[wanted], self.doubtful[wanted])
 
 
@@ -56,19 +57,16 @@ class GranuleLosses(SetLosses):
     def __init__(
         self,
         granules: Granules,
-        score: Score | UsersScore,
+        score: Score | ScoreFunction,
         name: str,
         monotone: bool,
         tolerance: float,
     ) -> None:
-        self.granules, self.score, self.name = granules, score, name
+        self.granules, self.monotone, self.tolerance = granules, monotone, tolerance
         self.width, self.size = len(granules.table.columns), len(granules.table)
-        self.monotone, self.tolerance = monotone, tolerance
         self._totals = tuple(np.bincount(granules.classes).tolist())
+        self.score = score if isinstance(score, Score) else UsersScore(score, name, self._totals)
         self._exact = lru_cache(SETS_REMEMBERED)(self._summed)
-        self._scored = lru_cache(_SCORES_REMEMBERED)(self._asked)
-        self._unsaved: deque[tuple[tuple[int, ...], int, Number]] = deque(maxlen=1 << 16)
-        self._saved = 0
         self._costs = np.ones(self.size)
 
     @property
@@ -90,7 +88,10 @@ class GranuleLosses(SetLosses):
         for first in range(0, len(others), self._sets_per_piece):
             some = others[first : first + self._sets_per_piece]
             sets = np.array([[*held, at] for at in some], np.int32)
-            _, after[some], doubtful = self._bounded_here(sets, math.inf)
+            # With no limit every object is read, and one order keeps the roundings the same.
+            with self._bounding() as bound:
+                piece = partial(bound, np.arange(self.size), math.inf, sets)
+                (_, after[some], doubtful), _ = workers.run(piece, _KERNEL)
             for at in sets[doubtful, -1].tolist():
                 after[at] = self.of(attributes | 1 << at).value
         return rounded(after)
@@ -104,7 +105,10 @@ class GranuleLosses(SetLosses):
                 return self._band(loss, strictly=True)[1]
 
             for found, _ in self._swept(self._strongest_first, size, [], limit):
-                for chosen in self._still_within(found, limit):
+                for members, total in zip(found.sets.tolist(), found.totals, strict=True):
+                    if total > limit():
+                        continue
+                    chosen = bitsets.set_of(members)
                     if self.compared(own := self.of(chosen), loss) < 0:
                         yield chosen, (loss := own)
                         if self.is_least(loss):
@@ -121,7 +125,7 @@ class GranuleLosses(SetLosses):
         for found, tried in self._swept(attributes, size, avoided, lambda: limit):
             passes = ~found.doubtful & (found.totals <= sure)
             passing = list(map(bitsets.set_of, found.sets[passes].tolist()))
-            for chosen in self._still_within(found.where(~passes), lambda: limit):
+            for chosen in map(bitsets.set_of, found.sets[~passes].tolist()):
                 if self.compared(self.of(chosen), threshold) <= 0:
                     passing.append(chosen)
             passing.sort(key=lambda chosen: list(bitsets.members(chosen)))
@@ -136,21 +140,11 @@ class GranuleLosses(SetLosses):
             return self.score.summed(counts, own)
         alike = refine(own, counts.T)
         first, repeats = first_objects(alike), np.bincount(alike).tolist()
-        scores = list(map(self._scored, map(tuple, counts[first].tolist()), own[first].tolist()))
+        scores = self.score.values(counts[first], own[first])
         terms = [score * times for score, times in zip(scores, repeats, strict=True) if score]
         if any(isinstance(term, float) for term in terms):
             return Inexact(math.fsum(terms))
         return Amount.of(sum(terms))  # type: ignore[arg-type]
-
-    def _asked(self, counts: tuple[int, ...], own: int) -> Number:
-        def words() -> tuple[str, str]:
-            return self.name, f"counts={counts}, own={own}, totals={self._totals}"
-
-        assert not isinstance(self.score, Score)
-        deadline.check()
-        score = asked(self.score, (counts, own, self._totals), words, least=0)
-        self._unsaved.append((counts, own, score))
-        return score
 
     # The sweep
 
@@ -178,10 +172,6 @@ class GranuleLosses(SetLosses):
         per_set = self.size * (self.size + 100 * len(self._totals)) * passes
         return max(1, min(_DISTANCES_PER_PIECE // per_set, _MOST_SETS_PER_PIECE))
 
-    @cached_property
-    def _known(self) -> KnownScores:
-        return KnownScores.for_classes(() if isinstance(self.score, Score) else self._totals)
-
     def _swept(
         self,
         attributes: Sequence[int],
@@ -196,71 +186,36 @@ class GranuleLosses(SetLosses):
         arrays = [np.array(each, np.int32) for each in (attributes, members, lengths)]
         branches = _branches(len(attributes), size, self._sets_per_piece)
 
-        def prepare(branch: _Branch) -> Callable[[], tuple[_Bounded, Floats, int]]:
-            return partial(_sweep_piece, self._bounding(limit()), size, branch, *arrays)
-
         # A user's score is remembered in this process, so the pieces stay on its threads.
         pool = workers.Workers(workers.threads())
-        queue, done = deque(islice(branches, 4 * pool.jobs)), 0
-        results, total = workers.spread(queue, prepare, _KERNEL), math.comb(len(attributes), size)
-        while True:
-            with pool:
-                if (result := next(results, None)) is None:
-                    return
-            found, costs, tried = result
-            queue.extend(islice(branches, 1))
-            self._note_costs(costs)
-            done += tried
-            deadline.check(f"trying sets of {size} attributes, {done / total:.0%}")
-            yield found, tried
+        queue, total = deque(islice(branches, 4 * pool.jobs)), math.comb(len(attributes), size)
 
-    def _still_within(self, found: _Bounded, limit: Callable[[], float]) -> Iterator[int]:
-        """The sets in order, but for those that the limit rules out by the time of their turn.
+        def prepare(branch: _Branch) -> Callable[[], tuple[_Bounded, Floats, int, int]]:
+            bounded = partial(bound, np.argsort(-self._costs), limit())
+            return partial(_sweep_piece, bounded, size, branch, *arrays)
 
-        Working out a set teaches the sweep new scores, so now and then the rest is swept again.
-        """
-        step = 1
-        while len(found.sets):
-            for members, total in zip(found.sets[:step].tolist(), found.totals[:step], strict=True):
-                if total <= limit():
-                    yield bitsets.set_of(members)
-            found = found.where(slice(step, None))
-            found = found.where(found.totals <= limit())
-            if self._unsaved and found.doubtful.any():
-                found = self._bounded_here(found.sets, limit())
-            step += 1 + step // 2
+        results, done = workers.spread(queue, prepare, _KERNEL), 0
+        with self._bounding() as bound:
+            while True:
+                with pool:  # not around the caller's own code
+                    if (result := next(results, None)) is None:
+                        return
+                found, costs, tried, spanned = result
+                queue.extend(islice(branches, 1))
+                visited = np.isfinite(costs)
+                self._costs[visited] = 0.75 * self._costs[visited] + 0.25 * costs[visited]
+                done += spanned
+                deadline.check(f"trying sets of {size} attributes, {done / total:.0%}")
+                yield found, tried
 
-    def _bounded_here(self, sets: Integers, limit: float) -> _Bounded:
-        found, costs = workers.run(partial(self._bounding(limit), sets), _KERNEL)
-        self._note_costs(costs)
-        return found
-
-    def _note_costs(self, costs: Floats) -> None:
-        self._costs = np.where(np.isfinite(costs), 0.75 * self._costs + 0.25 * costs, self._costs)
-
-    def _bounding(self, limit: float) -> Callable[[Integers], tuple[_Bounded, Floats]]:
-        self._save_scores()
-        score = list(SCORES).index(self.name) if isinstance(self.score, Score) else len(SCORES)
-        # With no limit every object is read, and one order keeps the roundings the same.
-        order = np.arange(self.size) if limit == math.inf else np.argsort(-self._costs)
-        return partial(_bound_piece, (self.granules.layout, score, self._known), order, limit)
-
-    def _save_scores(self) -> None:
-        known, unsaved = self._known, list(self._unsaved)
-        self._unsaved.clear()
-        if unsaved and self._saved < known.room:
-            counts, own, scores = zip(*unsaved, strict=True)
-            rows, values = np.array(counts), np.array(list(map(_as_float, scores)))
-            fits = (rows <= known.caps).all(axis=1)
-            keys = rows[fits] @ known.weights + np.array(own)[fits]
-            workers.run(partial(_remember_piece, known, keys, values[fits]), ("remember", 1))
-            self._saved += len(keys)
-
-
-def _as_float(score: Number) -> float:
-    """NaN, which leaves the score in doubt, where a float would not hold it to 16 digits."""
-    is_extreme = isinstance(score, int | Fraction) and score and not 1e-290 < score < 1e290
-    return math.nan if is_extreme else float(score)
+    @contextmanager
+    def _bounding(self) -> Iterator[Callable[..., tuple[_Bounded, Floats]]]:
+        """A user's score may be slow, so its pieces end once nobody waits for them."""
+        abandoned = Event()
+        try:
+            yield partial(_bound_piece, self.granules.layout, self.score, abandoned)
+        finally:
+            abandoned.set()
 
 
 def _branches(width: int, size: int, most: int, prefix: tuple[int, ...] = ()) -> Iterator[_Branch]:
@@ -288,27 +243,49 @@ def _sweep_piece(
     attributes: Integers,
     avoided: Integers,
     lengths: Integers,
-) -> tuple[_Bounded, Floats, int]:
+) -> tuple[_Bounded, Floats, int, int]:
+    """Also returns how many sets were tried, and how many the branch has."""
     from logicred.tables.sweep_kernel import fill_sets
 
     prefix, first, end, count = branch
     sets = np.empty((count, size), np.int32)
     count = fill_sets(attributes, np.array(prefix, np.int32), first, end, avoided, lengths, sets)
-    return *bound(sets[:count]), count
+    return *bound(sets[:count]), count, len(sets)
 
 
 def _bound_piece(
-    question: tuple[Layout, int, KnownScores], order: Integers, limit: float, sets: Integers
+    layout: Layout,
+    score: Score | UsersScore,
+    abandoned: Event,
+    order: Integers,
+    limit: float,
+    sets: Integers,
 ) -> tuple[_Bounded, Floats]:
-    from logicred.tables.sweep_kernel import bound_losses
+    """The sets that stay within the limit, and the mean loss of each object that was read."""
+    from logicred.tables.sweep_kernel import USERS, bound_losses
 
-    totals, doubtful = np.zeros(len(sets)), np.zeros(len(sets), np.bool_)
-    costs = np.full(len(order), np.nan)
-    bound_losses(*question, sets, order, float(limit), totals, doubtful, costs)
-    return _Bounded(sets, totals, doubtful).where(np.flatnonzero(totals <= limit)), costs
-
-
-def _remember_piece(known: KnownScores, keys: Integers, values: Floats) -> None:
-    from logicred.tables.sweep_kernel import remember
-
-    remember(known, keys, values)
+    if isinstance(score, Score):
+        number, known, room = list(SCORES).index(score.name), _NO_SCORES, 0
+    else:
+        number, known, room = USERS, score.known, len(sets) + _QUESTIONS_AT_ONCE
+    found = _Bounded(sets, np.zeros(len(sets)), np.zeros(len(sets), np.bool_))
+    costs, questions = (
+        np.full(len(order), np.nan),
+        np.empty((room, len(layout.starts) + 1), np.int64),
+    )
+    while len(order) and len(found.sets) and not abandoned.is_set():
+        sets, totals, doubtful = found
+        some = questions[: len(sets) + _QUESTIONS_AT_ONCE]
+        done, count = bound_losses(
+            layout, number, known, sets, order, float(limit), totals, doubtful, costs, some
+        )
+        if count:
+            assert isinstance(score, UsersScore)
+            which, objects = questions[:count, :2].T
+            answers = score.learned(questions[:count, 2:], layout.labels[objects])
+            doubtful[which[np.isnan(answers)]] = True
+            answers[np.isnan(answers)] = 0
+            totals += np.bincount(which, answers, len(sets))
+            costs += np.bincount(objects, answers, len(costs)) / len(sets)
+        found, order = found.where(np.flatnonzero(totals <= limit)), order[done:]
+    return found, costs

@@ -5,9 +5,9 @@ passes the limit. For one object, the sets that are left share rows of distances
 prefixes. Within a radius, only the neighbours under the prefix that all sets share are looked at.
 So memory is a few rows, however many sets there are.
 
-Where a close call or a score that is not yet known leaves an object's loss in doubt, the least that
-it could be is added, and the set is marked. The total of any other set is its loss, but for the
-rounding of the sum.
+Where a close call leaves an object's loss in doubt, the least that it could be is added, and the
+set is marked. The total of any other set is its loss, but for the rounding of the sum. A user's
+score that is not yet known becomes a *question*, and the caller adds the answer.
 
 All rows lie in one array. Each holds the objects class by class, and each class is padded to a
 multiple of `LANES` with objects that are infinitely far.
@@ -41,6 +41,7 @@ _MAJORITY, _POSITIVE, _PAIRS, _GINI, _ENTROPY, USERS = range(len(SCORES) + 1)
 _majority, _positive, _pairs, _gini, _entropy = (inline(each.of_object) for each in SCORES.values())
 
 _INFINITE_TERM = 2.0 * FINITE
+_SHORTLIST = 3 * LANES
 _ROUNDING = 2.0**-23  # twice the relative error of one step in single precision
 
 
@@ -111,13 +112,18 @@ def bound_losses(
     totals: Floats,
     doubtful: Flags,
     costs: Floats,
-) -> None:
-    """Add up each set's loss until it passes the limit. `costs` gets each object's mean loss."""
+    questions: Integers,
+) -> tuple[int, int]:
+    """Add to each set's total until it passes the limit. `costs` gets each object's mean loss.
+
+    A question is a row of the set, the object, and the counts. Returns how many objects are done,
+    which is all unless the room for questions ran short, and how many questions there are.
+    """
     places, ranks, labels, starts, rule, members, strict, margin, grid = layout
     keys, values, weights, caps, multiplier, shift = known
     (alive, size), (width, objects), classes = sets.shape, places.shape, len(starts) - 1
     stride, by_maximum = (objects // LANES + classes + 1) * LANES, rule == MAXIMUM
-    rows = _aligned((width + size + 1) * stride)
+    rows = _aligned((width + size + 1) * stride + _SHORTLIST)
     kept, ends = np.zeros(stride, np.uint32), np.zeros(classes + 1, np.intp)
     low, high = np.zeros(classes, np.intp), np.zeros(classes, np.intp)
     whole, ready = np.empty(objects), np.full(width, -1)
@@ -128,9 +134,12 @@ def bound_losses(
         inner = outer = inner if strict else outer
     reach = np.inf if members else outer
 
-    for x in order:
+    asked, spare = 0, (width + size + 1) * stride
+    for done, x in enumerate(order):
         if not alive:
-            return
+            break
+        if score == USERS and asked + alive > len(questions):
+            return done, asked
         common, own = size - 1, labels[x]
         for at in range(uintp(1), uintp(alive)):
             common = min(common, shared[at])
@@ -158,7 +167,7 @@ def bound_losses(
                 )
             if loss < 0:
                 if members:
-                    edge = _nth_smallest(rows, above + stride, length, members)
+                    edge = _nth_by_shortlist(rows, above + stride, length, members, spare)
                     doubt = 2 * relative * edge + absolute
                     inner, outer = edge - doubt, edge + doubt
                     if edge > FINITE:  # infinite distances all tie
@@ -190,8 +199,14 @@ def bound_losses(
                     loss = _built_in(score, sure - low[uintp(own)] + mine + unnamed, mine, low, own)
                 elif sure == possible:
                     loss = _recalled(keys, values, weights, caps, multiplier, shift, low, own)
-                if sure < possible or not loss >= 0:
-                    doubtful[which], loss = True, loss if loss >= 0 else 0.0
+                    if np.isnan(loss):
+                        questions[asked, 0], questions[asked, 1] = which, x
+                        for label in range(classes):
+                            questions[asked, 2 + label] = low[label]
+                        asked += 1
+                if sure < possible:
+                    doubtful[which] = True
+                loss = loss if loss > 0 else 0.0
 
             spent += loss
             totals[which] += loss
@@ -200,6 +215,7 @@ def bound_losses(
             survivors += stays
             carried = size if stays else carried
         costs[x], alive = spent / alive, survivors
+    return len(order), asked
 
 
 @kernel
@@ -359,6 +375,25 @@ def _nth_smallest(rows: Singles, start: int, length: int, nth: int) -> float:
     while _count(rows, start, start + length, edge) < nth:
         edge = _least_above(rows, start, start + length, edge)
     return edge
+
+
+@inline
+def _nth_by_shortlist(rows: Singles, start: int, length: int, nth: int, spare: int) -> float:
+    """The nearest objects are nearly always among the three least distances of each lane."""
+    if nth <= LANES:
+        one, two, three, floors = filled(np.inf), filled(np.inf), filled(np.inf), filled(-1.0)
+        for y in range(start, start + length, LANES):
+            row = load(rows, y)
+            one, row = lowered(one, row, floors), joined(one, row, True)
+            two, row = lowered(two, row, floors), joined(two, row, True)
+            three = lowered(three, row, floors)
+        store(rows, spare, one)
+        store(rows, spare + LANES, two)
+        store(rows, spare + 2 * LANES, three)
+        edge = _nth_smallest(rows, spare, _SHORTLIST, nth)
+        if smallest(three) >= edge:  # so no distance below the edge was left out
+            return edge
+    return _nth_smallest(rows, start, length, nth)
 
 
 @inline
