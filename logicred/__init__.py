@@ -65,6 +65,7 @@ from logicred.referee.certificates import Certificate, completeness_certificate
 from logicred.referee.claims import Claims
 from logicred.referee.comparison import Entry, Scoreboard, compare
 from logicred.referee.heuristics import HeuristicResult, greedy_reduct, quick_reduct
+from logicred.referee.standing import Standing
 from logicred.referee.verification import Verification, verify
 from logicred.rules.covering import fit_rules
 from logicred.rules.induction import decision_rules, minimal_rules
@@ -156,6 +157,7 @@ __all__ = [
     "Rules",
     "Scoreboard",
     "Stability",
+    "Standing",
     "ThetaLocal",
     "ThetaTargets",
     "Tradeoff",

@@ -1,5 +1,6 @@
 """The k-nearest-neighbour rough set: an object's granule holds the k objects nearest to it."""
 
+from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -71,7 +72,7 @@ class NearestNeighbours(ScaledKind):
         return figures_of(table, criterion, chosen, reduct)
 
     def _baseline(self, table: DecisionTable) -> Baseline:
-        losses = losses_of(table, self.measure)
+        losses = losses_of(copy(table), self.measure)  # a cached baseline must not hold its key
         return Baseline(self._memberships(table), within(losses, losses.of_all))
 
     def _memberships(self, table: DecisionTable) -> Memberships:

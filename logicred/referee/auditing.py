@@ -12,12 +12,14 @@ from logicred.referee import assertions
 from logicred.referee.assertions import Assertion
 from logicred.referee.claims import Claimed, Claims, claims_of, under
 from logicred.referee.recorded import assumed_setting, question_of, refuse_clauses
+from logicred.referee.standing import COLUMNS, RECORDED, cells_of, figures_of, standings
 from logicred.referee.verification import (
     SEARCH_SECONDS,
     Timeout,
     Verification,
     judge,
     minimum_bounds,
+    share_for_standings,
     shortest_sentence,
     verdict_rows,
 )
@@ -112,17 +114,20 @@ class Audit(Result):
         """If not all claims are shown, the refuted ones are preferred."""
         judged = self.verifications
         shown = sorted(range(len(judged)), key=lambda at: judged[at].verdict == "reduct")
+        has_losses = any(each.standing for each in judged)
         rows = [
             [
                 self.names[at] if self.names else at + view.numbering.first,
                 _verdict(judged[at]),
                 "" if judged[at].gap is None else judged[at].gap,
+                *(cells_of(judged[at].standing) if has_losses else ()),
                 markup.braces(judged[at].attributes),
             ]
             for at in sorted(shown[: view.most])
         ]
         if rows:
-            yield Tabular(["claim", "verdict", "gap", "attributes"], rows, indent="  ")
+            header = ["claim", "verdict", "gap", *(COLUMNS if has_losses else ()), "attributes"]
+            yield Tabular(header, rows, indent="  ")
         if len(judged) > len(rows):
             yield f"  ... and {len(judged) - len(rows):,} more"
         yield from self.findings()
@@ -144,17 +149,21 @@ class Audit(Result):
             return fields_of(self, "core_is_right", "refuted", "undecided") | {"verifications": own}
 
         def frame() -> dict[str, Any]:
+            figures = [figures_of(each.standing) for each in judged if each.standing]
             return ({"claim": list(self.names[: len(judged)])} if self.names else {}) | {
                 "attributes": [list(each.attributes) for each in judged],
                 "verdict": [each.verdict for each in judged],
                 "size": [len(each.attributes) for each in judged],
                 "gap": [each.gap for each in judged],
+                **dict(zip(RECORDED, map(list, zip(*figures, strict=True)), strict=False)),
             }
 
         return Record(values, verdict_rows(judged, numbering), frame)
 
 
 def _verdict(judged: Verification) -> str:
+    if judged.verdict == "superreduct" and not judged.removable:
+        return "superreduct, though no single attribute can be dropped"
     return "with a higher degree" if judged.raises_degree else judged.verdict
 
 
@@ -255,6 +264,9 @@ def audit(
         for claim in claimed.minima if minimum else ():
             found.minima.append(assertions.seek_minimum(table, kind, claim, seconds()))
         if minimum and judged:
+            sets = [each.attributes for each in judged]
+            ranked = standings(prepared, sets, share_for_standings(timeout, end))
+            judged = [replace(one, standing=its) for one, its in zip(judged, ranked, strict=True)]
             bounds = minimum_bounds(table, kind, judged, found.minima, seconds())
     verdicts += [assertions.judge_core(each, found.core) for each in dict.fromkeys(cores)]
     verdicts += _assertions(claimed, found)

@@ -11,9 +11,11 @@ from logicred.discretization.recipes import fit_discretization
 from logicred.errors import InputError, require_count
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
+from logicred.kinds.measured import WithinMeasure
 from logicred.referee import validation
 from logicred.referee.heuristics import greedy_reduct, quick_reduct
-from logicred.referee.verification import SEARCH_SECONDS, verify
+from logicred.referee.standing import COLUMNS, RECORDED, Standing, cells_of, figures_of, standings
+from logicred.referee.verification import SEARCH_SECONDS, judge
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline, attempt
 from logicred.runtime.docstrings import with_shared_parameters
@@ -23,7 +25,8 @@ from logicred.runtime.workers import Workers
 from logicred.solving.minimum import minimum_reduct
 from logicred.solving.results import Result
 from logicred.solving.subject import Preparation
-from logicred.tables.names import Names
+from logicred.tables.amounts import Number
+from logicred.tables.names import Names, attribute_set
 from logicred.tables.table import DecisionTable, require_table
 
 Heuristic: TypeAlias = Callable[[DecisionTable], Any] | Mapping[str, Names]
@@ -52,6 +55,8 @@ class Entry:
         The mean over the folds, in each of which the heuristic ran anew.
     error : str or None
         What the heuristic or the estimator raised.
+    standing : Standing or None
+        Under a measure, the answer's loss, matched size and best loss.
     """
 
     table: str
@@ -62,11 +67,22 @@ class Entry:
     seconds: float | None = field(default=None, compare=False)
     accuracy: float | None = None
     error: str | None = None
+    standing: Standing | None = None
 
     @property
     def size(self) -> int | None:
         """The number of attributes."""
         return None if self.attributes is None else len(self.attributes)
+
+    @property
+    def matched_size(self) -> int | None:
+        """The least size of a set that loses no more than the answer, if that was proved."""
+        return self.standing.matched_size if self.standing else None
+
+    @property
+    def best_loss(self) -> Number | None:
+        """The least loss of a set that is no larger than the answer, if that was proved."""
+        return self.standing.best_loss if self.standing else None
 
     @property
     def gap(self) -> int | None:
@@ -126,6 +142,10 @@ class Scoreboard(Result):
             if each.error:
                 yield f"{each.heuristic} on {each.table}: {each.error}"
 
+    @property
+    def _has_losses(self) -> bool:
+        return any(each.standing for each in self.entries)
+
     def _tabular(self) -> Tabular:
         def row(each: Entry) -> list[str]:
             minimum = " to ".join(map(str, dict.fromkeys(each.minimum_bounds or ())))
@@ -136,25 +156,26 @@ class Scoreboard(Result):
                 (each.seconds, ".3f"),
                 (each.accuracy, ".3f"),
             )
-            return [
-                each.table,
-                each.heuristic,
-                each.verdict or "failed",
-                *("" if value is None else format(value, form) for value, form in figures),
-            ]
+            cells = ["" if value is None else format(value, form) for value, form in figures]
+            losses = cells_of(each.standing) if self._has_losses else []
+            verdict = each.verdict or "failed"
+            return [each.table, each.heuristic, verdict, *cells[:3], *losses, *cells[3:]]
 
-        header = ["table", "method", "verdict", "size", "minimum", "gap", "seconds", self.scoring]
+        header = ["table", "method", "verdict", "size", "minimum", "gap"]
+        header += [*(COLUMNS if self._has_losses else ()), "seconds", self.scoring]
         end = None if any(each.accuracy is not None for each in self.entries) else -1
         return Tabular(header[:end], [row(each)[:end] for each in self.entries])
 
     def _record(self, numbering: Numbering) -> Record:
         names = ("table", "heuristic", "verdict", "size", "gap", "seconds", "accuracy", "error")
         titles = [self.scoring if name == "accuracy" else name for name in names]
-        rows: list[list[object]] = [[*titles, "minimum_at_least", "minimum_at_most", "attributes"]]
+        titles += ["minimum_at_least", "minimum_at_most", *(RECORDED if self._has_losses else ())]
+        rows: list[list[object]] = [[*titles, "attributes"]]
         for each in self.entries:
             figures = [getattr(each, name) for name in names]
             low, high = each.minimum_bounds or (None, None)
-            rows.append([*figures, low, high, list(each.attributes or ())])
+            losses = figures_of(each.standing) if self._has_losses else []
+            rows.append([*figures, low, high, *losses, list(each.attributes or ())])
         return Record(lambda: fields_of(self), rows)
 
 
@@ -200,7 +221,8 @@ def compare(
         Whether to add `greedy_reduct` and `quick_reduct` where the kind allows and, with an
         estimator, all attributes.
     timeout : float or None, default 10
-        The seconds that the search for each table's minimum may take.
+        The seconds that the search for each table's minimum may take. Under a measure, the search
+        for the matched sizes and best losses may take as many again.
 
     Returns
     -------
@@ -246,13 +268,15 @@ def compare(
             training = [discretized(raw.take(train)) for train, _ in splits]
             best = minimum_reduct(table, kind, timeout=timeout)
             notes += [f"{name}: {note}" for note in best.notes]
-            judged = []
+            judged, prepared = [], Preparation(table, kind)
             methods = dict(heuristics)
-            for label, baseline in _baselines(table, kind, estimator).items() if baselines else ():
+            for label, baseline in (
+                _baselines(prepared, kind, estimator).items() if baselines else ()
+            ):
                 methods.setdefault(label, baseline)
             for label, heuristic in methods.items():
                 deadline.check(f"{label} on {name}")
-                entry = _run_and_verify(Entry(name, label), heuristic, table, kind)
+                entry = _run_and_verify(Entry(name, label), heuristic, table, prepared)
                 if callable(heuristic) and splits and not entry.error:
                     try:
                         scores = [
@@ -269,8 +293,12 @@ def compare(
             shortest = min(
                 size for size in (*sizes, best.cost, len(table.columns)) if size is not None
             )
+            bounds = None if best.lower_bound is None else (int(best.lower_bound), int(shortest))
+            answers = [each.attributes for each in judged if each.attributes is not None]
+            ranked = standings(prepared, answers, Deadline(timeout).seconds_left)
+            by_answer: dict[object, Standing | None] = dict(zip(answers, ranked, strict=True))
             entries += [
-                replace(each, minimum_bounds=(int(best.lower_bound or 0), int(shortest)))
+                replace(each, minimum_bounds=bounds, standing=by_answer.get(each.attributes))
                 for each in judged
             ]
     readings = {table.missing for table in tables.values()}
@@ -286,11 +314,11 @@ def compare(
     return ending.deliver(board)
 
 
-def _baselines(table: DecisionTable, kind: Kind | None, estimator: Any) -> dict[str, Heuristic]:
+def _baselines(prepared: Preparation, kind: Kind | None, estimator: Any) -> dict[str, Heuristic]:
     found: dict[str, Heuristic] = {}
-    if Preparation(table, kind).criterion.monotone:
+    if prepared.criterion.monotone or isinstance(prepared.criterion, WithinMeasure):
         found["greedy"] = lambda each: greedy_reduct(each, kind)
-    if kind_for(table, kind).by_dependency:
+    if prepared.kind and prepared.kind.by_dependency:
         found["QuickReduct"] = lambda each: quick_reduct(each, kind)
     if estimator is not None:
         found["all attributes"] = lambda each: each.attributes
@@ -309,7 +337,7 @@ def answer_of(heuristic: Callable[[DecisionTable], Any], table: DecisionTable) -
 
 
 def _run_and_verify(
-    entry: Entry, heuristic: Heuristic, table: DecisionTable, kind: Kind | None
+    entry: Entry, heuristic: Heuristic, table: DecisionTable, prepared: Preparation
 ) -> Entry:
     start = time.perf_counter()
     try:
@@ -323,5 +351,5 @@ def _run_and_verify(
         entry,
         attributes=answer,
         seconds=seconds,
-        verdict=verify(table, answer, kind, minimum=False).verdict,
+        verdict=judge(prepared, attribute_set(answer, table.attributes)).verdict,
     )

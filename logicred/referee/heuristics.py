@@ -11,6 +11,7 @@ from logicred.kinds.criterion import Criterion
 from logicred.kinds.graded import GradedKind
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import PositiveRegion
+from logicred.kinds.measured import WithinMeasure
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline
 from logicred.runtime.docstrings import with_shared_parameters
@@ -23,7 +24,7 @@ from logicred.tables.table import DecisionTable, require_table
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class HeuristicResult(Result):
-    """The set that a heuristic chose. It always keeps what the kind asks for.
+    """The set that a heuristic chose.
 
     Attributes
     ----------
@@ -33,17 +34,21 @@ class HeuristicResult(Result):
         The attributes in the order in which they were chosen, with any that were dropped again.
     minimal : bool
         Whether the set is known to be a reduct.
+    sufficient : bool
+        Whether it keeps what the kind asks for. Only under a measure that is not monotone can it
+        fall short.
     """
 
     attributes: tuple[str, ...]
     added: tuple[str, ...]
     minimal: bool
+    sufficient: bool = True
 
     is_one_set = True
 
     def summary(self) -> str:
         claim = "a reduct, perhaps not a shortest" if self.minimal else "perhaps not minimal"
-        return f"{markup.braces(self.attributes)}, {claim}"
+        return f"{markup.braces(self.attributes)}, {claim if self.sufficient else 'insufficient'}"
 
 
 @with_shared_parameters
@@ -54,6 +59,10 @@ def greedy_reduct(
 
     Start from the core, add the attribute that occurs in most unmet entries of the matrix until
     none is left, and drop what has become redundant. Entries count once per pair of blocks.
+
+    Under a measure, add the attribute that leaves the least loss. If the measure is not monotone,
+    start from no attribute. The set may then be no reduct, and if none on the way passes, it is the
+    one that lost least.
 
     Returns
     -------
@@ -76,7 +85,10 @@ def greedy_reduct(
     """
     prepared, names = Preparation(table, kind), table.attributes
     with Deadline(timeout):
-        (criterion := prepared.criterion).require_monotone()
+        criterion = prepared.criterion
+        if isinstance(criterion, WithinMeasure) and not criterion.monotone:
+            return _forward_search(prepared, criterion)
+        criterion.require_monotone()
         everything = _require_some_set(criterion)
         core = list(criterion.needed(everything))
         added = greedy.additions(bitsets.set_of(core), criterion.gains)
@@ -137,6 +149,24 @@ def quick_reduct(
     chosen = table.select(added).attributes
     return HeuristicResult(
         attributes=chosen, added=added, minimal=False, **prepared.setting(chosen)
+    )
+
+
+def _forward_search(prepared: Preparation, criterion: WithinMeasure) -> HeuristicResult:
+    added, names = greedy.additions(0, criterion.gains), prepared.subject.attributes
+    found = bitsets.set_of(added)
+    if sufficient := criterion.preserves(found):
+        found = greedy.pruned(found, added, criterion.preserves)
+    else:
+        on_the_way = (bitsets.set_of(added[:size]) for size in range(len(added) + 1))
+        found = min(on_the_way, key=lambda each: criterion.losses.of(each).value)
+    chosen = bitsets.names_of(found, names)
+    return HeuristicResult(
+        attributes=chosen,
+        added=tuple(names[at] for at in added),
+        minimal=False,
+        sufficient=sufficient,
+        **prepared.setting(chosen),
     )
 
 

@@ -16,6 +16,7 @@ from logicred.kinds.kind import Kind
 from logicred.referee.assertions import Assertion, judge_minimum, seek_minimum
 from logicred.referee.claims import ClaimedMinimum, Claims, claims_of
 from logicred.referee.recorded import question_of
+from logicred.referee.standing import Standing, sentences_on, standings
 from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline, attempt
 from logicred.runtime.docstrings import with_shared_parameters
@@ -66,7 +67,7 @@ class Verification(Result):
         For `BetaDependency`, the degrees of all attributes, of the set, and of the set without each
         member. For a kind with a relation of its own, those of all attributes and of the set.
     losses : dict[tuple[str, ...], int, Fraction or float]
-        For `Approximate`, the loss of the set and, if it passes, of the set without each member.
+        Under a measure, the loss of the set and, if it passes, of the set without each member.
     threshold : int, Fraction, float or None
         The greatest loss that passes.
     block : tuple[int, ...]
@@ -78,6 +79,8 @@ class Verification(Result):
         key is the needed attribute, or "" for the witness of an insufficient set.
     minimum_bounds : tuple[int, int] or None
         The least and the most that the shortest reduct's size can be, if it was sought.
+    standing : Standing or None
+        Under a measure, the matched size and the best loss with their sets, if they were sought.
     assertions : tuple[Assertion, ...]
         If the claim was a minimum, the verdicts on its filters, cost, lower bound and optimality.
     """
@@ -97,6 +100,7 @@ class Verification(Result):
     block_classes: dict[Hashable, int] = field(default_factory=dict)
     reasons: dict[str, str] = field(default_factory=dict)
     minimum_bounds: tuple[int, int] | None = None
+    standing: Standing | None = None
     assertions: tuple[Assertion, ...] = ()
 
     is_one_set = True
@@ -131,6 +135,16 @@ class Verification(Result):
             return None
         return len(self.attributes) - self.minimum_size
 
+    @property
+    def matched_size(self) -> int | None:
+        """The least size of a set that loses no more than this one, if that was proved."""
+        return self.standing.matched_size if self.standing else None
+
+    @property
+    def best_loss(self) -> Number | None:
+        """The least loss of a set that is no larger than this one, if that was proved."""
+        return self.standing.best_loss if self.standing else None
+
     def summary(self) -> str:
         if self.raises_degree:
             of_all, own = self.degrees.values()
@@ -157,6 +171,8 @@ class Verification(Result):
             yield f"It misses the clause {markup.braces(self.separating)}."
         if self.removable:
             yield f"Each of {markup.braces(self.removable)} can be dropped on its own."
+        elif self.verdict == "superreduct":
+            yield "No single attribute can be dropped, and yet a smaller subset passes."
         if self.verdict == "superreduct":
             yield f"A reduct inside it: {markup.braces(self.reduct or ())}"
         for name, pair in self.witnesses.items():
@@ -195,11 +211,13 @@ class Verification(Result):
         if self.minimum_bounds:
             gap = "" if self.gap is None else f" The gap is {self.gap}."
             yield shortest_sentence(self.minimum_bounds) + gap
+        if self.standing:
+            yield from sentences_on(self.standing)
         yield from (each.sentence for each in self.assertions)
 
     def _record(self, numbering: Numbering) -> Record:
         def values() -> dict[str, Any]:
-            return fields_of(self, "minimum_size", "gap") | {
+            return fields_of(self, "minimum_size", "gap", "matched_size", "best_loss") | {
                 "witness": numbering.many(self.witness),
                 "witnesses": {name: numbering.many(pair) for name, pair in self.witnesses.items()},
                 "block": numbering.many(self.block),
@@ -249,10 +267,11 @@ def verify(
         positive region or, without a decision, the blocks.
     minimum : bool, default True
         Whether to seek the shortest reduct too, for the gap to it. Without this search, a claim
-        of optimality stays undecided.
+        of optimality stays undecided. Under a measure, the matched size and the best loss are
+        sought with it.
     timeout : float or 'auto' or None, default 'auto'
-        The time limit of the whole call in seconds, or None. "auto" gives the search for the
-        minimum ten seconds, and the verdict all that it needs.
+        The time limit of the whole call in seconds, or None. "auto" gives each search
+        ten seconds, and the verdict all that it needs.
 
     Returns
     -------
@@ -288,6 +307,10 @@ def verify(
     best = None
     with attempt(None) as ending, pool:
         if minimum:
+            (standing,) = standings(
+                prepared, [judged.attributes], share_for_standings(timeout, end)
+            )
+            judged = replace(judged, standing=standing)
             best = None if claim is None else seek_minimum(table, kind, claim, seconds())
             bounds = minimum_bounds(table, kind, [judged], [best] if best else [], seconds())
             judged = replace(judged, minimum_bounds=bounds)
@@ -297,6 +320,11 @@ def verify(
         stopped = stopped or best.stopped
     setting = prepared.setting(judged.attributes)
     return ending.deliver(replace(judged, assertions=verdicts, stopped=stopped, **setting))
+
+
+def share_for_standings(timeout: Timeout, end: Deadline) -> float:
+    """Half of a time limit, which leaves the other half for the minimum."""
+    return SEARCH_SECONDS if timeout == "auto" else end.seconds_left / 2
 
 
 def _one_claim(

@@ -24,8 +24,8 @@ limit : int, optional
 costs : Mapping[str, number or str], optional
     The cost of each attribute by name: exact, and 0 or more. Any other costs 1.
 engine : str, default 'auto'
-    "sympy", "sat", "search", "depth", "partitions" or "subsets". All that take the kind give the
-    same sets, and "auto" chooses.
+    "sympy", "sat", "search", "depth", "partitions", "sweep" or "subsets". All that take the kind
+    give the same sets, and "auto" chooses.
 seed : int, default 0
     The seed of the random numbers. The same seed gives the same result.
 timeout : float, optional

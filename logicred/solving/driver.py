@@ -94,6 +94,7 @@ class Driver:
             case (
                 steps.StartGreedily()
                 | steps.StartByPruning()
+                | steps.StartByGrowing()
                 | steps.StartByListing()
                 | steps.TakeTurns()
                 | steps.Deepen()
@@ -219,6 +220,8 @@ class Driver:
                     incumbent.raise_bound(math.inf, self.known.clauses)
             case steps.StartByPruning():
                 self._start_by_pruning(step.most_left)
+            case steps.StartByGrowing():
+                self._start_by_growing(step.most_left)
             case steps.StartByListing() if not incumbent.best:
                 if (first := next(self._listing(problem, "auto", limit=1), None)) is None:
                     incumbent.raise_bound(math.inf, self.known.clauses)
@@ -240,10 +243,19 @@ class Driver:
                 break
         else:
             return
-        left = greedy.pruned(chosen, reversed(cheapest), passes)
+        self._offer_inside(greedy.pruned(chosen, reversed(cheapest), passes), most_left)
+
+    def _start_by_growing(self, most_left: int) -> None:
+        problem, criterion = self.problem, self.question.criterion
+        is_free = np.isin(range(problem.width), list(bitsets.members(problem.candidates)))
+        added = greedy.additions(problem.include, lambda held: np.where(is_free, criterion.gains(held), 0))
+        if criterion.preserves(chosen := problem.include | bitsets.set_of(added)):
+            self._offer_inside(greedy.pruned(chosen, added, criterion.preserves), most_left)
+
+    def _offer_inside(self, left: int, most_left: int) -> None:
         if left.bit_count() <= most_left:
             inside = smallest_reduct_inside(self.question.criterion, left)
-            if not problem.include & ~inside:
+            if not self.problem.include & ~inside:
                 self.incumbent.offer(inside)
 
     def _deepen(self, engine: ListingEngine) -> None:
@@ -285,4 +297,5 @@ def smallest_reduct_inside(criterion: Criterion, chosen: int) -> int:
     """A reduct inside a set that passes, by testing its subsets in order of size."""
     width = criterion.width
     problem = replace(Problem.of(width), exclude=~chosen, max_size=chosen.bit_count())
-    return bitsets.unpack(next(listed(criterion, problem)))[0]
+    first = next(Driver(Question("reducts", criterion, problem, limit=1)).batches())
+    return bitsets.unpack(first)[0]

@@ -108,6 +108,17 @@ class StartByPruning:
 
 
 @dataclass(frozen=True)
+class StartByGrowing:
+    most_left: int
+
+    def __str__(self) -> str:
+        return (
+            "Add the attribute that leaves the least loss until the set passes, and prune it. If "
+            f"at most {self.most_left} are left, find a first reduct among their subsets."
+        )
+
+
+@dataclass(frozen=True)
 class StartByListing:
     def __str__(self) -> str:
         return "If no reduct with the included attributes is known yet, list one."
@@ -141,6 +152,7 @@ Step: TypeAlias = (
     | IntersectReducts
     | StartGreedily
     | StartByPruning
+    | StartByGrowing
     | StartByListing
     | TakeTurns
     | Deepen

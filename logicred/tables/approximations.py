@@ -41,6 +41,11 @@ def class_counts(
 ) -> list[Counts]:
     """For each object, how many objects of each class its block holds.
 
+    Parameters
+    ----------
+    kind : Kind, optional
+        `Neighbourhood` or `NearestNeighbours`, to count in its granules in place of the blocks.
+
     Returns
     -------
     list[dict]

@@ -15,14 +15,12 @@ from threading import Event
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from logicred.runtime import deadline, workers
 from logicred.sets import bitsets
-from logicred.sets.bitsets import Flags, Integers
+from logicred.sets.bitsets import Flags, Floats, Integers
 from logicred.tables.amounts import Amount, Inexact, Loss
 from logicred.tables.distances import Layout
-from logicred.tables.gaps import Floats
 from logicred.tables.granules import Granules
 from logicred.tables.measures import SCORES, Score
 from logicred.tables.partition import first_objects, refine
@@ -80,7 +78,7 @@ class GranuleLosses(SetLosses):
     def of(self, attributes: int) -> Loss:
         return self._exact(attributes)
 
-    def with_each(self, attributes: int) -> NDArray[np.float64]:
+    def with_each(self, attributes: int) -> Floats:
         others = list(bitsets.members(bitsets.every(self.width) & ~attributes))
         if not self.can_sweep:
             return super().with_each(attributes)

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from logicred.sets.bitsets import Integers
+from logicred.sets.bitsets import Floats, Integers
 from logicred.tables.amounts import Number
-from logicred.tables.gaps import Floats, chunks
+from logicred.tables.gaps import chunks
 from logicred.tables.set_losses import asked
 
 ScoreFunction: TypeAlias = Callable[[tuple[int, ...], int, tuple[int, ...]], object]

@@ -10,12 +10,12 @@ from itertools import combinations
 from numbers import Rational, Real
 
 import numpy as np
-from numpy.typing import NDArray
 
 from logicred.errors import InputError, OutOfTime
 from logicred.runtime import deadline
 from logicred.runtime.markup import braces
 from logicred.sets import bitsets
+from logicred.sets.bitsets import Floats
 from logicred.tables.amounts import Amount, Inexact, Loss, Number
 
 SETS_REMEMBERED = 1 << 12
@@ -52,7 +52,7 @@ class SetLosses(ABC):
             return 0
         return 1 if one.value > other.value else -1
 
-    def with_each(self, attributes: int) -> NDArray[np.float64]:
+    def with_each(self, attributes: int) -> Floats:
         """The loss with each further attribute, as a guide. Members get infinity."""
         after = np.full(self.width, np.inf)
         for at in bitsets.members(bitsets.every(self.width) & ~attributes):
@@ -130,7 +130,7 @@ def asked(
     return number
 
 
-def rounded(losses: NDArray[np.float64]) -> NDArray[np.float64]:
+def rounded(losses: Floats) -> Floats:
     """The losses to about ten digits, so that ties tie."""
     fractions, exponents = np.frexp(losses)
     return np.ldexp(np.round(fractions * 2.0**32), exponents - 32)

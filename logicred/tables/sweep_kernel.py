@@ -19,7 +19,7 @@ import numpy as np
 from numpy import uintp
 
 from logicred.runtime.compiling import inline, kernel
-from logicred.sets.bitsets import Flags, Integers
+from logicred.sets.bitsets import Flags, Floats, Integers
 from logicred.sets.lanes import (
     LANES,
     Singles,
@@ -33,7 +33,6 @@ from logicred.sets.lanes import (
 )
 from logicred.tables.distances import FINITE, Layout
 from logicred.tables.distances_kernel import MAXIMUM, SQUARES
-from logicred.tables.gaps import Floats
 from logicred.tables.measures import SCORES
 from logicred.tables.remembered import NO_KEY, KnownScores
 
