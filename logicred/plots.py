@@ -24,6 +24,7 @@ MAX_BARS = 80
 
 _BLUE, _ORANGE, _GREY = "#3b75af", "#d9730d", "#9a9a9a"
 _LONGEST_LABEL = 40
+_MATCHED = {"marker": "D", "linestyle": "", "color": "black", "markerfacecolor": "white"}
 
 
 @with_shared_parameters
@@ -71,6 +72,8 @@ def plot_tradeoff(found: Tradeoff, axes: Any = None) -> Any:
         A point for each size, as a Matplotlib figure.
     """
     axes = axes or pyplot.subplots(figsize=(7, 4), layout="constrained")[1]
+    if found.without_any is None or found.with_all is None:
+        raise InputError("Time ran out before any loss was known. Raise `timeout`.")
     losses = [float(found.without_any), *(float(step.loss) for step in found)]
     axes.plot(losses, color=_BLUE, zorder=1)
     fills = [_BLUE, *(_BLUE if step.optimal else "white" for step in found)]
@@ -86,7 +89,10 @@ def plot_tradeoff(found: Tradeoff, axes: Any = None) -> Any:
             parse_math=False,
             size=8,
         )
-    axes.set(xlabel="attributes", ylabel=f"least {found.measure} loss{found.caveat}")
+    axes.set(
+        xlabel="attributes",
+        ylabel=_label(f"least {found.measure.partition(' ')[0]} loss") + found.caveat,
+    )
     _whole_numbers(axes.xaxis)
     axes.legend(frameon=False)
     return axes.figure
@@ -131,8 +137,12 @@ def plot_comparison(board: Scoreboard) -> Any:
             )
         axes.set_ylabel("attributes (hatched: insufficient)" if field == "size" else board.scoring)
         axes.set_xticks(range(len(tables)), map(_label, tables), parse_math=False)
+    for each in board.entries:
+        if each.matched_size is not None:
+            middle = tables.index(each.table) + (methods.index(each.heuristic) + 0.5) * width - 0.4
+            top.plot(middle, each.matched_size, **_MATCHED)
     for name, (low, high) in {
-        each.table: each.minimum_bounds or (0, 0) for each in board.entries
+        each.table: each.minimum_bounds for each in board.entries if each.minimum_bounds
     }.items():
         top.hlines(
             [low, high],
@@ -146,9 +156,11 @@ def plot_comparison(board: Scoreboard) -> Any:
         *(pyplot.Rectangle((0, 0), 0, 0, color=f"C{at}") for at in range(len(methods))),
         pyplot.Line2D([], [], color="black"),
     ]
-    legend = figure.legend(
-        marks, [*map(_label, methods), "minimum"], loc="outside right upper", frameon=False
-    )
+    titles = [*map(_label, methods), "minimum"]
+    if any(each.matched_size is not None for each in board.entries):
+        marks.append(pyplot.Line2D([], [], **_MATCHED))
+        titles.append("matched size")
+    legend = figure.legend(marks, titles, loc="outside right upper", frameon=False)
     for text in legend.get_texts():
         text.set_parse_math(False)
     return figure

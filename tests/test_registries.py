@@ -13,7 +13,7 @@ import logicred as lr
 from logicred.engines import ENGINES
 from logicred.engines.engine import ListingEngine
 from logicred.kinds import KINDS
-from tests import oracle
+from tests import measure_oracle, oracle
 from tests.kinds import graded_oracle
 from tests.noise.test_approximate import passing
 from tests.samples import indices, kind_of, numbered, random_kind, table_of
@@ -31,6 +31,14 @@ def defined(rng, name, rows, classes):
     match KINDS[name].__name__:
         case "Approximate":
             return lr.Approximate("1/4", "gini"), passing(rows, classes, "gini", "1/4")
+        case "Best":
+            over = ("radius", "0.6", "manhattan", True)
+            by_set = measure_oracle.losses(rows, classes, "entropy", over)
+            measure = lr.Measure("entropy", lr.Neighbourhood(0.6, "manhattan", strict=True))
+            return lr.Best(measure), measure_oracle.passing(by_set, "entropy", None)
+        case "NearestNeighbours":
+            by_set = measure_oracle.losses(rows, classes, "positive", ("nearest", 2, "euclidean"))
+            return lr.NearestNeighbours(2), measure_oracle.passing(by_set, "positive", 0)
         case "Neighbourhood":
             quantity = graded_oracle.neighbourhood(rows, classes, 0.6, "euclidean", "range", False)
             return lr.Neighbourhood(0.6), keeping(quantity)

@@ -1,17 +1,42 @@
 """The options that choose a kind. Each kind declares its own."""
 
-import inspect
+from collections.abc import Callable
 from typing import Any
 
 import click
 
 from logicred.cli.given import refuse
+from logicred.cli.measure_file import read_measure
 from logicred.cli.source import Source
-from logicred.errors import InputError
 from logicred.kinds import KINDS
-from logicred.kinds.kind import Kind, options_of
+from logicred.kinds.approximate import MeasuredKind
+from logicred.kinds.dominance import Dominance
+from logicred.kinds.kind import Kind, Option, options_of
+from logicred.kinds.measure import Measure, Measuring
+from logicred.kinds.options import (
+    GRANULE_FLAGS,
+    Readers,
+    implied_name,
+    kind_from,
+    measure_from,
+    options_from,
+)
 
 _OPTIONS = {each.flag: each for kind in KINDS.values() for each in options_of(kind).values()}
+
+
+def _option(own: Option) -> Callable[..., Any]:
+    flag = f"--{own.flag.replace('_', '-')}"
+    if own.takes == "switch":
+        return click.option(flag, is_flag=True, default=None, help=own.help)
+    return click.option(
+        flag,
+        type=int if own.takes in ("row", "count") else str,
+        multiple=own.takes == "classes",
+        metavar=own.metavar,
+        help=own.help,
+    )
+
 
 KIND_OPTIONS = {
     "kind": click.option(
@@ -20,47 +45,47 @@ KIND_OPTIONS = {
         metavar="KIND",
         help=f"What to keep: {', '.join(KINDS)}.",
     )
-} | {
-    flag: click.option(
-        f"--{flag.replace('_', '-')}",
-        type=int if each.takes == "row" else str,
-        multiple=each.takes == "classes",
-        metavar=each.metavar,
-        help=each.help,
-    )
-    for flag, each in _OPTIONS.items()
-}
+} | {flag: _option(each) for flag, each in _OPTIONS.items()}
+MEASURE_OPTIONS = {flag: KIND_OPTIONS[flag] for flag in ("measure", *GRANULE_FLAGS)}
 
 
 def chosen_kind(source: Source, kind: str | None, **values: Any) -> Kind | None:
     """The kind that was named, or the first that takes most of the given options, if any."""
-    given = {flag: value for flag, value in values.items() if value not in (None, ())}
-    taken = {
-        name: len(given.keys() & {own.flag for own in options_of(each).values()})
-        for name, each in KINDS.items()
-    }
-    name = kind or (max(taken, key=taken.__getitem__) if given else None)
-    if name != "dominance":
-        refuse(["decreasing"], "has an effect only with --kind dominance")
-    if name is None:
-        return None
-    read: dict[str, Any] = {"classes": source.classes, "row": source.object_at}
-    declared, arguments = inspect.signature(KINDS[name]).parameters, {}
-    for parameter, own in options_of(KINDS[name]).items():
-        if own.flag in given:
-            value = given.pop(own.flag)
-            arguments[parameter] = read[own.takes](value) if own.takes in read else value
-        elif declared[parameter].default is inspect.Parameter.empty:
-            raise InputError(f"The kind {name} needs `{own.flag}`.")
-    if given:
-        raise InputError(f"The kind {name} takes no `{min(given)}`. Choose another `kind`.")
-    return KINDS[name](**arguments)
+    given = _given(values)
+    name = kind or (implied_name(given) if given else None)
+    chosen = None if name is None else kind_from(name, given, _readers(source))
+    _refuse_idle_directions(chosen.measure if isinstance(chosen, MeasuredKind) else chosen)
+    return chosen
+
+
+def chosen_measure(source: Source, **values: Any) -> Measuring:
+    measure = measure_from(_given(values), _readers(source))
+    _refuse_idle_directions(measure)
+    return measure
 
 
 def typed_parameters(source: Source, kind: Kind) -> dict[str, Any]:
     """A kind's parameters as the command line takes them: an object as its data row."""
-    parameters: dict[str, Any] = dict(kind.parameters)
-    for name, own in options_of(type(kind)).items():
+    parameters = options_from(kind)
+    for own in options_of(type(kind)).values():
         if own.takes == "row":
-            parameters[own.flag] = source.numbering.one(parameters.pop(name))
+            parameters[own.flag] = source.numbering.one(parameters[own.flag])
     return parameters
+
+
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    return {flag: value for flag, value in values.items() if value not in (None, ())}
+
+
+def _readers(source: Source) -> Readers:
+    return {"classes": source.classes, "row": source.object_at, "measure": read_measure}
+
+
+def _refuse_idle_directions(chosen: Kind | Measuring | None) -> None:
+    """A user's function of sets gets the table, and may read its directions."""
+    if isinstance(chosen, Measure):
+        if chosen.is_of_sets:
+            return
+        chosen = chosen.over
+    if not isinstance(chosen, Dominance):
+        refuse(["decreasing"], "has an effect only with --kind dominance")

@@ -10,6 +10,7 @@ from logicred.cli.certificate import require_own_folder
 from logicred.cli.given import refuse
 from logicred.cli.help import GroupedCommand
 from logicred.cli.kinds import KIND_OPTIONS
+from logicred.cli.measure_file import file_of
 from logicred.cli.output import opened, require_apart
 from logicred.cli.source import Source
 from logicred.errors import InputError
@@ -152,15 +153,16 @@ def command(
         @functools.wraps(function)
         def run(file: str, discretize: str | None, timeout: float | None, **given: Any) -> int:
             Deadline(timeout)  # a bad one is refused before the work
-            require_apart([file, *map(given.get, _READ)], map(given.get, _WRITTEN))
+            read = [file, *map(given.get, _READ), file_of(given.get("measure"))]
+            require_apart(read, map(given.get, _WRITTEN))
             if given.get("folder") is not None:
-                require_own_folder(given["folder"], [file, *map(given.get, _READ + _WRITTEN)])
+                require_own_folder(given["folder"], [*read, *map(given.get, _WRITTEN)])
             if given.get("write_table"):
                 require_writable(given["write_table"])
             reading = _reading({name: given.pop(name) for name in _READING})
             if kinds:
                 given["typed_kind"] = {name: given.pop(name) for name in KIND_OPTIONS}
-            else:
+            elif "measure" not in given:
                 refuse(["decreasing"], "is for the kind dominance, and this command takes no kind")
             jobs = given["jobs"] if "scheduler" in given else given.pop("jobs")
             other_file = given.get("add") or given.get("test")

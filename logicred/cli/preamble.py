@@ -7,8 +7,10 @@ from typing import Any
 from logicred.cli.kinds import typed_parameters
 from logicred.cli.source import Source
 from logicred.formats.settings import READING_OPTIONS
+from logicred.kinds.approximate import MeasuredKind
 from logicred.kinds.graded import GradedKind
 from logicred.kinds.kind import Kind
+from logicred.kinds.measure import as_measure
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Stop
 from logicred.tables.approximations import dependency_degree
@@ -65,6 +67,7 @@ class Preamble:
             "reading": given,
             "discretization": cuts,
             "scales": self.kind and self.kind.scales,
+            "users_measure": self._users_measure(),
         }
         return (
             {"table": shape}
@@ -76,6 +79,12 @@ class Preamble:
         """What a saved answer is an answer to."""
         parameters = typed_parameters(self.source, self.kind) if self.kind else {}
         return {"kind": self.kind, "parameters": parameters, "missing": self.source.table.missing}
+
+    def _users_measure(self) -> dict[str, Any] | None:
+        measure = as_measure(self.kind.measure) if isinstance(self.kind, MeasuredKind) else None
+        if measure is None or measure.function is None:
+            return None
+        return {"monotone": measure.declared_monotone, "tolerance": measure.tolerance}
 
     def _degree(self, table: DecisionTable) -> Fraction | None:
         """Where cells match anything this compares all pairs, so it gets a share of the time."""

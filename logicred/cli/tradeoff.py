@@ -1,18 +1,20 @@
 """``logicred tradeoff``."""
 
+from typing import Any
+
 import click
 
 from logicred.cli import options, pictures
+from logicred.cli.kinds import MEASURE_OPTIONS, chosen_measure
 from logicred.cli.messages import or_partial, status_of
 from logicred.cli.output import Output
 from logicred.cli.source import Source
 from logicred.noise import tradeoffs
 from logicred.solving.minimum import DEFAULT_SECONDS
-from logicred.tables.measures import SCORES
 
 
 @options.command(
-    options.choice("--measure", SCORES, "The loss."),
+    *MEASURE_OPTIONS.values(),
     click.option(
         "--max-size", type=int, metavar="N", help="Stop after sets of this many attributes."
     ),
@@ -21,7 +23,7 @@ from logicred.tables.measures import SCORES
     kinds=False,
 )
 def tradeoff(
-    source: Source, output: Output, measure: str, max_size: int | None, plot: str | None
+    source: Source, output: Output, max_size: int | None, plot: str | None, **typed_measure: Any
 ) -> int:
     """For each size, find the attributes that lose least of the decision.
 
@@ -30,6 +32,7 @@ def tradeoff(
       logicred tradeoff examples/tables/wine.csv --discretize mdl
     """
     pictures.require_drawable(plot)
+    measure = chosen_measure(source, **typed_measure)
     table, seconds = source.table, source.deadline.seconds_left
     found = or_partial(tradeoffs.tradeoff, table, measure, max_size=max_size, timeout=seconds)
     if plot:

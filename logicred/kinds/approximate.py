@@ -24,7 +24,7 @@ from logicred.tables.table import DecisionTable
 MEASURE = Option(
     "measure",
     "MEASURE",
-    f"The loss: {', '.join(SCORES)}, or FILE.py:NAME to run that file and use its Measure.",
+    f"The loss: {', '.join(SCORES)}, or FILE.py:NAME, which runs that file.  [default: majority]",
     "measure",
 )
 
@@ -126,7 +126,10 @@ class Approximate(MeasuredKind):
             return within(losses, _share_of_the_way(losses, self.epsilon))
         assert self.max_loss is not None
         is_built_in = as_measure(self.measure).function is None
-        threshold = Amount.of(min(self.max_loss, len(table) ** 2) if is_built_in else self.max_loss)
+        above_any_built_in = Fraction(len(table) ** 2)
+        threshold = Amount.of(
+            min(self.max_loss, above_any_built_in) if is_built_in else self.max_loss
+        )
         if losses.floor is not None and losses.compared(losses.floor, threshold) > 0:
             least = losses.floor.value
             who = "all attributes together lose" if losses.monotone else "every set loses at least"

@@ -100,17 +100,25 @@ def _require_monotone(passes: Callable[[int], bool], names: Sequence[str]) -> No
 
 
 def require_never_rising(losses: SetLosses, names: Sequence[str]) -> None:
-    """Refuse a measure under which a set loses less than a superset."""
+    if rise := first_rise(losses, names):
+        raise InputError(
+            f"The measure is declared monotone, but {rise}. Declare monotone=False, and its "
+            "subsets will be searched."
+        )
+
+
+def first_rise(losses: SetLosses, names: Sequence[str]) -> str | None:
+    """In words, a set that loses less than a superset, if the tests find one."""
     for smaller, larger in _links(len(names)):
         deadline.check("testing that the measure is monotone")
         before, after = losses.of(smaller), losses.of(larger)
         if losses.compared(after, before) > 0:
             one, other = (braces(bitsets.names_of(each, names)) for each in (smaller, larger))
-            raise InputError(
-                f"The measure is declared monotone, but {one} loses {approximately(before.value)} "
-                f"and its superset {other} loses {approximately(after.value)}. Declare "
-                "monotone=False, and its subsets will be searched."
+            return (
+                f"{one} loses {approximately(before.value)}, and its superset {other} loses "
+                f"{approximately(after.value)}"
             )
+    return None
 
 
 def notes_on_measure(measure: object, width: int) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 from numbers import Real
@@ -68,6 +68,8 @@ class Measure:
     is_of_sets: bool
     declared_monotone: bool | None
     tolerance: float
+    source: str | None = field(default=None, compare=False)
+    """FILE.py:NAME, if the command line took the measure from there."""
 
     def __init__(
         self,
@@ -87,13 +89,8 @@ class Measure:
             )
         else:
             name = score_named(score).name
-        if over is not None and not isinstance(over, GradedKind):
-            raise InputError(
-                f"`over` must be a kind such as Neighbourhood(0.15) or NearestNeighbours(5), not "
-                f"{over!r}. For blocks, leave it out."
-            )
-        if over is not None and not over.has_granules and score != "positive":
-            raise InputError(f'The kind {over.name} has no class counts. Use `measure="positive"`.')
+        if over is not None:
+            require_granules(score, over)
         vars(self).update(
             name=name,
             over=over,
@@ -240,6 +237,16 @@ def loss(
     require_table(table)
     chosen = attribute_set(table.attributes if attributes is None else attributes, table.attributes)
     return losses_of(table, measure).of(chosen).value
+
+
+def require_granules(score: object, over: object) -> None:
+    if not isinstance(over, GradedKind):
+        raise InputError(
+            "`over` must be a kind such as Neighbourhood(0.15) or NearestNeighbours(5), not "
+            f"{over!r}. For blocks, leave it out."
+        )
+    if not over.has_granules and score != "positive":
+        raise InputError(f'The kind {over.name} has no class counts. Use `measure="positive"`.')
 
 
 def _outside(kind: GradedKind, table: DecisionTable, names: tuple[str, ...]) -> Fraction:

@@ -164,9 +164,9 @@ def best_bireduct(
     require_table(table)
     classes, losses, size = table.require_decision().codes, Losses(table, "majority"), len(table)
     most = size - math.ceil(threshold(coverage, "coverage") * size)
-    if losses.least.value > most:
+    if losses.of_all.value > most:
         raise InputError(
-            f"All attributes cover only {size - losses.least.value}/{size} of the objects. Give "
+            f"All attributes cover only {size - losses.of_all.value}/{size} of the objects. Give "
             "that `coverage` or less."
         )
     chosen = 0

@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 from logicred.errors import require_count
-from logicred.kinds.approximate import tested_losses
+from logicred.kinds.approximate import Best, tested_losses
+from logicred.kinds.declarations import notes_on_measure
+from logicred.kinds.measure import Measuring, as_measure
 from logicred.runtime import markup
 from logicred.runtime.deadline import attempt
 from logicred.runtime.docstrings import with_shared_parameters
@@ -17,7 +20,7 @@ from logicred.solving.least_losses import best_sets
 from logicred.solving.minimum import DEFAULT_SECONDS
 from logicred.solving.results import ResultSequence
 from logicred.tables.amounts import Number
-from logicred.tables.notes import column_notes
+from logicred.tables.measures import SCORES
 from logicred.tables.table import DecisionTable, require_table
 
 
@@ -54,29 +57,32 @@ class Tradeoff(ResultSequence[TradeoffStep]):
     steps : tuple[TradeoffStep, ...]
         One for each size, from one attribute up.
     measure : str
-        The measure of the loss.
+        The measure of the loss, in words.
     objects : int
         The number of objects.
-    without_any : int, Fraction or float
-        The loss of no attribute.
-    with_all : int, Fraction or float
-        The loss of all attributes.
+    without_any : int, Fraction, float or None
+        The loss of no attribute. It is None if time ran out before it was known.
+    with_all : int, Fraction, float or None
+        Likewise, the loss of all attributes.
     """
 
     steps: tuple[TradeoffStep, ...]
     measure: str
     objects: int
-    without_any: Number
-    with_all: Number
+    without_any: Number | None
+    with_all: Number | None
 
     @property
     def _items(self) -> Sequence[TradeoffStep]:
         return self.steps
 
     def summary(self) -> str:
+        if self.without_any is None or self.with_all is None:
+            return f"No loss is known{self.caveat}"
         none, every = map(markup.approximately, (self.without_any, self.with_all))
+        loss = f"{self.measure} loss" if self.measure in SCORES else f"loss by {self.measure}"
         return (
-            f"The {self.measure} loss on {markup.counted(self.objects, 'object')} is {none} with "
+            f"The {loss} on {markup.counted(self.objects, 'object')} is {none} with "
             f"no attribute, and {every} with all{self.caveat}"
         )
 
@@ -112,7 +118,7 @@ class Tradeoff(ResultSequence[TradeoffStep]):
 @with_shared_parameters
 def tradeoff(
     table: DecisionTable,
-    measure: str = "majority",
+    measure: Measuring = "majority",
     *,
     max_size: int | None = None,
     timeout: float | None = DEFAULT_SECONDS,
@@ -120,11 +126,12 @@ def tradeoff(
 ) -> Tradeoff:
     """For each size, the set of attributes with the least loss.
 
-    It goes on until the loss is that of all attributes.
+    Under a monotone measure it goes on until the loss is that of all attributes. Under any other, a
+    larger set may lose more, and it goes on to the last size, or until a sum of scores is 0.
 
     Parameters
     ----------
-    measure : str, default 'majority'
+    measure : str or Measure, default 'majority'
         The measure, as for `loss`.
     max_size : int, optional
         Stop after sets of this many attributes.
@@ -145,17 +152,20 @@ def tradeoff(
     """
     require_table(table)
     require_count("max_size", max_size)
-    losses, steps = tested_losses(table, measure), {}
-    ends = {"without_any": losses.of(0).value, "with_all": losses.of_all.value}
+    measure, steps = as_measure(measure), {}
+    ends: dict[str, Any] = {"without_any": None, "with_all": None}
     with attempt(timeout) as ending, Workers(jobs):
+        losses = tested_losses(table, measure)
+        ends = {"without_any": losses.of(0).value, "with_all": losses.of_all.value}
         for chosen, loss, optimal in best_sets(losses, max_size):
             names = bitsets.names_of(chosen, table.attributes)
             steps[len(names)] = TradeoffStep(len(names), names, loss.value, optimal)
-    notes = (*table.notes, *column_notes(table, steps[1].attributes if steps else ()))
+    notes = Best(measure).notes(table, steps[1].attributes if steps else ())
+    notes += notes_on_measure(measure, len(table.columns))
     return ending.deliver(
         Tradeoff(
             steps=tuple(steps.values()),
-            measure=measure,
+            measure=str(measure),
             objects=len(table),
             kind=None,
             missing=table.missing,

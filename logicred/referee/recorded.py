@@ -5,8 +5,8 @@ from typing import Any, TypeVar, cast
 
 from logicred.discretization.cuts import Cuts, Rounding
 from logicred.errors import InputError
-from logicred.kinds import KINDS
-from logicred.kinds.kind import Kind, options_of
+from logicred.kinds.kind import Kind
+from logicred.kinds.options import Readers, built_in_measure, kind_from
 from logicred.referee.claims import Claims
 from logicred.runtime import markup
 from logicred.solving.reduction import discernibility_function
@@ -131,11 +131,9 @@ def _kind(table: DecisionTable, setting: Mapping[str, Any]) -> Kind | None:
     """The recorded kind. Files name an object by its data row, which counts from 1."""
     if setting.get("kind") is None:
         return None
-    recorded, arguments = setting.get("parameters", {}), {}
-    for parameter, option in options_of(KINDS[setting["kind"]]).items():
-        if (value := recorded.get(option.flag)) is not None:
-            is_row = option.takes == "row"
-            arguments[parameter] = (
-                int(table.source_rows.searchsorted(value - 1)) if is_row else value
-            )
-    return KINDS[setting["kind"]](**arguments)
+    given = {flag: each for flag, each in setting.get("parameters", {}).items() if each is not None}
+    readers: Readers = {
+        "row": lambda row: int(table.source_rows.searchsorted(row - 1)),
+        "measure": built_in_measure,
+    }
+    return kind_from(setting["kind"], given, readers)

@@ -85,7 +85,10 @@ def figures_of(standing: Standing | None) -> list[float | None]:
     if standing is None:
         return [None] * len(RECORDED)
     losses = (standing.loss, *standing.best_loss_bounds)
-    return [*(each and float(each) for each in losses), *standing.matched_size_bounds]
+    return [
+        *(None if each is None else float(each) for each in losses),
+        *standing.matched_size_bounds,
+    ]
 
 
 def sentences_on(standing: Standing) -> Iterator[str]:
@@ -142,12 +145,13 @@ class _Search:
         rivals = [(claim, own), *(each for at, each in self.found.items() if at <= size)]
         rivals.sort(key=lambda each: each[0].bit_count())  # of equals, the claim itself is shown
         matched = next(chosen for chosen, loss in rivals if compared(loss, own) <= 0)
-        best, least = min(rivals, key=cmp_to_key(lambda one, other: compared(one[1], other[1])))
+        least = min((loss for _, loss in rivals), key=cmp_to_key(compared))
+        best = next(chosen for chosen, loss in rivals if loss is least)
         bound = least if size < self.unproved or self.losses.is_least(least) else self.floor
         return Standing(
             own.value,
             (min(self.unproved, matched.bit_count()), matched.bit_count()),
             bitsets.names_of(matched, names),
-            (bound and bound.value, least.value),
+            (None if bound is None else bound.value, least.value),
             bitsets.names_of(best, names),
         )

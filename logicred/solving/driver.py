@@ -248,7 +248,9 @@ class Driver:
     def _start_by_growing(self, most_left: int) -> None:
         problem, criterion = self.problem, self.question.criterion
         is_free = np.isin(range(problem.width), list(bitsets.members(problem.candidates)))
-        added = greedy.additions(problem.include, lambda held: np.where(is_free, criterion.gains(held), 0))
+        added = greedy.additions(
+            problem.include, lambda held: np.where(is_free, criterion.gains(held), 0)
+        )
         if criterion.preserves(chosen := problem.include | bitsets.set_of(added)):
             self._offer_inside(greedy.pruned(chosen, added, criterion.preserves), most_left)
 

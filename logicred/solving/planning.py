@@ -247,10 +247,11 @@ def _minimum_engines(question: Question) -> tuple[MinimumEngine, ...]:
     return tuple(each for each in _allowed_engines(question) if isinstance(each, MinimumEngine))
 
 
-def _allowed_engines(question: Question) -> list[Engine]:
+def _allowed_engines(question: Question) -> Sequence[Engine]:
     criterion, problem = question.criterion, question.problem
     if question.engine == "auto":
         engines = [engine for engine in ENGINES.values() if engine.takes(criterion, problem)]
+        # Where there are too many subsets to try, a monotone measure can still yield clauses.
         if criterion.monotone and question.goal != "minimum" and not sweep.can_finish(problem):
             return [engine for engine in engines if engine is not sweep.ENGINE]
         return engines

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,36 +17,16 @@ from logicred.runtime import deadline, workers
 from logicred.sets.bitsets import Flags, Floats, Integers
 from logicred.tables.column import Column
 from logicred.tables.gaps import Axis, BigIntegers
+from logicred.tables.kernel_inputs import Layout
 from logicred.tables.partition import refine
 
 RULES = ("sum", "squares", "maximum", "product")
-
-FINITE = 2.0
-"""Where the nearest objects are sought, finite distances are at most 1, and others above this."""
 
 _CELLS_PER_PIECE = 1 << 27
 _CELLS_PER_LIST = 1 << 21
 _CLOSE_CALLS_PER_PIECE = 1 << 14
 _FEW_VALUES = 1000
 _LEAST_GAP = 1e-150  # its square is still above 0
-
-
-class Layout(NamedTuple):
-    """Granules as kernels read them, with the objects sorted by class.
-
-    A granule holds the objects up to the distance 1 or, if `strict`, below it. If it has a number
-    of `members`, it holds so many nearest instead, and all that tie with the last.
-    """
-
-    places: Floats
-    ranks: Integers
-    labels: Integers
-    starts: Integers
-    rule: int
-    members: int
-    strict: bool
-    margin: float
-    grid: float
 
 
 class Distances:

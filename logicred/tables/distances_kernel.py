@@ -10,8 +10,8 @@ from numpy import uintp
 
 from logicred.runtime.compiling import inline, kernel
 from logicred.sets.bitsets import Floats, Integers
-from logicred.tables.distances import FINITE, Layout
 from logicred.tables.gaps import FAR
+from logicred.tables.kernel_inputs import FINITE, Layout
 
 SUM, SQUARES, MAXIMUM, PRODUCT = range(4)
 _BATCH = 512

@@ -20,11 +20,11 @@ from logicred.runtime import deadline, workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Floats, Integers
 from logicred.tables.amounts import Amount, Inexact, Loss
-from logicred.tables.distances import Layout
 from logicred.tables.granules import Granules
+from logicred.tables.kernel_inputs import KnownScores, Layout
 from logicred.tables.measures import SCORES, Score
 from logicred.tables.partition import first_objects, refine
-from logicred.tables.remembered import KnownScores, ScoreFunction, UsersScore
+from logicred.tables.remembered import ScoreFunction, UsersScore
 from logicred.tables.set_losses import SETS_REMEMBERED, SetLosses, rounded
 
 _Branch: TypeAlias = tuple[tuple[int, ...], int, int, int]
@@ -142,7 +142,7 @@ class GranuleLosses(SetLosses):
         terms = [score * times for score, times in zip(scores, repeats, strict=True) if score]
         if any(isinstance(term, float) for term in terms):
             return Inexact(math.fsum(terms))
-        return Amount.of(sum(terms))  # type: ignore[arg-type]
+        return Amount.of(sum(terms))
 
     # The sweep
 

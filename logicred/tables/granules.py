@@ -16,8 +16,9 @@ import numpy as np
 
 from logicred.sets.bitsets import Integers
 from logicred.tables.column import Column
-from logicred.tables.distances import Distances, Layout
+from logicred.tables.distances import Distances
 from logicred.tables.gaps import Numbers, axes_of
+from logicred.tables.kernel_inputs import Layout
 from logicred.tables.partition import refine, span_of
 from logicred.tables.table import DecisionTable
 
@@ -79,7 +80,7 @@ class Granules:
         present: list[Any] = list(column.present_values())
         present.sort(key=lambda name: (0, name) if isinstance(name, Real) else (1, str(name)))
         position = {name: at for at, name in enumerate(present)}
-        by_code = np.array([position.get(name, 0) for name in column.values], np.int64)
+        by_code = np.array([position.get(name, 0) for name in column.values], np.int32)
         return Column(column.name, by_code[column.codes], tuple(present))
 
     @property

@@ -11,47 +11,19 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import repeat
 from threading import Lock
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from logicred.sets.bitsets import Floats, Integers
 from logicred.tables.amounts import Number
 from logicred.tables.gaps import chunks
+from logicred.tables.kernel_inputs import NO_KEY, KnownScores
 from logicred.tables.set_losses import asked
 
 ScoreFunction: TypeAlias = Callable[[tuple[int, ...], int, tuple[int, ...]], object]
 
-NO_KEY = -1
-
-_MOST_BITS = 20
-_GOLDEN = 0x9E3779B97F4A7C15
 _CALLS_PER_CHECK = 256
-
-
-class KnownScores(NamedTuple):
-    """A hash table. A key is the own class plus the counts times their `weights`."""
-
-    keys: Integers
-    values: Floats
-    weights: Integers
-    caps: Integers
-    multiplier: np.uint64
-    shift: np.uint64
-
-    @classmethod
-    def for_classes(cls, totals: tuple[int, ...]) -> "KnownScores":
-        """An empty table. If every key has a slot of its own, near counts lie near each other."""
-        classes, cap = max(1, len(totals)), max(totals, default=0)
-        while classes * math.prod(min(each, cap) + 1 for each in totals) >= 1 << 62:
-            cap = cap * 3 // 4
-        caps = np.minimum(np.array(totals, np.int64), cap)
-        weights = classes * np.cumprod(np.append(1, caps + 1))
-        needed = int(weights[-1]).bit_length()
-        bits = min(needed, _MOST_BITS)
-        multiplier = 1 << 64 - bits if needed == bits else _GOLDEN
-        keys, values = np.full(1 << bits, NO_KEY), np.full(1 << bits, np.nan)
-        return cls(keys, values, weights[:-1], caps, np.uint64(multiplier), np.uint64(64 - bits))
 
 
 class UsersScore:
@@ -84,7 +56,7 @@ class UsersScore:
         with self._lock:
             values = _as_floats(self.values(counts[first], own[first]))
             self._saved += len(keys)
-            if known.multiplier != _GOLDEN or self._saved < len(known.keys) // 2:
+            if known.has_room_for(self._saved):
                 remember(known, keys[keys >= 0], values[keys >= 0])
         return values[inverse]
 

@@ -31,10 +31,9 @@ from logicred.sets.lanes import (
     smallest,
     store,
 )
-from logicred.tables.distances import FINITE, Layout
 from logicred.tables.distances_kernel import MAXIMUM, SQUARES
+from logicred.tables.kernel_inputs import FINITE, NO_KEY, KnownScores, Layout
 from logicred.tables.measures import SCORES
-from logicred.tables.remembered import NO_KEY, KnownScores
 
 _MAJORITY, _POSITIVE, _PAIRS, _GINI, _ENTROPY, USERS = range(len(SCORES) + 1)
 _majority, _positive, _pairs, _gini, _entropy = (inline(each.of_object) for each in SCORES.values())

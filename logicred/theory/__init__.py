@@ -4,6 +4,7 @@ from logicred.theory.comparison import BetaRange, Comparison, beta_ranges, compa
 from logicred.theory.construction import random_table, table_with_clauses, table_with_reducts
 from logicred.theory.counterexamples import Coverage, Search, find_counterexample
 from logicred.theory.definitions import LabelledBy, check_label, reducts_of
+from logicred.theory.monotonicity import check_monotone
 
 __all__ = [
     "BetaRange",
@@ -13,6 +14,7 @@ __all__ = [
     "Search",
     "beta_ranges",
     "check_label",
+    "check_monotone",
     "compare_kinds",
     "find_counterexample",
     "random_table",

@@ -48,6 +48,8 @@ class Coverage:
     random_within: str = ""
 
     def __str__(self) -> str:
+        if self.random_within and not self.within:
+            return f"{markup.counted(self.random_tables, 'random table')} {self.random_within}"
         corners = [
             f"{objects} × {attributes}"
             for objects, attributes in sorted(self.shapes)
