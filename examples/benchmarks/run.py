@@ -13,6 +13,7 @@ import hard
 import harness
 import large
 import listing
+import measures
 import noisy
 import numeric
 import rules
@@ -20,7 +21,7 @@ import studies
 
 BENCHMARKS = {
     each.__name__: each
-    for module in (listing, large, hard, numeric, noisy, rules, studies, certificates)
+    for module in (listing, large, hard, numeric, noisy, measures, rules, studies, certificates)
     for each in module.BENCHMARKS
 }
 

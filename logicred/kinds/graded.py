@@ -1,6 +1,7 @@
 """What the kinds on raw numbers and orders share: a degree for each object, and scales."""
 
 from abc import abstractmethod
+from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
@@ -29,6 +30,7 @@ Scaling: TypeAlias = Exact | Mapping[str, Exact]
 SCALE = Option(
     "scale", "SCALE", "What gaps are measured in: range, deviation, a number, or a=2,b=0.5."
 )
+_GRANULES_CACHED = 4
 _NEARLY_EMPTY = Fraction(1, 10)
 
 
@@ -41,6 +43,7 @@ class Baseline:
 
 
 _baselines: WeakKeyDictionary[DecisionTable, tuple["GradedKind", Baseline]] = WeakKeyDictionary()
+_latest_granules = WeakKeyDictionary[DecisionTable, deque[tuple["GradedKind", Granules]]]()
 
 
 class GradedKind(Kind):
@@ -63,6 +66,16 @@ class GradedKind(Kind):
     def _memberships(self, table: DecisionTable) -> Memberships: ...
 
     def granules(self, table: DecisionTable) -> Granules:
+        """A heuristic asks for one set after another, so each table's latest few are cached."""
+        latest = _latest_granules.setdefault(table, deque(maxlen=_GRANULES_CACHED))
+        for kind, granules in list(latest):
+            if kind == self and kind.scales == self.scales:
+                return granules
+        granules = self.checked(table)._granules(copy(table))  # a value must not hold its key
+        latest.append((self, granules))
+        return granules
+
+    def _granules(self, table: DecisionTable) -> Granules:
         raise InputError(
             f"The kind {self.name} has no class counts. Use Neighbourhood or NearestNeighbours."
         )

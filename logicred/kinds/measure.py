@@ -191,13 +191,15 @@ def fitted(measure: Measuring, table: DecisionTable) -> Measuring:
 
 def losses_of(table: DecisionTable, measure: Measuring) -> SetLosses:
     """The losses of the table's sets of attributes."""
-    measure = as_measure(fitted(measure, table))
+    table.require_unweighted("A loss")
+    measure = as_measure(measure)
     name, over, function = measure.name, measure.over, measure.function
     monotone, tolerance = bool(measure.declared_monotone), measure.tolerance
     if function is not None and measure.is_of_sets:
         return FunctionLosses(partial(function, table), name, table.attributes, monotone, tolerance)
     if over is not None and not over.has_granules:
-        return FunctionLosses(partial(_outside, over, table), name, table.attributes, True, 0)
+        outside = partial(_outside, over.checked(table), table)
+        return FunctionLosses(outside, name, table.attributes, True, 0)
     granules = Granules(table) if over is None else over.granules(table)
     if function is not None:
         return GranuleLosses(granules, function, name, monotone, tolerance)

@@ -1,6 +1,5 @@
 """The k-nearest-neighbour rough set: an object's granule holds the k objects nearest to it."""
 
-from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -62,9 +61,8 @@ class NearestNeighbours(ScaledKind):
         """The number of objects outside the positive region."""
         return Measure("positive", self)
 
-    def granules(self, table: DecisionTable) -> Granules:
-        scales = self.checked(table).scales or {}
-        return Granules.of_nearest(table, scales, rule_of(self.norm), self.k)
+    def _granules(self, table: DecisionTable) -> Granules:
+        return Granules.of_nearest(table, self.scales or {}, rule_of(self.norm), self.k)
 
     def figures(
         self, table: DecisionTable, criterion: Criterion, chosen: int, reduct: int | None
@@ -72,7 +70,7 @@ class NearestNeighbours(ScaledKind):
         return figures_of(table, criterion, chosen, reduct)
 
     def _baseline(self, table: DecisionTable) -> Baseline:
-        losses = losses_of(copy(table), self.measure)  # a cached baseline must not hold its key
+        losses = losses_of(table, self.measure)
         return Baseline(self._memberships(table), within(losses, losses.of_all))
 
     def _memberships(self, table: DecisionTable) -> Memberships:

@@ -104,9 +104,10 @@ class Neighbourhood(ScaledKind):
     def parameters(self) -> dict[str, object]:
         return {name: value for name, value in super().parameters.items() if value is not False}
 
-    def granules(self, table: DecisionTable) -> Granules:
-        scales = self.checked(table).scales or {}
-        return Granules.within(table, scales, _RULES[self.norm], self.radius, self.strict)
+    def _granules(self, table: DecisionTable) -> Granules:
+        return Granules.within(
+            table, self.scales or {}, _RULES[self.norm], self.radius, self.strict
+        )
 
     def describe(self, table: DecisionTable, attributes: Sequence[str], pair: Pair) -> str:
         part = table.select(attributes)

@@ -15,7 +15,7 @@ from logicred.errors import InputError
 from logicred.runtime.docstrings import with_shared_parameters
 from logicred.tables.cells import Exact, threshold
 from logicred.tables.column import Column
-from logicred.tables.names import Names, position_of
+from logicred.tables.names import Names, position_of, positions_of
 from logicred.tables.partition import first_objects, members_of
 from logicred.tables.profiles import Counts, Profiles, profiles_of
 from logicred.tables.table import DecisionTable
@@ -63,8 +63,9 @@ def class_counts(
                 f"`kind` must be a Neighbourhood or NearestNeighbours, not {kind}. For blocks, "
                 "leave it out."
             )
-        granules = kind.checked(table).granules(table.select(attributes))
-        counts = granules.counts(range(len(granules.table.columns))).tolist()
+        granules = kind.granules(table)
+        chosen = positions_of(table.select(attributes).attributes, table.attributes)
+        counts = granules.counts(list(chosen)).tolist()
         names = granules.decision.values
         return [{name: n for name, n in zip(names, row, strict=True) if n} for row in counts]
     profiles = _profiles(table, attributes)
