@@ -68,6 +68,11 @@ def test_the_api_page_has_every_public_name(module):
         ("refute_dynamic_theorem_3", [], r"^A counterexample"),
         ("refute_multiscale_algorithm_1", [], r"(?s)^A counterexample.*is too fine"),
         ("numeric_referee", [], r"wine, neighbourhood \(radius = 3/20.*: \w+ of \d, gap \d"),
+        (
+            "your_measure",
+            [EXAMPLES / "iris.csv"],
+            r"(?s)(matched size.*\{iris\} & \{forward\}.*){4}",
+        ),
         ("iris_cuts", [], r"(?s)^6 cuts, proved fewest.*\ndependency degree: 1\n"),
         ("multiscale_experiments", [], r"wine\n.*92\.3% above level 1, mean level 5\.15"),
         (
