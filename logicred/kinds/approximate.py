@@ -38,11 +38,13 @@ class MeasuredKind(Kind):
 
     @property
     def cuts_first(self) -> bool:  # type: ignore[override]
+        """Whether the measure compares cells only for equality."""
         measure = as_measure(self.measure)
         return measure.over is None and not measure.is_of_sets
 
     @property
     def scales(self) -> Mapping[str, Fraction] | None:  # type: ignore[override]
+        """Those of the measure's granules."""
         over = as_measure(self.measure).over
         return None if over is None else over.scales
 

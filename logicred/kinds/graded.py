@@ -66,7 +66,8 @@ class GradedKind(Kind):
     def _memberships(self, table: DecisionTable) -> Memberships: ...
 
     def granules(self, table: DecisionTable) -> Granules:
-        """A heuristic asks for one set after another, so each table's latest few are cached."""
+        """The granules of the table's objects, under any set of its attributes."""
+        # A heuristic asks for one set after another, so each table's latest few are cached.
         latest = _latest_granules.setdefault(table, deque(maxlen=_GRANULES_CACHED))
         for kind, granules in list(latest):
             if kind == self and kind.scales == self.scales:

@@ -52,6 +52,23 @@ class Measure:
     name : str, optional
         What results call your own score. By default the function's name.
 
+    Attributes
+    ----------
+    name : str
+        The name of the score or of the function.
+    over : Kind or None
+        The kind that gives the granules. In a result it holds the `scales` that were used.
+    function : callable or None
+        Your own score or loss.
+    is_of_sets : bool
+        Whether that function takes sets, and not class counts.
+    declared_monotone : bool or None
+        What you declared of it.
+    tolerance : float
+        The share within which its floats tie.
+    source : str or None
+        FILE.py:NAME, if the command line took the measure from there.
+
     Examples
     --------
     >>> table = lr.DecisionTable.from_arrays([[0, 0], [0.1, 1], [1, 0.1]], ["no", "yes", "no"])
@@ -69,7 +86,6 @@ class Measure:
     declared_monotone: bool | None
     tolerance: float
     source: str | None = field(default=None, compare=False)
-    """FILE.py:NAME, if the command line took the measure from there."""
 
     def __init__(
         self,

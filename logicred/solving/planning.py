@@ -206,10 +206,11 @@ def _minimum_steps(question: Question) -> list[Step]:
     if not criterion.monotone:
         if criterion.width <= _MOST_LEFT_AFTER_PRUNING:  # all subsets are tried at once
             return [last]
-        starts: list[Step] = [steps.StartByPruning(_MOST_LEFT_AFTER_PRUNING)]
-        if isinstance(criterion, WithinMeasure):
-            starts = [steps.StartByGrowing(_MOST_LEFT_AFTER_PRUNING), *starts]
-        return [*starts, last]
+        by_cost = steps.StartByPruning(_MOST_LEFT_AFTER_PRUNING)
+        if not isinstance(criterion, WithinMeasure):
+            return [by_cost, last]
+        by_loss = steps.StartByGrowing(_MOST_LEFT_AFTER_PRUNING)
+        return [by_loss, by_cost, last] if len(set(question.costs)) > 1 else [by_loss, last]
     route: list[Step] = [steps.StartGreedily(by_clauses=not isinstance(criterion, WithinMeasure))]
     # With these, sets that pass need not be reducts, and only all clauses tell them apart quickly.
     tests_minimality = problem.include or question.all_optima or 0 in question.costs

@@ -136,7 +136,7 @@ def test_a_stopped_tradeoff_marks_what_is_not_proved(monkeypatch):
     def out_of_time(*_):
         raise lr.OutOfTime
 
-    monkeypatch.setattr("logicred.noise.tradeoffs.listed", out_of_time)
+    monkeypatch.setattr("logicred.solving.least_losses.listed", out_of_time)
     found = lr.tradeoff(lr.read_table(WINE))
     assert (found.stopped, [step.optimal for step in found]) == ("timeout", [False])
 
@@ -188,7 +188,7 @@ def test_stability_is_the_share_of_subtables():
         (lambda _: lr.Approximate(), "either"),
         (lambda _: lr.Approximate(0.1, "gain"), "no measure"),
         (lambda table: lr.reducts(table, lr.Approximate(max_loss=0.5)), "Give 1 or more"),
-        (lambda _: lr.reducts(table_of([[1]], [0], missing="any"), lr.Approximate(0.1)), "overlap"),
+        (lambda _: lr.best_bireduct(table_of([[1], [None]], [0, 1], missing="any"), 1), "overlap"),
         (lambda table: lr.best_bireduct(table, 1), "only 1/2"),
         (lambda _: lr.bireducts(lr.read_table(WINE)), "up to 100 objects"),
     ],
