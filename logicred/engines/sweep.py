@@ -20,16 +20,20 @@ def minimal_models(problem: Problem) -> Iterator[Packed]:
     criterion = problem.criterion
     assert isinstance(criterion, WithinMeasure)
     assert isinstance(criterion.losses, GranuleLosses)
-    if criterion.preserves(0):
-        if not problem.include:
-            yield bitsets.pack([0], problem.width)
+    usable, core = bitsets.every(problem.width) & ~problem.exclude, 0
+    if criterion.monotone:
+        if not criterion.preserves(usable):
+            return
+        core = bitsets.set_of(criterion.needed(usable))
+    if criterion.preserves(core):
+        if core.bit_count() <= problem.max_size and not problem.include & ~core:
+            yield bitsets.pack([core], problem.width)
         return
-    usable = list(bitsets.members(bitsets.every(problem.width) & ~problem.exclude))
-    largest, minimal = min(problem.max_size, len(usable)), list[int]()
-    for size in range(1, largest + 1):
-        _require_few_enough(len(usable), size if problem.only_some else largest)
+    largest, minimal = min(problem.max_size, usable.bit_count()), list[int]()
+    for size in range(core.bit_count() + 1, largest + 1):
+        _require_few_enough(usable.bit_count(), size if problem.only_some else largest)
         failures = 0
-        batches = criterion.losses.within(usable, size, criterion.threshold, tuple(minimal))
+        batches = criterion.losses.within(core, usable ^ core, size, criterion.threshold, minimal)
         for passing, failing in batches:
             minimal += passing
             failures += failing

@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache, partial
-from itertools import islice
+from itertools import chain, islice
 from threading import Event
 from typing import NamedTuple, TypeAlias
 
@@ -36,6 +36,15 @@ _MOST_SETS_PER_PIECE = 1 << 15
 _DISTANCES_PER_PIECE = 1 << 33  # if no set is given up, some tenths of a second
 _MOST_ROWS_OF_BLOCKS = 5000  # past these, splitting blocks is quicker than comparing rows
 _QUESTIONS_AT_ONCE = 1 << 12
+
+
+class _Subsets(NamedTuple):
+    """The sets of a size that have the first `held` of the attributes, and hold none `avoided`."""
+
+    attributes: Sequence[int]
+    size: int
+    held: int = 0
+    avoided: Sequence[int] = ()
 
 
 class _Bounded(NamedTuple):
@@ -102,7 +111,11 @@ class GranuleLosses(SetLosses):
             def limit() -> float:
                 return self._band(loss, strictly=True)[1]
 
-            for found, _ in self._swept(self._strongest_first, size, [], limit):
+            def is_enough(chosen: int) -> bool:
+                return self.compared(self.of(chosen), loss) < 0
+
+            subsets = _Subsets(self._strongest_first, size)
+            for found, _ in self._swept(subsets, limit, is_enough):
                 for members, total in zip(found.sets.tolist(), found.totals, strict=True):
                     if total > limit():
                         continue
@@ -113,19 +126,23 @@ class GranuleLosses(SetLosses):
                             return
 
     def within(
-        self, attributes: Sequence[int], size: int, threshold: Loss, avoided: Sequence[int]
+        self, held: int, free: int, size: int, threshold: Loss, avoided: Sequence[int]
     ) -> Iterator[tuple[list[int], int]]:
-        """In batches, the sets of a size that pass, and how many failed.
+        """In batches, the sets of a size that pass, and how many were tried and failed.
 
-        Their members are among the ascending `attributes`, and none holds an `avoided` set.
+        Each has the `held` attributes and some `free` ones, and holds no `avoided` set.
         """
+
+        def is_enough(chosen: int) -> bool:
+            return self.compared(self.of(chosen), threshold) <= 0
+
+        attributes = [*bitsets.members(held), *bitsets.members(free)]
+        subsets = _Subsets(attributes, size, held.bit_count(), avoided)
         sure, limit = self._band(threshold, strictly=False)
-        for found, tried in self._swept(attributes, size, avoided, lambda: limit):
+        for found, tried in self._swept(subsets, lambda: limit, is_enough):
             passes = ~found.doubtful & (found.totals <= sure)
             passing = list(map(bitsets.set_of, found.sets[passes].tolist()))
-            for chosen in map(bitsets.set_of, found.sets[~passes].tolist()):
-                if self.compared(self.of(chosen), threshold) <= 0:
-                    passing.append(chosen)
+            passing += filter(is_enough, map(bitsets.set_of, found.sets[~passes].tolist()))
             passing.sort(key=lambda chosen: list(bitsets.members(chosen)))
             yield passing, tried - len(passing)
 
@@ -171,22 +188,33 @@ class GranuleLosses(SetLosses):
         return max(1, min(_DISTANCES_PER_PIECE // per_set, _MOST_SETS_PER_PIECE))
 
     def _swept(
-        self,
-        attributes: Sequence[int],
-        size: int,
-        avoided: Sequence[int],
-        limit: Callable[[], float],
+        self, subsets: _Subsets, limit: Callable[[], float], is_enough: Callable[[int], bool]
     ) -> Iterator[tuple[_Bounded, int]]:
-        """Batch by batch, the sets that the limit does not rule out, and how many were tried."""
+        """Batch by batch, the sets that the limit does not rule out, and how many were tried.
+
+        Under a monotone measure, sets are skipped if their union is not enough.
+        """
+        attributes, size, held, avoided = subsets
         position = {attribute: at for at, attribute in enumerate(attributes)}
-        members = [position[at] for each in avoided for at in bitsets.members(each)]
+        members = [
+            at for each in avoided for at in sorted(position[a] for a in bitsets.members(each))
+        ]
         lengths = [left for each in avoided for left in range(each.bit_count(), 0, -1)]
         arrays = [np.array(each, np.int32) for each in (attributes, members, lengths)]
-        branches = _branches(len(attributes), size, self._sets_per_piece)
 
+        def is_open(prefix: tuple[int, ...], first: int) -> bool:
+            union = chain((attributes[at] for at in prefix), attributes[first:])
+            return not self.monotone or is_enough(bitsets.set_of(union))
+
+        branches = _branches(
+            len(attributes), size, self._sets_per_piece, tuple(range(held)), is_open
+        )
         # A user's score is remembered in this process, so the pieces stay on its threads.
         pool = workers.Workers(workers.threads())
-        queue, total = deque(islice(branches, 4 * pool.jobs)), math.comb(len(attributes), size)
+        queue, total = (
+            deque(islice(branches, 4 * pool.jobs)),
+            math.comb(len(attributes) - held, size - held),
+        )
 
         def prepare(branch: _Branch) -> Callable[[], tuple[_Bounded, Floats, int, int]]:
             bounded = partial(bound, np.argsort(-self._costs), limit())
@@ -216,22 +244,30 @@ class GranuleLosses(SetLosses):
             abandoned.set()
 
 
-def _branches(width: int, size: int, most: int, prefix: tuple[int, ...] = ()) -> Iterator[_Branch]:
-    """All sets of a size that begin with the prefix, in order, at `most` so many to a branch."""
-    first, count = prefix[-1] + 1 if prefix else 0, 0
+def _branches(
+    width: int,
+    size: int,
+    most: int,
+    prefix: tuple[int, ...],
+    is_open: Callable[[tuple[int, ...], int], bool],
+) -> Iterator[_Branch]:
+    """The sets of a size that begin with the prefix, in order, at `most` so many to a branch.
+
+    They end where many are left, and it is not open to go on from some member.
+    """
     room = size - len(prefix) - 1
-    for member in range(first, width - room):
-        below = math.comb(width - member - 1, room)
-        if count and count + below > most:
+    member, end = prefix[-1] + 1 if prefix else 0, width - room
+    while member < end:
+        if math.comb(width - member, room + 1) > most and not is_open(prefix, member):
+            return
+        first, count = member, 0
+        while member < end and count + (below := math.comb(width - member - 1, room)) <= most:
+            member, count = member + 1, count + below
+        if count:
             yield prefix, first, member, count
-            first, count = member, 0
-        if below > most:
-            yield from _branches(width, size, most, (*prefix, member))
-            first = member + 1
         else:
-            count += below
-    if count:
-        yield prefix, first, width - room, count
+            yield from _branches(width, size, most, (*prefix, member), is_open)
+            member += 1
 
 
 def _sweep_piece(

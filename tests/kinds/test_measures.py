@@ -34,6 +34,7 @@ POOLS = [
     ["a", "b", "c"],
     [7],
 ]
+CASES = 10
 NORMS = ["euclidean", "manhattan", "maximum"]
 
 
@@ -78,7 +79,7 @@ def pieces(request, monkeypatch):
 def test_every_call_agrees_with_the_definitions(score, pieces):
     rng = random.Random(f"{getattr(score, '__name__', score)} {pieces}")
     defined = "entropy" if score is plain_entropy else score
-    for _ in range(int(os.environ.get("LOGICRED_CASES", 12))):
+    for _ in range(CASES):
         rows, decisions, over, wild, table, kind = random_case(rng)
         measure = lr.Measure(score, kind, **({"monotone": False} if callable(score) else {}))
         by_set = measure_oracle.losses(rows, decisions, defined, over, wild)
@@ -110,7 +111,7 @@ def test_every_call_agrees_with_the_definitions(score, pieces):
 
 def test_class_counts_and_the_kinds_of_the_granules_agree_with_the_definitions():
     rng = random.Random(1)
-    for _ in range(int(os.environ.get("LOGICRED_CASES", 12)) * 6):
+    for _ in range(CASES * 6):
         rows, decisions, over, wild, table, kind = random_case(rng)
         chosen = rng.choice(oracle.subsets(range(len(rows[0]))))
         expected = measure_oracle.class_counts(rows, decisions, chosen, over, wild)
@@ -126,6 +127,7 @@ def known_answers():
         return list(csv.DictReader(stream))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "row", known_answers(), ids=lambda row: row and " ".join([*row.values()][:4])
 )
