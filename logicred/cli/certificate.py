@@ -26,9 +26,9 @@ def require_own_folder(folder: str, files: Iterable[str | None]) -> None:
     require_free(folder)
 
 
-def require_possible(folder: str | None, kind: Kind | None) -> None:
+def require_possible(folder: str | None, source: Source, kind: Kind | None) -> None:
     if folder:
-        require_certifiable(kind)
+        require_certifiable(kind, source.reading["missing"])
 
 
 def save(

@@ -42,7 +42,7 @@ def core(
     Example:
       logicred core examples/tables/dynamic-table-1.csv --beta 0.55
     """
-    certificate.require_possible(folder, kind := chosen_kind(source, **typed_kind))
+    certificate.require_possible(folder, source, kind := chosen_kind(source, **typed_kind))
     prepared = Preparation(source.subject, kind)
     with source.deadline:
         found = reduction.core_under(prepared, engine)

@@ -60,7 +60,7 @@ def minimum(
       logicred minimum examples/tables/iris.csv --costs petal_length=3 --all
     """
     subject, kind = source.subject, chosen_kind(source, **typed_kind)
-    certificate.require_possible(folder, kind)
+    certificate.require_possible(folder, source, kind)
     asked: dict[str, Any] = {
         "costs": typed_costs(costs, subject.attributes),
         "include": source.names(include),

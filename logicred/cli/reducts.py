@@ -90,7 +90,7 @@ def reducts(
         )
     pictures.require_drawable(plot)
     kind = chosen_kind(source, **typed_kind)
-    certificate.require_possible(folder, kind)
+    certificate.require_possible(folder, source, kind)
     asked: dict[str, Any] = {
         "engine": engine,
         "max_size": max_size,

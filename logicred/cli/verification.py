@@ -92,7 +92,7 @@ def verify(
         source, typed_kind = _as_recorded(source, typed_kind, Setting.of(listed.setting))
         output = replace(output, source=source)
     table, kind = source.subject, chosen_kind(source, **typed_kind)
-    certificate.require_possible(folder, kind)
+    certificate.require_possible(folder, source, kind)
     has_sets = attributes or listed.reducts or core or listed.core is not None
     if folder and (exhaustive or not has_sets):
         raise InputError(

@@ -10,10 +10,11 @@ from typing import Any
 
 from logicred.errors import InputError
 from logicred.kinds import labels, local, precision
-from logicred.kinds.approximate import Approximate
+from logicred.kinds.approximate import Approximate, Best
 from logicred.kinds.dominance import Dominance
 from logicred.kinds.fuzzy import FuzzyRough
 from logicred.kinds.kind import Kind
+from logicred.kinds.nearest import NearestNeighbours
 from logicred.kinds.neighbourhood import Neighbourhood
 from logicred.proofs import check
 from logicred.proofs.cells import Spelling
@@ -32,32 +33,36 @@ _PARAMETERS: dict[type[Any], set[str]] = {
     local.ThetaLocal: {"theta", "classes"},
     local.ThetaTargets: {"theta", "targets"},
     local.ObjectLocal: {"index"},
-    Neighbourhood: {"radius", "norm", "scale"},
+    Neighbourhood: {"radius", "norm", "scale", "strict"},
     Dominance: {"keep"},
     Approximate: {"epsilon", "measure", "max_loss"},
 }
 _REASONS: dict[type[Any], str] = {
     precision.BetaDependency: "it is not monotone, so no clauses describe it",
     FuzzyRough: "the checker knows no fuzzy memberships",
+    NearestNeighbours: "it is not monotone, so no clauses describe it",
+    Best: "the checker knows no best loss; on blocks, it is approximate with an `epsilon` of 0",
 }
 
 
-def require_certifiable(kind: Kind | None) -> None:
+def require_certifiable(kind: Kind | None, missing: str) -> None:
     """Refuse a kind that the checker does not know. None is a default kind, or clauses."""
-    if kind is not None and (reason := _why_not(kind)):
+    if kind is not None and (reason := _why_not(kind, missing)):
         raise InputError(
             f"The kind {kind.name} has no certificate, since {reason}. Do without one, or use a "
             "kind with labels, dominance, neighbourhood, or approximate with a rational measure."
         )
 
 
-def _why_not(kind: Any) -> str:
+def _why_not(kind: Any, missing: str) -> str:
     if type(kind) not in _PARAMETERS:
         return _REASONS.get(type(kind), "the checker runs none of its code, and does not know it")
     if strange := {each.name for each in fields(kind)} - _PARAMETERS[type(kind)]:
         return f"the checker does not know its parameter {min(strange)}"
     if isinstance(kind, Approximate) and kind.measure not in tuple(check.LOSSES):
-        return f"the checker knows only the rational measures {', '.join(check.LOSSES)}"
+        return f"the checker knows only the rational measures {', '.join(check.LOSSES)}, on blocks"
+    if isinstance(kind, Approximate) and missing == "any":
+        return 'the checker knows losses only on blocks, and under `missing="any"` those overlap'
     return ""
 
 
@@ -75,7 +80,12 @@ def described(kind: Kind, spellings: Sequence[Spelling], width: int) -> dict[str
             own = {"row": int(kind.index)}
         case Neighbourhood():
             scales = [_scale(kind, each.column) for each in spellings[:width]]
-            own = {"radius": str(kind.radius), "norm": kind.norm, "strict": False, "scales": scales}
+            own = {
+                "radius": str(kind.radius),
+                "norm": kind.norm,
+                "strict": kind.strict,
+                "scales": scales,
+            }
         case Dominance():
             *orders, class_order = map(_order, spellings)
             own = {"keep": kind.keep, "orders": orders, "class_order": class_order}

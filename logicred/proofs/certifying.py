@@ -67,7 +67,7 @@ def certify(
         )
     prepared = Preparation(table, _kind_of(table, result, kind))
     if isinstance(table, DecisionTable):
-        admission.require_certifiable(prepared.kind)
+        admission.require_certifiable(prepared.kind, table.missing)
     with Deadline(timeout), Workers(jobs), advising("Do without a certificate."):
         claims = _claims_of(result, Prover(prepared.criterion, table.attributes))
         data, setting = _subject_for_the_checker(table, prepared.kind)

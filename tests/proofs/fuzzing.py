@@ -82,7 +82,8 @@ def _graded(rng, name, missing, width):
     classes = [rng.randrange(3) for _ in rows]
     if name == "Neighbourhood":
         norm, scale = rng.choice(WORDS[3]), rng.choice(["range", "deviation", 1])
-        kind = lr.Neighbourhood(rng.choice([0, 0.1, 0.2, 0.5, 1]), norm, scale)
+        radius = rng.choice([0, 0.1, 0.2, 0.5, 1])
+        kind = lr.Neighbourhood(radius, norm, scale, strict=radius > 0 and len(rows) % 2 == 0)
         return samples.table_of(rows, classes, missing=missing), kind
     orders = {str(at): list("bac") for at in range(width) if pools[at] == "abc" and at % 2}
     graded = [str(at) for at in range(width) if pools[at][0] == 0 or str(at) in orders]

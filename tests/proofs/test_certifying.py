@@ -119,6 +119,10 @@ def test_each_command_saves_what_it_found(tmp_path, command, sentence):
     [
         (["minimum", "--kind", "beta-dependency", "--beta", "0.7"], "not monotone"),
         (["reducts", "--epsilon", "0.1", "--measure", "entropy"], "rational measures"),
+        (["reducts", "--epsilon", "0.1", "--radius", "0.1"], "on blocks"),
+        (["reducts", "--epsilon", "0.1", "--missing", "any"], "on blocks"),
+        (["minimum", "--nearest", "3"], "not monotone"),
+        (["minimum", "--kind", "best"], "no best loss"),
         (["core", "--kind", "fuzzy-rough"], "fuzzy"),
         (["verify", "--attributes", "1", "--kind", "fuzzy-rough"], "fuzzy"),
         (["verify", "--attributes", "1", "--exhaustive"], "the command reducts"),
@@ -155,6 +159,15 @@ def test_a_subclass_or_a_new_parameter_is_refused(monkeypatch):
     monkeypatch.setitem(admission._PARAMETERS, lr.VariablePrecision, set())
     with pytest.raises(lr.InputError, match="its parameter beta"):
         lr.certify(table, lr.reducts(table, lr.VariablePrecision(0.7)))
+
+
+def test_a_measure_is_known_by_what_it_is_and_not_by_its_name():
+    table = lr.read_table(CLINIC)
+    built_in = lr.Approximate(0.1, lr.Measure("gini"))
+    assert lr.certify(table, lr.verify(table, table.attributes, built_in))
+    mine = lr.Measure(lambda counts, own, totals: counts[own], monotone=False, name="gini")
+    with pytest.raises(lr.InputError, match="only the rational measures"):
+        lr.certify(table, lr.reducts(table, lr.Approximate(0.1, mine)))
 
 
 def test_each_built_in_kind_is_admitted_or_has_its_reason():
