@@ -38,18 +38,8 @@ class DiscernibilityMatrix:
     It is shown with short labels and a legend, and as a triangle if it is `symmetric`. An entry of
     one attribute, which is therefore in the core, is marked.
 
-    Attributes
-    ----------
-    attributes : tuple[str, ...]
-        The names of all attributes.
-    rows : tuple[int, ...]
-        The object that each position i stands for.
-    columns : tuple[int, ...]
-        The object that each position j stands for.
-    kind : Kind
-        What the entries keep.
-    missing : str
-        The reading of missing cells.
+    `rows` and `columns` give the object that each position i and j stands for. The entries are sets
+    of the `attributes`, and keep what the `kind` asks under this reading of `missing` cells.
     """
 
     attributes: tuple[str, ...]

@@ -31,7 +31,7 @@ def fit_cuts(
     bins: int | None = None,
     attributes: Names | None = None,
 ) -> Cuts:
-    """Cut each numeric attribute into intervals.
+    """Find cuts for each numeric attribute. Their `apply` discretizes these rows or new ones.
 
     Parameters
     ----------
@@ -44,11 +44,6 @@ def fit_cuts(
         attribute with few distinct values may get fewer. Not for "mdl", which finds its own number.
     attributes : str, int or iterable of them, optional
         The attributes to cut. By default all that hold numbers.
-
-    Returns
-    -------
-    Cuts
-        The cut points of each attribute. Their `apply` discretizes these rows or new ones.
 
     Examples
     --------

@@ -98,6 +98,7 @@ def read_table(
 
     Any other file is delimited text. Where the file is ambiguous, the error names the option that
     settles it. An option that the format has no use for, such as `sheet` for CSV, is refused.
+    The table's `notes` say what was left out.
 
     Parameters
     ----------
@@ -123,11 +124,6 @@ def read_table(
         Whether rows of units, totals or titles "stop" the reading, "drop", or "keep" as data.
     file_format : str, optional
         A suffix to read the file by, in place of its own.
-
-    Returns
-    -------
-    DecisionTable
-        The table. Its `notes` say what was left out.
 
     Examples
     --------

@@ -20,6 +20,7 @@ from logicred.referee.recorded import recorded_cuts
 from logicred.rules.results import FORMAT_VERSION, Rules
 from logicred.rules.rule import Rule
 from logicred.runtime import progress
+from logicred.runtime.docstrings import with_shared_parameters
 from logicred.tables.cells import Conventions, sort_key
 from logicred.tables.intervals import Interval, between
 from logicred.tables.vocabulary import Vocabulary
@@ -50,18 +51,14 @@ def write_rules(rules: Rules, path: FilePath) -> None:
         stream.write("\n")
 
 
+@with_shared_parameters
 def read_rules(path: FilePath) -> Rules:
-    """Load rules that `write_rules` or ``logicred rules`` saved as JSON.
+    """Load rules that `write_rules` or ``logicred rules`` saved as JSON. They predict the same.
 
     Parameters
     ----------
     path : str or path
         A JSON file from this release or an earlier one.
-
-    Returns
-    -------
-    Rules
-        Rules that predict as the saved ones did.
     """
     with files.naming(path):
         data = files.read_bytes(path)

@@ -96,16 +96,13 @@ def best_scale(
 ) -> Scale:
     """The optimal combination of least cost, which by default has the highest total level.
 
+    The result is the best found, with a proved lower bound on the cost.
+
     Parameters
     ----------
     costs : Mapping[str, number or str or Sequence[number or str]], optional
         By name, one number for each step below the coarsest level, or a list with the cost of each
         level, finest first. Any other step costs 1.
-
-    Returns
-    -------
-    Scale
-        The best combination found, with a proved lower bound on the cost.
 
     Examples
     --------

@@ -19,14 +19,8 @@ MAX_NODES = 256
 class Lattice:
     """All combinations of a small table, which are acceptable, and the steps between them.
 
-    Attributes
-    ----------
-    acceptable : dict[tuple[int, ...], bool]
-        Whether each combination is acceptable.
-    edges : tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]
-        Each combination with each that is one step coarser.
-    keeps : str
-        What an acceptable combination keeps, in words.
+    `acceptable` gives the verdict on each, and `keeps` says in words what such a one keeps. The
+    `edges` pair each combination with each that is one step coarser.
     """
 
     acceptable: dict[Levels, bool]

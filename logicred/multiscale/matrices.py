@@ -30,13 +30,7 @@ class BooleanMatrix:
     """A matrix of zeros and ones.
 
     ``&`` is the meet, ``~`` the complement, ``<=`` the order and ``@`` the Boolean product.
-
-    Attributes
-    ----------
-    packed : ndarray of uint64
-        The rows, as bits.
-    columns : int
-        The number of columns.
+    The rows are `packed` as bits, and there are so many `columns`.
 
     Examples
     --------

@@ -35,12 +35,7 @@ Combination: TypeAlias = Iterable[int] | HasLevels
 class MultiScaleTable:
     """A decision table whose attributes have levels, each a function of the one before.
 
-    Attributes
-    ----------
-    finest : DecisionTable
-        The table at level 1.
-    scales : tuple[tuple[Column, ...], ...]
-        Each attribute's columns, finest first.
+    `finest` is the table at level 1, and `scales` has each attribute's columns, finest first.
 
     Examples
     --------
@@ -113,14 +108,9 @@ class MultiScaleTable:
     def from_hierarchies(
         cls, table: DecisionTable, hierarchies: Mapping[str, Sequence[Mapping[Hashable, Hashable]]]
     ) -> "MultiScaleTable":
-        """A table whose coarser levels come from mappings of values.
+        """A table whose level 1 is `table`, and whose coarser levels come from mappings of values.
 
-        Parameters
-        ----------
-        table : DecisionTable
-            The rows, whose values become level 1.
-        hierarchies : Mapping[str, Sequence[Mapping[Hashable, Hashable]]]
-            For some attributes, one mapping per level from the values of the level before.
+        For some attributes, `hierarchies` has a mapping per level, from the level before.
         """
         require_table(table)
         scales = [[column] for column in table.columns]
@@ -143,14 +133,9 @@ class MultiScaleTable:
     def from_cuts(
         cls, table: DecisionTable, cuts: Mapping[str, Sequence[Sequence[float]]]
     ) -> "MultiScaleTable":
-        """A table whose coarser levels are intervals.
+        """A table whose level 1 has the raw numbers of `table`, and whose others are intervals.
 
-        Parameters
-        ----------
-        table : DecisionTable
-            The rows, whose raw numbers become level 1.
-        cuts : Mapping[str, Sequence[Sequence[float]]]
-            For some attributes, the cut points of each level above the raw numbers.
+        For some attributes, `cuts` has the cut points of each level above the raw numbers.
         """
         require_table(table)
         scales = [[column] for column in table.columns]
@@ -165,15 +150,9 @@ class MultiScaleTable:
     def from_numeric(cls, table: DecisionTable, *, ddof: int = 1) -> "MultiScaleTable":
         """By the paper's recipe, for each numeric attribute. Missing cells stay missing.
 
-        Level 2 is ⌊(value − minimum) / standard deviation⌋. Each further level joins the two lowest
-        occupied bins, until two are left.
-
-        Parameters
-        ----------
-        table : DecisionTable
-            The rows, whose raw values become level 1. A column of names keeps that one level.
-        ddof : int, default 1
-            The degrees of freedom that the standard deviation leaves out.
+        Level 1 has the raw values, and a column of names keeps that one level. Level 2 is
+        ⌊(value − minimum) / standard deviation⌋, where the deviation leaves out `ddof` degrees of
+        freedom. Each further level joins the two lowest occupied bins, until two are left.
         """
         require_table(table)
         require_count("ddof", ddof)

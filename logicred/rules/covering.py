@@ -33,17 +33,12 @@ def fit_rules(
     Identical rows first take their commonest class. For each class, a rule gains the condition with
     the most information until it is confident enough, and new rules are grown until all rows of the
     class are covered. Needless conditions and rules are then dropped. This is a heuristic: a
-    shorter list may exist.
+    shorter list may exist. After a time-out, the rules are those of the classes that were finished.
 
     Parameters
     ----------
     min_confidence : number or str, default 1
         A rule stops growing at this confidence, in (0, 1].
-
-    Returns
-    -------
-    Rules
-        Those with most support first. After a time-out, those of the classes that were finished.
 
     Examples
     --------

@@ -117,22 +117,14 @@ class Rules(ResultSequence[Rule]):
     _vocabularies: Mapping[str, Vocabulary] = field(default_factory=dict, compare=False)
 
     def predict(self, rows: Any) -> list[Hashable]:
-        """The class of each row.
+        """The class of each row of a table or a data frame: one of `classes`.
+
+        The columns go by their names, and their cells mean what they would have meant in the rules'
+        table. Numbers may be raw, or cut in the same way.
 
         The rules that match a row vote with their support. If none does, those vote that have the
         largest share of their conditions met. A value that was never seen meets no equality. A
         missing cell meets only "is missing" or, for rules made under ``missing="any"``, everything.
-
-        Parameters
-        ----------
-        rows : DecisionTable or data frame
-            Columns of the same names, whose cells mean what they would have meant in the rules'
-            table. Numbers may be raw, or cut in the same way.
-
-        Returns
-        -------
-        list
-            One of `classes` for each row.
         """
         return self._ballot(_table_of(rows)).decisions
 

@@ -13,14 +13,9 @@ Orders: TypeAlias = Mapping[str, Iterable[Hashable]]
 class Role:
     """What a column's values mean, beyond which of them are equal.
 
-    Attributes
-    ----------
-    type : {'numeric', 'nominal', 'ordered'} or None
-        "numeric", "nominal" or "ordered". Only a column that declares none has None.
-    order : tuple[Hashable, ...]
-        The values of an ordered column, from the lowest to the highest.
-    direction : {'increasing', 'decreasing'} or None
-        Whether the higher values are the better ones, or the lower, or neither.
+    Its `type` is "numeric", "nominal" or "ordered", and None only if it declares none. An ordered
+    column has its values in `order`, from the lowest to the highest. The `direction` is
+    "increasing" if higher values are better, "decreasing" if lower ones are, and None if neither.
     """
 
     type: Literal["numeric", "nominal", "ordered"] | None = None

@@ -45,10 +45,13 @@ def table_with_clauses(
     return DecisionTable.from_arrays(rows, [0] + [1] * len(flags), names=clauses.attributes)
 
 
+@with_shared_parameters
 def table_with_reducts(
     family: Iterable[Iterable[Hashable]], *, attributes: Sequence[str] | None = None
 ) -> DecisionTable:
     """A consistent table with exactly these reducts. Its clauses are their minimal hitting sets.
+
+    Its cells are 0 and 1, as `table_with_clauses` builds them.
 
     Parameters
     ----------
@@ -56,11 +59,6 @@ def table_with_reducts(
         The reducts as lists of names, none inside another.
     attributes : Sequence[str], optional
         All attributes, in order. By default those mentioned.
-
-    Returns
-    -------
-    DecisionTable
-        Its cells are 0 and 1, as `table_with_clauses` builds them.
 
     Examples
     --------

@@ -25,20 +25,10 @@ _QUICK_SMALL_TABLES = 2500
 
 @dataclass(frozen=True)
 class Coverage:
-    """What a search tried.
+    """What a search tried: so many `small_tables` in order of size, and so many `random_tables`.
 
-    Attributes
-    ----------
-    small_tables : int
-        How many tables were tried in order of size.
-    random_tables : int
-        How many were drawn at random.
-    shapes : tuple[tuple[int, int], ...]
-        The numbers of objects and attributes for which every table was tried.
-    within : str
-        The values and classes of the small tables, in words.
-    random_within : str
-        Those of the random tables.
+    `shapes` has the numbers of objects and attributes for which every table was tried. `within` and
+    `random_within` give the values and classes of the small and the random tables, in words.
     """
 
     small_tables: int = 0
@@ -66,14 +56,9 @@ class Coverage:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Search(Result):
-    """The counterexample that a search found, if any, and what it covered.
+    """The counterexample that a search found, if any, and what it `covered`.
 
-    Attributes
-    ----------
-    table : object
-        The smallest failing table found, or None, which is no proof.
-    covered : Coverage
-        What was tried.
+    `table` is the smallest failing one found, or None, which is no proof.
     """
 
     table: Any = field(compare=False)
