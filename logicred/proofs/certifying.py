@@ -15,7 +15,7 @@ from logicred.referee.auditing import Audit
 from logicred.referee.verification import Verification
 from logicred.runtime.deadline import Deadline
 from logicred.runtime.docstrings import with_shared_parameters
-from logicred.runtime.workers import Workers
+from logicred.runtime.workers import Workers, repeatably
 from logicred.solving.listing import ReductFamily
 from logicred.solving.minimum import MinimumReduct
 from logicred.solving.results import Result
@@ -68,7 +68,7 @@ def certify(
     prepared = Preparation(table, _kind_of(table, result, kind))
     if isinstance(table, DecisionTable):
         admission.require_certifiable(prepared.kind, table.missing)
-    with Deadline(timeout), Workers(jobs), advising("Do without a certificate."):
+    with Deadline(timeout), Workers(jobs), repeatably(), advising("Do without a certificate."):
         claims = _claims_of(result, Prover(prepared.criterion, table.attributes))
         data, setting = _subject_for_the_checker(table, prepared.kind)
     work = sum((each.effort for each in claims), Effort())

@@ -9,13 +9,16 @@ import random
 import sys
 import time
 from collections import Counter
+from contextlib import ExitStack
 from copy import deepcopy
 from dataclasses import replace
 from fractions import Fraction
 from unittest import mock
 
 import logicred as lr
+from logicred.engines import bound, ilp
 from logicred.proofs import check, claims
+from logicred.solving import planning
 from tests import samples
 from tests.proofs import definitions
 
@@ -23,6 +26,13 @@ FAMILIES = [
     *samples.READINGS,
     *((name, missing) for name in ("Neighbourhood", "Dominance") for missing in ("value", "any")),
     *((name, "value") for name in ("Approximate", "Keys", "ThetaTargets", "Clauses")),
+]
+ROUTES = [
+    (claims, {"_SECONDS_WORTH_A_TREE": -1, "_SPARSE_SHARE": 2}),
+    (planning, {"_PAIRS_WORTH_AVOIDING": -1, "_PAIRS_WORTH_AVOIDING_IF_FILTERED": -1}),
+    (ilp, {"_FEW_WORDS_OF_CLAUSES": -1, "_SPARSE_SHARE": 0}),
+    (ilp, {"_SPARSE_SHARE": 2, "_CLAUSES_PER_ROUND": 1}),
+    (bound, {"_FIRST_CLAUSES": 1, "_CLAUSES_PER_FAILURE": 1}),
 ]
 JUNK = [-1, -2, 0, 1, 99, True, False, None, 1.0, 0.5, "0", "1", "-1", "1/2", "", "ff", [], [0], {}]
 WORDS = [
@@ -103,8 +113,8 @@ def random_results(rng, subject, kind):
     best = lr.minimum_reduct(subject, kind, costs=costs, **filters)
     yield best
     if best.cost:
-        bound = best.cost * Fraction(rng.randint(0, 4), 4)
-        yield replace(best, optimal=False, lower_bound=bound, stopped="timeout")
+        lower = best.cost * Fraction(rng.randint(0, 4), 4)
+        yield replace(best, optimal=False, lower_bound=lower, stopped="timeout")
     yield lr.minimum_reduct(subject, kind, costs=costs, all_optima=True, **filters)
     listing = rng.choice([lr.reducts, lr.count_reducts])
     yield listing(subject, kind, max_size=rng.choice([None, 1, 2, 3]), **filters)
@@ -114,11 +124,13 @@ def random_results(rng, subject, kind):
 
 
 def certificates(rng, name, missing):
-    """Tables and certificates as we write them. Half are made to use a tree with weights."""
+    """Tables and certificates as we write them, often by the routes of large or sparse tables."""
     subject, kind = random_subject(rng, name, missing)
-    always = {"_SECONDS_WORTH_A_TREE": -1, "_SPARSE_SHARE": 2}
     for result in random_results(rng, subject, kind):
-        with mock.patch.dict(vars(claims), rng.choice([{}, always])):
+        with ExitStack() as patches:
+            for module, constants in ROUTES:
+                if rng.random() < 0.5:
+                    patches.enter_context(mock.patch.multiple(module, **constants))
             files = lr.certify(subject, result, kind if type(result) is tuple else None).files
         yield files["table.csv"], json.loads(files["certificate.json"])
 
