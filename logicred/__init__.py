@@ -8,7 +8,7 @@
 """
 
 from importlib import import_module
-from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 from logicred.discernibility.function import DiscernibilityFunction
 from logicred.discernibility.matrix import DiscernibilityMatrix, discernibility_matrix
@@ -57,8 +57,6 @@ from logicred.kinds.precision import BetaDependency, UpperDistribution, Variable
 from logicred.noise.bireduction import Bireduct, Bireducts, best_bireduct, bireducts
 from logicred.noise.sampling import Stability, stability
 from logicred.noise.tradeoffs import Tradeoff, TradeoffStep, tradeoff
-from logicred.proofs.certifying import certify
-from logicred.proofs.folder import ProofFolder
 from logicred.referee.assertions import Assertion
 from logicred.referee.auditing import Audit, audit
 from logicred.referee.certificates import Certificate, completeness_certificate
@@ -98,6 +96,10 @@ from logicred.tables.intervals import Interval
 from logicred.tables.relations import Relation
 from logicred.tables.roles import Role
 from logicred.tables.table import DecisionTable
+
+if TYPE_CHECKING:
+    from logicred.proofs.certifying import certify
+    from logicred.proofs.folder import ProofFolder
 
 __version__ = "0.2.0"
 
@@ -222,8 +224,10 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> ModuleType:
+def __getattr__(name: str) -> Any:
     """Load the larger topics on first use."""
     if name in ("multiscale", "plots", "theory"):
         return import_module(f"{__name__}.{name}")
+    if name in ("ProofFolder", "certify"):
+        return getattr(import_module(f"{__name__}.proofs.certifying"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,4 +1,7 @@
-"""``--certificate FOLDER``: refused before the work, or saved after the answer."""
+"""``--certificate FOLDER``: refused before the work, or saved after the answer.
+
+Only a command with that option imports `proofs`, so that the others start no slower.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,9 +10,6 @@ from logicred.cli.messages import DONE, INTERRUPTED, OUT_OF_TIME, status_of_erro
 from logicred.cli.source import Source
 from logicred.errors import InputError
 from logicred.kinds.kind import Kind
-from logicred.proofs.admission import require_certifiable
-from logicred.proofs.certifying import certify
-from logicred.proofs.folder import require_free
 from logicred.runtime.deadline import attempt
 from logicred.solving.results import Result
 
@@ -18,6 +18,8 @@ _LEAST_SECONDS = 10
 
 def require_own_folder(folder: str, files: Iterable[str | None]) -> None:
     """Refuse a folder that is taken, or that one of the command's other files lies in."""
+    from logicred.proofs.folder import require_free
+
     if not folder:
         raise InputError("--certificate needs the name of a folder.")
     for name in filter(None, files):
@@ -28,6 +30,8 @@ def require_own_folder(folder: str, files: Iterable[str | None]) -> None:
 
 def require_possible(folder: str | None, source: Source, kind: Kind | None) -> None:
     if folder:
+        from logicred.proofs.admission import require_certifiable
+
         require_certifiable(kind, source.reading["missing"])
 
 
@@ -37,17 +41,18 @@ def save(
     """The exit status. Nothing is raised, so that the answer is kept whatever happens here."""
     if not folder:
         return DONE
-    if getattr(result, "stopped", None) == "interrupt":
-        tell("The work was interrupted, so no certificate was saved.")
-        return INTERRUPTED
+    from logicred.proofs.certifying import certify
+
     # A minimum that was cut short has spent all its time, and its bound must be proved again.
     seconds = None if source.timeout is None else max(2 * source.timeout, _LEAST_SECONDS)
+    was_interrupted = isinstance(result, Result) and result.stopped == "interrupt"
     try:
         with attempt(seconds) as ending:
-            (proof := certify(source.subject, result, kind)).save(folder)
+            if not was_interrupted:
+                (proof := certify(source.subject, result, kind)).save(folder)
     except InputError as error:
         return status_of_error(error)
-    if ending.stopped == "interrupt":
+    if was_interrupted or ending.stopped == "interrupt":
         tell("The work was interrupted, so no certificate was saved.")
         return INTERRUPTED
     if ending.stopped:

@@ -599,7 +599,7 @@ class ByRelation(Kind):
         self.all_rows, self.of_class = (1 << table.size) - 1, rows_by_value(table.classes)
         self.cells: list[list[Cell]] = []
         for a, column in enumerate(table.columns):
-            value = graded.get(a) or dict(zip(column, numbered(column), strict=True))
+            value = graded[a] if a in graded else dict(zip(column, numbered(column), strict=True))
             self.cells.append([None if text == MISSING else value[text] for text in column])
         self.near = [self.near_each_value(a) for a in range(self.width)]
 

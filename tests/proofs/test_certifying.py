@@ -7,6 +7,7 @@ import sys
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -140,6 +141,15 @@ def test_a_list_that_ran_out_of_time_gets_no_folder(tmp_path):
     done = run("reducts", WINE, "--timeout", "0", "--certificate", tmp_path / "proof", status=3)
     assert "no certificate was saved" in done.stderr
     assert names_in(tmp_path) == []
+
+
+@pytest.mark.parametrize(("error", "status"), [(KeyboardInterrupt, 130), (lr.OutOfTime, 3)])
+def test_the_answer_is_kept_if_its_certificate_is_cut_short(tmp_path, monkeypatch, error, status):
+    monkeypatch.setattr("logicred.proofs.certifying.certify", Mock(side_effect=error))
+    saved = ["--output", tmp_path / "best.json", "--certificate", tmp_path / "proof"]
+    done = run("minimum", IRIS, *saved, status=status)
+    assert "o certificate was saved" in done.stderr
+    assert names_in(tmp_path) == ["best.json"]
 
 
 def test_the_other_files_of_a_command_stay_out_of_the_folder(proof, tmp_path):

@@ -32,6 +32,11 @@ def test_a_forgery_is_rejected_with_its_reason(complaint, files):
         check.check(*files)
 
 
+def test_an_empty_order_is_not_read_as_nominal():
+    kind = forgeries.dominance(["no", "yes"]) | {"orders": [[], *["increasing"] * 3]}
+    assert outcome(check.check, forgeries.files(kind=kind)) is None
+
+
 def test_it_imports_only_the_standard_library_and_runs_no_text():
     nodes = list(ast.walk(ast.parse(SOURCE)))
     modules = {each.module for each in nodes if isinstance(each, ast.ImportFrom)}
