@@ -585,9 +585,9 @@ class Approximate(ByBlocks):
 class ByRelation(Kind):
     """Each row has `rivals`, which must not become related to it.
 
-    Row y is *related* to x if the gaps between their cells combine to at most `limit`. No gap is
-    negative, so more attributes never relate more rows. Unless a column is `graded`, any two
-    unequal cells are too far apart.
+    Row y is *related* to x if each gap between their cells is at most `limit`, and so is their sum
+    under a kind that `adds_up`. No gap is negative, so more attributes never relate more rows.
+    Unless a column is `graded`, any two unequal cells are too far apart.
     """
 
     limit, adds_up, is_symmetric = 0, False, True
@@ -613,9 +613,9 @@ class ByRelation(Kind):
             return self.graded_gap(mine, theirs)
         return 0 if mine == theirs else self.limit + 1
 
-    def are_related(self, x: int, y: int, attributes: Iterable[int]) -> bool:
+    def is_sum_within(self, x: int, y: int, attributes: Iterable[int]) -> bool:
         gaps = [self.gap(a, self.cells[a][x], self.cells[a][y]) for a in attributes]
-        return (sum(gaps) if self.adds_up else max(gaps, default=0)) <= self.limit
+        return sum(gaps) <= self.limit
 
     def near_each_value(self, a: int) -> dict[Cell, int]:
         """The rows within the limit of each value. In sorted order they are a run around it."""
@@ -636,7 +636,7 @@ class ByRelation(Kind):
         for a in attributes:
             rows &= self.near[a][self.cells[a][x]]
         if self.adds_up:
-            return sum(1 << y for y in members(rows) if self.are_related(x, y, attributes))
+            return sum(1 << y for y in members(rows) if self.is_sum_within(x, y, attributes))
         return rows
 
     def preserves(self, attributes: int) -> bool:
@@ -652,7 +652,7 @@ class ByRelation(Kind):
             return sum(1 << a for a in range(self.width) if not self.related(x, [a], 1 << y))
         clause = int(entry[2], 16) & self.everything
         others = members(self.everything ^ clause)
-        require(self.are_related(x, y, others), "a clause of the pool is false")
+        require(self.is_sum_within(x, y, others), "a clause of the pool is false")
         return clause
 
 

@@ -93,6 +93,7 @@ def corpus():
         subject, kind = fuzzing.random_subject(rng, *family)
         cases.append(files_of(subject, lr.reducts(subject, kind)))
     cases.append(forgeries.files(kind=forgeries.radius("1", strict=True, scale="0.5")))
+    cases.append(forgeries.files(forgeries.bound("1", costs=list("0111"))))
     many = lr.DiscernibilityFunction.from_clauses([[f"a {at}" for at in range(101)]])
     bare = lr.DecisionTable.from_arrays([[], []], [0, 1])
     cases += [files_of(each, lr.reducts(each)) for each in (many, bare)]
@@ -132,7 +133,6 @@ WITHOUT_EFFECT = {
     ("rest >= self.cheapest", True),
     ("rows", True),
     ("sample", False),
-    ("self.adds_up", True),
     ("time.monotonic() > self.due", False),
     ("time.monotonic() > self.due", True),
 }
