@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -24,6 +25,17 @@ _NUMPY_PAIRS = 400_000
 _SIEVE = 256
 _PAIRS_PER_PIECE = 1 << 24
 _SURVIVORS_PER_PIECE = 1 << 15
+
+
+@dataclass(frozen=True, eq=False)
+class _Scanned:
+    """What a piece found in its rows from `first` up to `reached`. It was to go on to `end`."""
+
+    survivors: Clauses
+    sieve: Packed
+    first: int
+    reached: int
+    end: int
 
 
 def scan(pairs: RequiredPairs, known: Clauses) -> Clauses:
@@ -64,12 +76,14 @@ def shortest_entries(pairs: RequiredPairs, most: int) -> Clauses:
 
 
 def _survivors(pairs: RequiredPairs, shortest: Callable[[], Packed]) -> Iterator[Clauses]:
-    """The entries that pass a sieve of clauses. Each piece hands its sieve on to the next."""
+    """The entries that pass a sieve of clauses. Each piece hands its sieve on to the next.
+
+    Pieces count in the order of their rows. So a clause keeps the first pair that yields it,
+    however many threads there are.
+    """
     sieve, seeded, done = shortest(), shortest(), 0
 
-    def prepare(
-        tile: Tile, planes: Sides, rows: Rows
-    ) -> Callable[[], tuple[Clauses, Packed, Rows, int]]:
+    def prepare(tile: Tile, planes: Sides, rows: Rows) -> Callable[[], _Scanned]:
         nonlocal sieve, seeded
         if not np.array_equal(seeded, shortest()):
             sieve = seeded = shortest()
@@ -81,18 +95,20 @@ def _survivors(pairs: RequiredPairs, shortest: Callable[[], Packed]) -> Iterator
         planes = left, left if tile.right is tile.left else pairs.relation.planes(tile.right)
         queue = deque(workers.ranges(len(tile.right) - tile.start, _PAIRS_PER_PIECE // words))
         name = "scan of spans" if isinstance(left, Spans) else "scan"
-        results = workers.spread(queue, partial(prepare, tile, planes), (name, words))
-        for clauses, sieve, (first, end), compared in results:  # noqa: B007, read by prepare
-            if first < end:
-                queue.appendleft((first, end))
-            done += compared
+        ahead: dict[int, _Scanned] = {}
+        next_row = 0
+        for piece in workers.spread(queue, partial(prepare, tile, planes), (name, words)):
+            if piece.reached < piece.end:
+                queue.appendleft((piece.reached, piece.end))
+            done += int((len(tile.right) - tile.start[piece.first : piece.reached]).sum())
             deadline.check(f"comparing rows, {done / pairs.count:.0%}")
-            yield clauses
+            ahead[piece.first] = piece
+            while in_order := ahead.pop(next_row, None):
+                next_row, sieve = in_order.reached, in_order.sieve
+                yield in_order.survivors
 
 
-def _scan_piece(
-    tile: Tile, planes: Sides, rows: Rows, sieve: Packed
-) -> tuple[Clauses, Packed, Rows, int]:
+def _scan_piece(tile: Tile, planes: Sides, rows: Rows, sieve: Packed) -> _Scanned:
     from logicred.discernibility import scan_kernel
     from logicred.discernibility.scan_kernel import BATCH, Sets
 
@@ -117,5 +133,4 @@ def _scan_piece(
     count, held, reached = done
     objects = [tile.left[pairs[:count, 0]], tile.right[pairs[:count, 1]]]
     clauses = Clauses(found.packed[:count].copy(), np.stack(objects, axis=1))
-    compared = int((len(tile.right) - tile.start[rows[0] : reached]).sum())
-    return clauses, room.packed[:held], (reached, rows[1]), compared
+    return _Scanned(clauses, room.packed[:held], rows[0], reached, rows[1])

@@ -72,7 +72,7 @@ def tabular_of(cuts: Cuts) -> Tabular:
 
 @dataclass(frozen=True)
 class Rounding:
-    """Rounding to so many decimals, with halves away from zero.
+    """Rounding to a number of decimals, with halves away from zero.
 
     Attributes
     ----------

@@ -46,7 +46,7 @@ class _BothSides:
         tests_minimality = (
             bool(include) or incumbent.all_optima or any(each < self._unit for each in costs)
         )
-        self._below = branch_and_bound.Search(
+        self._below = branch_and_bound.BudgetedSearch(
             self._clauses.sets,
             self._weights,
             include,

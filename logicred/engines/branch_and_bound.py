@@ -55,7 +55,7 @@ class _Instance:
         return first_frames(hits, found), first_frames(pending, left), work - unspent
 
 
-class Search:
+class BudgetedSearch:
     """A search among the `candidates` for sets that hold those to `include`, under whole `weights`.
 
     The kernel tries attributes in the order of their bits, and later branches do without the

@@ -59,7 +59,7 @@ def step(
     attribute: Set,
     room: int,
 ) -> int:
-    """Choose the attribute, with `room` for so many more, and write the next level's node.
+    """Choose the attribute, after which `room` more may follow, and write the next level's node.
 
     Its finishers are valid whatever the outcome. After a leap it has a frame and no lists.
     """

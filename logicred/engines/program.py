@@ -37,7 +37,7 @@ _WORK_PER_ENTRY = 5000  # for each coefficient, to build it or to go from one po
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Solution:
     """The best set found, if any, and a proved bound on the weight, infinite if no set exists."""
 
     chosen: int | None
@@ -48,7 +48,7 @@ class Outcome:
 
 def solve(
     problem: Problem, clauses: Packed, objective: Objective, blocked: Sequence[int], work: float
-) -> Outcome:
+) -> Solution:
     """Solve the program that has only these clauses. The problem has them all, or none.
 
     HiGHS polls us at the same steps on every run, so its work is counted and limited in polls.
@@ -79,16 +79,16 @@ def solve(
     status, report = program.solverModel.getModelStatus(), program.solverModel.getInfo()
     done, statuses = (1 + polls) * entries * _WORK_PER_ENTRY, highspy.HighsModelStatus
     if status == statuses.kInfeasible:
-        return Outcome(None, math.inf, False, done)
+        return Solution(None, math.inf, False, done)
     chosen = None
     if report.primal_solution_status == highspy.SolutionStatus.kSolutionStatusFeasible:
         values = (each.value() or 0 for each in variables)
         chosen = bitsets.set_of(at for at, value in enumerate(values) if value > 0.5)
     if status == statuses.kOptimal and chosen is not None:
-        return Outcome(chosen, round(report.objective_function_value), True, done)
+        return Solution(chosen, round(report.objective_function_value), True, done)
     if status not in (statuses.kTimeLimit, statuses.kInterrupt):
         raise RuntimeError(f"HiGHS ended with {status}.")
-    return Outcome(chosen, math.ceil(max(0, report.mip_dual_bound - 0.01)), False, done)
+    return Solution(chosen, math.ceil(max(0, report.mip_dual_bound - 0.01)), False, done)
 
 
 def lp_text(problem: Problem, costs: Sequence[Fraction]) -> str:

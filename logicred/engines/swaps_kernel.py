@@ -25,7 +25,7 @@ Position: TypeAlias = tuple[Integers, Integers, Integers, Integers]
 
 
 class Incidence(NamedTuple):
-    """`rows` has so many `words` for each of `length` clauses. All sets here are single words.
+    """`rows` has `words` items for each of `length` clauses. All sets here are single words.
 
     `columns` has `stride` words for each attribute, with a bit for each clause. In the same way,
     `twice` marks the clauses that the current set meets more than once.

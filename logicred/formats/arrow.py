@@ -17,7 +17,7 @@ from logicred.tables.cells import NO_NUMBER, number
 from logicred.tables.column import Column
 
 _PLAIN_NUMBER = r"^-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,2})?$"
-_EXACT_DIGITS = 15  # so many survive the trip through a float
+_EXACT_DIGITS = 15  # this many survive the trip through a float
 _TEXTS_AT_ONCE = 1 << 18
 _MOST_MARKS = 8
 

@@ -110,7 +110,7 @@ def numbered_lines(text: str, comment: str) -> Iterator[tuple[int, str]]:
 
 
 def cells_of(line: str, width: int = 0) -> list[str]:
-    """A line split on commas alone if that gives so many cells, and otherwise on blanks too."""
+    """A line split on commas alone if that gives enough cells, and otherwise on blanks too."""
     if '"' not in line and line.count(",") + 1 == width > 1:
         return [cell.strip() for cell in line.split(",")]
     return [quoted or bare for quoted, bare in _WORD.findall(line)]

@@ -111,7 +111,8 @@ def _chosen(names: list[str], sheet: str | int | None) -> list[str]:
         raise InputError(_BROKEN)
     if sheet is None or sheet in names:
         return [] if sheet is None else [str(sheet)]
-    if str(sheet).isdecimal() and 0 <= (at := int(sheet) - isinstance(sheet, str)) < len(names):
+    first = 1 if isinstance(sheet, str) else 0  # a typed number counts from 1
+    if str(sheet).isdecimal() and 0 <= (at := int(sheet) - first) < len(names):
         return [names[at]]
     raise unknown("sheet", sheet, names)
 

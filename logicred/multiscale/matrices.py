@@ -30,7 +30,7 @@ class BooleanMatrix:
     """A matrix of zeros and ones.
 
     ``&`` is the meet, ``~`` the complement, ``<=`` the order and ``@`` the Boolean product.
-    The rows are `packed` as bits, and there are so many `columns`.
+    The rows are `packed` as bits, and `columns` is their length.
 
     Examples
     --------

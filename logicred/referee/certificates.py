@@ -88,11 +88,6 @@ def completeness_certificate(
     Certificate
         The formula as DIMACS and, unless a reduct is missing, its refutation.
 
-    Raises
-    ------
-    OutOfTime
-        If the time limit passes.
-
     Examples
     --------
     >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])

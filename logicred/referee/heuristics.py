@@ -69,11 +69,6 @@ def greedy_reduct(
     HeuristicResult
         A reduct, perhaps not a shortest.
 
-    Raises
-    ------
-    OutOfTime
-        If the time limit passes.
-
     References
     ----------
     Chen, Yang and Zhang, Parameterized Local Reduction of Decision Systems, 2012, Algorithm 4.1.
@@ -115,11 +110,6 @@ def quick_reduct(
     -------
     HeuristicResult
         A set that keeps the positive region, but need not be minimal.
-
-    Raises
-    ------
-    OutOfTime
-        If the time limit passes.
 
     Examples
     --------

@@ -59,7 +59,7 @@ def show(status: str) -> None:
 def writing(
     items: Iterable[T], stream: TextIO, status: Callable[[int], str]
 ) -> Iterator[Iterable[T]]:
-    """The items, with the `status` after so many shown while they go to a file.
+    """The items, while `status` shows how many have gone to the file.
 
     A terminal or a pipe may show them itself, and a line of status would get in between.
     """

@@ -25,7 +25,7 @@ Piece = TypeVar("Piece")
 T = TypeVar("T")
 
 FEW_WORDS = 8
-"""A kernel is compiled for each width up to so many words, and once for all that are wider."""
+"""A kernel is compiled for each width up to this many words, and once for all that are wider."""
 
 _PIECES_ON_AN_EXECUTOR = 32
 _POLL_SECONDS = 0.05

@@ -56,7 +56,7 @@ class Clauses:
         return self.take(~bitsets.meets(self.sets, attributes))
 
     def shortest(self, most: int) -> "Clauses":
-        """Up to so many, the shortest first."""
+        """The `most` shortest clauses, the shortest first."""
         return self.take(np.argsort(bitsets.sizes(self.sets), kind="stable")[:most])
 
     def absorb(self, more: Iterable["Clauses"] = ()) -> "Clauses":

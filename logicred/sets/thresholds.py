@@ -46,7 +46,7 @@ class Thresholds:
 class LossLimit:
     """A set holds if its blocks lose at most `sure` by the `measure`, and fails past the `limit`.
 
-    `codes` is by attribute and row. Rows are sorted by their `classes`, and stand for so many
+    `codes` is by attribute and row. Rows are sorted by their `classes`, and stand for as many
     objects as their `weights` say.
     """
 

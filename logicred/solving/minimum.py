@@ -200,8 +200,6 @@ def minimum_program(
 
     Raises
     ------
-    OutOfTime
-        If the time limit passes.
     InputError
         If no reduct meets the filters.
 

@@ -162,11 +162,6 @@ def iter_reducts(
     Iterator[tuple[str, ...]]
         The reducts, one at a time.
 
-    Raises
-    ------
-    OutOfTime
-        If the time limit passes.
-
     Examples
     --------
     >>> table = lr.DecisionTable.from_arrays([[0, 0], [0, 1], [1, 1]], ["no", "yes", "yes"])
@@ -216,11 +211,6 @@ def core(
     tuple[str, ...]
         The attributes, in column order.
 
-    Raises
-    ------
-    OutOfTime
-        If the time limit passes.
-
     Examples
     --------
     >>> core(DecisionTable.from_arrays([[0, 0], [1, 0], [1, 1]], [0, 1, 1]))
@@ -258,8 +248,6 @@ def discernibility_function(
 
     Raises
     ------
-    OutOfTime
-        If the time limit passes.
     LimitError
         Past 250,000 clauses.
 

@@ -114,8 +114,11 @@ def random_table(
     if not 0 <= share <= 1:
         raise InputError(f"`inconsistency` must be from 0 to 1, not {inconsistency}.")
     mixed = round(share * objects)
-    mixed += mixed == 1
-    room = values**attributes - (mixed < objects)  # the consistent objects need a row too
+    if mixed == 1:  # it takes two to conflict
+        mixed = 2
+    room = values**attributes
+    if mixed < objects:  # the consistent objects need a row too
+        room -= 1
     if mixed and (classes < 2 or mixed > objects or room < 1):
         raise InputError("Inconsistency needs at least two objects, two classes and two values.")
     rng = random.Random(seed)

@@ -25,7 +25,7 @@ _QUICK_SMALL_TABLES = 2500
 
 @dataclass(frozen=True)
 class Coverage:
-    """What a search tried: so many `small_tables` in order of size, and so many `random_tables`.
+    """What a search tried: the numbers of `small_tables`, in order of size, and of `random_tables`.
 
     `shapes` has the numbers of objects and attributes for which every table was tried. `within` and
     `random_within` give the values and classes of the small and the random tables, in words.

@@ -154,3 +154,19 @@ def test_rows_whose_hashes_meet_are_still_compared():
     conflicts = _group(data, ~np.zeros(2, np.uint64), np.arange(3, dtype=np.uint32), scratch)
     assert scratch[0].tolist() == [0, 0, 0]
     assert (conflicts, scratch[1][:3].tolist()) == (1, [0, 1, 1])
+
+
+@pytest.mark.slow
+def test_a_clause_keeps_the_same_pair_on_any_number_of_threads(monkeypatch):
+    for name, value in {
+        "_NUMPY_PAIRS": 0,
+        "_PAIRS_PER_PIECE": 9000,
+        "_SURVIVORS_PER_PIECE": 4,
+    }.items():
+        monkeypatch.setattr(scan, name, value)
+    table = lr.theory.random_table(600, 18)
+    one, *others = (
+        lr.discernibility_function(table, method="scan", jobs=jobs).witnesses.tolist()
+        for jobs in (1, 2, 5)
+    )
+    assert others == [one] * 2

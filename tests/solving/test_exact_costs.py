@@ -56,14 +56,14 @@ def test_a_written_program_has_every_cost_exactly(costs):
 @pytest.mark.parametrize("include", [[], ["A17"]])
 @pytest.mark.parametrize("cost", ["1e-5", "1e-30", "1/7919", "1.0000001", "1e30"])
 def test_the_work_does_not_depend_on_the_common_denominator(monkeypatch, include, cost):
-    restart, budgets = branch_and_bound.Search.restart, []
+    restart, budgets = branch_and_bound.BudgetedSearch.restart, []
 
     def watched(search, budget):
         budgets.append(budget)
         assert len(budgets) < 15
         restart(search, budget)
 
-    monkeypatch.setattr(branch_and_bound.Search, "restart", watched)
+    monkeypatch.setattr(branch_and_bound.BudgetedSearch, "restart", watched)
     found = lr.minimum_reduct(real_table("promoters.csv"), costs={"A17": cost}, include=include)
     with_it = 3 + Fraction(cost)
     assert (found.cost, found.optimal) == (with_it if include else min(with_it, 4), True)
