@@ -94,6 +94,8 @@ def corpus():
         cases.append(files_of(subject, lr.reducts(subject, kind)))
     cases.append(forgeries.files(kind=forgeries.radius("1", strict=True, scale="0.5")))
     cases.append(forgeries.files(forgeries.bound("1", costs=list("0111"))))
+    widest = forgeries.radius("1") | {"norm": "maximum"}
+    cases.append(forgeries.files(forgeries.verdict([], "reduct"), kind=widest))
     many = lr.DiscernibilityFunction.from_clauses([[f"a {at}" for at in range(101)]])
     bare = lr.DecisionTable.from_arrays([[], []], [0, 1])
     cases += [files_of(each, lr.reducts(each)) for each in (many, bare)]
