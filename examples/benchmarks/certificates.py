@@ -66,7 +66,8 @@ def other_certificates():
     for name in ("zoo", "lymphography"):
         measure(f"{name}, list", load(name), lambda each: lr.reducts(each, jobs=1), 100, 1)
     table = load("dermatology")
-    measure("dermatology, list", table, lambda each: lr.reducts(each, jobs=1), None, 12)
+    # Spelling out 115,556 reducts takes far longer than finding them, so that has its own target.
+    measure("dermatology, list", table, lambda each: lr.reducts(each, jobs=1), None, 12, 0.8)
     measure("dermatology, count", table, lambda each: lr.count_reducts(each, jobs=1), 100, 12)
     for name, kind in OTHER_KINDS.items():
         work = f"{name}, {kind.name}"
