@@ -6,6 +6,7 @@ from itertools import combinations, islice
 
 import numpy as np
 from harness import in_new_process, load, path_of, report, require_equal, timed
+from threadpoolctl import threadpool_limits
 
 import logicred as lr
 
@@ -43,14 +44,16 @@ CASES = [
 def dense_entropy(table, count=400):
     """The seconds that dense NumPy takes for one set of three, if it reuses each prefix."""
     cells, classes = np.array(table.rows, float), np.unique(table.decisions, return_inverse=True)[1]
-    columns = ((cells - cells.min(axis=0)) / np.ptp(cells, axis=0)).T.astype(np.float32)
+    columns = ((cells - cells.min(axis=0)) / np.ptp(cells, axis=0)).T.astype(np.float32, order="C")
     gaps = (columns[:, :, None] - columns[:, None, :]) ** 2
     flags = np.eye(classes.max() + 1, dtype=np.float32)[classes]
+    sums, near = np.empty_like(gaps[0]), np.empty(gaps[0].shape, np.bool_)
     start, prefix = time.process_time(), None
     for first, second, last in islice(combinations(range(len(gaps)), 3), count):
         if prefix != (first, second):
             prefix, above = (first, second), gaps[first] + gaps[second]
-        counts = (above + gaps[last] <= 0.15**2).astype(np.float32) @ flags
+        sums[:] = np.less_equal(np.add(above, gaps[last], out=sums), 0.15**2, out=near)
+        counts = sums @ flags
         np.log(counts.sum(axis=1) / counts[np.arange(len(classes)), classes]).sum()
     return (time.process_time() - start) / count
 
@@ -69,7 +72,8 @@ def least_losses():
         report(work, f"{ours:.2f} s, plain Python {plain:.2f} s", plain / ours, most=3)
         if (name, score) == ("wdbc", entropy):
             subsets = sum(math.comb(len(table.attributes), each + 1) for each in range(size))
-            theirs = subsets * min(dense_entropy(table) for _ in range(3))
+            with threadpool_limits(1):
+                theirs = subsets * min(dense_entropy(table) for _ in range(3))
             report("the same by dense NumPy", f"about {theirs:,.0f} s", theirs / ours, least=2000)
 
 

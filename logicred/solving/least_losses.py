@@ -11,7 +11,7 @@ from logicred.kinds.measured import WithinLoss, ranks_of_additions
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers
 from logicred.solving.driver import listed
-from logicred.tables.amounts import Loss
+from logicred.tables.amounts import Amount, Loss
 from logicred.tables.losses import Losses
 from logicred.tables.set_losses import SetLosses
 
@@ -27,7 +27,7 @@ def best_sets(losses: SetLosses, max_size: int | None) -> Iterator[tuple[int, Lo
             return
         chosen = improved(losses, chosen, size)
         yield chosen, (loss := losses.of(chosen)), False
-        for better in _ever_better(losses, chosen):
+        for better in _ever_better(losses, size, loss):
             chosen, loss = better
             yield chosen, loss, False
         yield chosen, loss, True
@@ -42,27 +42,31 @@ def improved(losses: SetLosses, chosen: int, size: int) -> int:
         return ranks_of_additions(losses, grown)
 
     chosen |= bitsets.set_of(greedy.additions(chosen, until_full))
+    loss = np.inf
     while True:
         before = chosen
         for member in bitsets.members(before):
-            after = losses.with_each(chosen ^ 1 << member)
-            if after.min() < after[member] and not np.isclose(
-                after.min(), after[member], 1e-9, 1e-6
-            ):
-                chosen ^= 1 << member | 1 << int(after.argmin())
+            after = losses.with_each(chosen ^ 1 << member, _clearly_less(loss))
+            loss, after[member] = min(loss, after[member]), np.inf
+            if after.min() < _clearly_less(loss):
+                chosen, loss = chosen ^ (1 << member | 1 << int(after.argmin())), after.min()
         if chosen == before:
             return chosen
 
 
-def _ever_better(losses: SetLosses, chosen: int) -> Iterator[tuple[int, Loss]]:
-    size = chosen.bit_count()
+def _clearly_less(loss: float) -> float:
+    return min(loss * (1 - 1e-9), loss * (1 + 1e-9)) - 1e-6
+
+
+def _ever_better(losses: SetLosses, size: int, loss: Loss) -> Iterator[tuple[int, Loss]]:
     if not isinstance(losses, Losses):
-        yield from losses.ever_better(size, losses.of(chosen))
+        yield from losses.ever_better(size, loss)
         return
     problem = replace(Problem.of(losses.width), max_size=size)
     while True:
-        criterion = WithinLoss(losses, losses.of(chosen), strictly=True)
-        if (first := next(listed(criterion, problem), None)) is None:
+        assert isinstance(loss, Amount)
+        first = next(listed(WithinLoss(losses, loss, strictly=True), problem), None)
+        if first is None:
             return
         chosen = improved(losses, bitsets.unpack(first)[0], size)
-        yield chosen, losses.of(chosen)
+        yield chosen, (loss := losses.of(chosen))

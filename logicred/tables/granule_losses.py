@@ -20,6 +20,7 @@ from logicred.runtime import deadline, workers
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Floats, Integers
 from logicred.tables.amounts import Amount, Inexact, Loss
+from logicred.tables.gaps import chunks
 from logicred.tables.granules import Granules
 from logicred.tables.kernel_inputs import KnownScores, Layout
 from logicred.tables.measures import SCORES, Score
@@ -87,19 +88,19 @@ class GranuleLosses(SetLosses):
     def of(self, attributes: int) -> Loss:
         return self._exact(attributes)
 
-    def with_each(self, attributes: int) -> Floats:
-        others = list(bitsets.members(bitsets.every(self.width) & ~attributes))
+    def with_each(self, attributes: int, most: float = math.inf) -> Floats:
         if not self.can_sweep:
             return super().with_each(attributes)
+        others = list(bitsets.members(bitsets.every(self.width) & ~attributes))
         after, held = np.full(self.width, np.inf), list(bitsets.members(attributes))
-        for first in range(0, len(others), self._sets_per_piece):
-            some = others[first : first + self._sets_per_piece]
-            sets = np.array([[*held, at] for at in some], np.int32)
-            # With no limit every object is read, and one order keeps the roundings the same.
-            with self._bounding() as bound:
-                piece = partial(bound, np.arange(self.size), math.inf, sets)
-                (_, after[some], doubtful), _ = workers.run(piece, _KERNEL)
-            for at in sets[doubtful, -1].tolist():
+        for some in chunks(len(others), self._sets_per_piece):
+            sets: Integers = np.array([[*held, at] for at in others[some]], np.int32)
+            if most < math.inf:
+                sets = self._bounded(np.argsort(-self._costs), most * (1 + 1e-8) + 1e-7, sets).sets
+            # One order of the objects keeps the roundings the same on every run.
+            found = self._bounded(np.arange(self.size), math.inf, sets)
+            after[sets[:, -1]] = found.totals
+            for at in sets[found.doubtful, -1].tolist():
                 after[at] = self.of(attributes | 1 << at).value
         return rounded(after)
 
@@ -173,7 +174,7 @@ class GranuleLosses(SetLosses):
         if strictly and isinstance(threshold, Inexact):
             return -1, value * (1 - self.tolerance + error)
         slack = 0 if strictly else 2 * self.tolerance
-        # The threshold's own float is a sum of logarithms, which may cancel.
+        # An entropy is a difference of logarithms, whose errors do not shrink with it.
         cancelled = 1e-14 * self.size**2 if value and isinstance(self.score, Score) else 0
         return value * (1 - error) - cancelled, value * (1 + error + slack) + cancelled
 
@@ -233,6 +234,10 @@ class GranuleLosses(SetLosses):
                 done += spanned
                 deadline.check(f"trying sets of {size} attributes, {done / total:.0%}")
                 yield found, tried
+
+    def _bounded(self, order: Integers, limit: float, sets: Integers) -> _Bounded:
+        with self._bounding() as bound:
+            return workers.run(partial(bound, order, limit, sets), _KERNEL)[0]
 
     @contextmanager
     def _bounding(self) -> Iterator[Callable[..., tuple[_Bounded, Floats]]]:

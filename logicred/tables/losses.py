@@ -43,7 +43,7 @@ class Losses(SetLosses):
         combine.at(kept, owners, measure.term(counts.astype(np.float64)))
         return measure.loss(sizes, measure.term(sizes.astype(np.float64)), kept)
 
-    def with_each(self, attributes: int) -> NDArray[np.float64]:
+    def with_each(self, attributes: int, most: float = np.inf) -> NDArray[np.float64]:
         """The loss with each further attribute, rounded so that ties tie. Members get infinity.
 
         Only the rows of mixed blocks matter. Those of many attributes are counted as one table.

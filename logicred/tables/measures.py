@@ -2,7 +2,7 @@
 
 On any granule, a score gives one object's loss from the granule's `size`, from how many of those
 are in its `own` class, and from the number of `leaders`: the commonest classes if its own is among
-them, and otherwise 0.
+them, and otherwise 0. `logs` has the logarithm of each count.
 
 On blocks the same losses are summed a block at a time. Each class count c of a block becomes a
 *term*. What the block has `kept` is the sum of those terms, or the largest. Its loss follows from
@@ -39,7 +39,7 @@ class Score:
     name: str
     term: Callable[[Any], Any]
     loss: Callable[[Any, Any, Any], Any]
-    of_object: Callable[[Any, Any, Any], Any]
+    of_object: Callable[[Any, Any, Any, Any], Any]
     keeps_largest: bool = False
     exact_term: Callable[[int], Amount] | None = None
     grows_with_granule: bool = False
@@ -56,9 +56,11 @@ class Score:
         cases = Counter(
             zip(*(each[own < sizes].tolist() for each in (sizes, own, leaders)), strict=True)
         )
-        return Amount.of(
-            sum(times * self.of_object(*map(Fraction, case)) for case, times in cases.items())
+        losses = (
+            times * self.of_object(Fraction(size), mine, Fraction(tied), None)
+            for (size, mine, tied), times in cases.items()
         )
+        return Amount.of(sum(losses))
 
 
 SCORES = {
@@ -69,14 +71,14 @@ SCORES = {
             term=lambda count: count,
             keeps_largest=True,
             loss=lambda size, pure, kept: pure - kept,
-            of_object=lambda size, own, leaders: 1 - 1 / leaders if leaders else 1,
+            of_object=lambda size, own, leaders, logs: 1 - 1 / leaders if leaders else 1,
         ),
         Score(
             "positive",
             term=lambda count: count,
             keeps_largest=True,
             loss=lambda size, pure, kept: pure * (kept < pure),  # an `if` would not take arrays
-            of_object=lambda size, own, leaders: 1 if own < size else 0,
+            of_object=lambda size, own, leaders, logs: 1 if own < size else 0,
             grows_with_granule=True,
             is_in_halves=True,
         ),
@@ -84,7 +86,7 @@ SCORES = {
             "pairs",
             term=lambda count: count * count,
             loss=lambda size, pure, kept: (pure - kept) / 2,
-            of_object=lambda size, own, leaders: (size - own) / 2,
+            of_object=lambda size, own, leaders, logs: (size - own) / 2,
             grows_with_granule=True,
             is_in_halves=True,
         ),
@@ -93,14 +95,14 @@ SCORES = {
             term=lambda count: count * count,
             exact_term=lambda count: Amount.of(count * count),
             loss=lambda size, pure, kept: (pure - kept) / size,
-            of_object=lambda size, own, leaders: (size - own) / size,
+            of_object=lambda size, own, leaders, logs: (size - own) / size,
         ),
         Score(
             "entropy",
             term=lambda count: count * np.log(np.maximum(count, 1)),
             exact_term=lambda count: Amount.logarithm(count) * count,
             loss=lambda size, pure, kept: pure - kept,
-            of_object=lambda size, own, leaders: np.log(size / own),
+            of_object=lambda size, own, leaders, logs: logs[size] - logs[own],
             is_logarithm=True,
         ),
     )

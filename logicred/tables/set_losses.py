@@ -52,8 +52,11 @@ class SetLosses(ABC):
             return 0
         return 1 if one.value > other.value else -1
 
-    def with_each(self, attributes: int) -> Floats:
-        """The loss with each further attribute, as a guide. Members get infinity."""
+    def with_each(self, attributes: int, most: float = math.inf) -> Floats:
+        """The loss with each further attribute, as a guide.
+
+        Members get infinity, and so may a loss that is above the `most` of interest.
+        """
         after = np.full(self.width, np.inf)
         for at in bitsets.members(bitsets.every(self.width) & ~attributes):
             deadline.check()

@@ -125,6 +125,9 @@ def bound_losses(
     kept, ends = np.zeros(stride, np.uint32), np.zeros(classes + 1, np.intp)
     low, high = np.zeros(classes, np.intp), np.zeros(classes, np.intp)
     whole, ready = np.empty(objects), np.full(width, -1)
+    logs = np.zeros(objects + 1)
+    for count in range(2, objects + 1 if score == _ENTROPY else 0):
+        logs[count] = np.log(count)
     live, shared = np.arange(alive), _shared_prefixes(sets)
     relative, absolute = (size + 4) * _ROUNDING, 4 * margin
     inner, outer = 1 - relative - absolute, 1 + relative + absolute
@@ -194,7 +197,8 @@ def bound_losses(
                 if score != USERS:
                     # Each of these falls with the object's own class, and rises with any other.
                     mine = high[uintp(own)]
-                    loss = _built_in(score, sure - low[uintp(own)] + mine + unnamed, mine, low, own)
+                    granule = sure - low[uintp(own)] + mine + unnamed
+                    loss = _built_in(score, granule, mine, low, own, logs)
                 elif sure == possible:
                     loss = _recalled(keys, values, weights, caps, multiplier, shift, low, own)
                     if np.isnan(loss):
@@ -254,22 +258,20 @@ def _recalled(
 
 
 @inline
-def _built_in(score: int, size: int, mine: int, counts: Integers, own: int) -> float:
-    if size == mine:
-        return 0.0
+def _built_in(score: int, size: int, mine: int, counts: Integers, own: int, logs: Floats) -> float:
     if score == _ENTROPY:
-        return _entropy(size, mine, 0)
+        return _entropy(uintp(size), uintp(mine), 0, logs)
     if score == _GINI:
-        return _gini(size, mine, 0)
+        return _gini(size, mine, 0, logs)
     if score == _PAIRS:
-        return _pairs(size, mine, 0)
+        return _pairs(size, mine, 0, logs)
     if score == _POSITIVE:
-        return _positive(size, mine, 0)
-    leaders, is_beaten = 1, False
+        return _positive(size, mine, 0, logs)
+    leaders, is_unbeaten = 1, True
     for label in range(len(counts)):
         leaders += (counts[uintp(label)] == mine) & (label != own)
-        is_beaten |= counts[uintp(label)] > mine
-    return _majority(size, mine, 0 if is_beaten else leaders)
+        is_unbeaten &= counts[uintp(label)] <= mine
+    return _majority(size, mine, leaders * is_unbeaten, logs)
 
 
 @inline

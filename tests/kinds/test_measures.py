@@ -5,6 +5,7 @@ import math
 import os
 import random
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -46,15 +47,15 @@ def plain_entropy(counts, own, totals):
     return math.log(sum(counts) / counts[own])
 
 
-def random_case(rng):
-    size, holes = rng.choice([1, 2, 5, 9, 12, 20]), rng.choice([0, 0, 0.15])
+def random_case(rng, sizes=(1, 2, 5, 9, 12, 20)):
+    size, holes = rng.choice(sizes), rng.choice([0, 0, 0.15])
     pools = [rng.choice(POOLS if rng.random() < 0.9 else EXTREME_POOLS) for _ in range(4)]
     pools = pools[: rng.randint(1, 4)]
     rows = [[None if rng.random() < holes else rng.choice(p) for p in pools] for _ in range(size)]
     rows += rng.choices(rows, k=rng.randint(0, 3))
     decisions = [rng.choice("cab"[: 2 + size % 2]) for _ in rows]
     norm, radius = rng.choice(NORMS), rng.choice(["0", "0.15", "0.25", "0.3", "0.5", "1"])
-    strict, k = radius != "0" and rng.random() < 0.5, rng.randint(1, 4)
+    strict, k = radius != "0" and rng.random() < 0.5, rng.randint(1, 4 + size // 4)
     over, kind = rng.choice(
         [
             (("blocks",), None),
@@ -107,6 +108,35 @@ def test_every_call_agrees_with_the_definitions(score, pieces):
             assert numbered(lr.reducts(table, asked, **filters)) == allowed
             cheapest = min((sum(costs[str(a)] for a in each) for each in allowed), default=None)
             assert lr.minimum_reduct(table, asked, costs=costs, **filters).cost == cheapest
+
+
+def test_the_sweep_loses_no_set_on_tables_of_many_vectors():
+    rng = random.Random(7)
+    for _ in range(4 * CASES):
+        *_, table, kind = random_case(rng, sizes=(47, 64, 101))
+        score = rng.choice([*SCORES, weighted_error])
+        measure = lr.Measure(score, kind, monotone=False if callable(score) else None)
+        one_by_one = lr.Measure.of_sets(partial(lr.loss, measure=measure), monotone=False)
+        for epsilon in (0, 0.3):
+            found, expected = (
+                lr.reducts(table, lr.Approximate(epsilon, each)) for each in (measure, one_by_one)
+            )
+            assert found == expected
+
+
+@pytest.mark.kernels
+def test_the_kernels_on_a_table_with_ties():
+    rows = [[0, 0.1, "a"], [0.1, 0.3, "a"], [0.2, 0.3, "b"], [0.2, None, "a"], [1, 0.2, "a"]] * 2
+    decisions = [0, 1, 2, 0, 1, 0, 1, 1, 0, 0]
+    for over, kind in (
+        (("radius", "0.5", "euclidean", False), lr.Neighbourhood(0.5)),
+        (("nearest", 2, "maximum"), lr.NearestNeighbours(2, "maximum")),
+    ):
+        for score, declared in (("majority", None), (weighted_error, False)):
+            best = lr.Best(lr.Measure(score, kind, monotone=declared))
+            by_set = measure_oracle.losses(rows, decisions, score, over)
+            found = lr.reducts(table_of(rows, decisions), best)
+            assert numbered(found) == measure_oracle.reducts(by_set, score, None)
 
 
 def test_class_counts_and_the_kinds_of_the_granules_agree_with_the_definitions():
