@@ -1,5 +1,6 @@
 """For each size, the set that loses least. A local search finds a good one to beat."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -42,6 +43,8 @@ def improved(losses: SetLosses, chosen: int, size: int) -> int:
         return ranks_of_additions(losses, grown)
 
     chosen |= bitsets.set_of(greedy.additions(chosen, until_full))
+    if not isinstance(losses, Losses) and math.comb(losses.width, size) <= 4 * size * losses.width:
+        return chosen  # trying every set costs no more than the swaps
     loss = np.inf
     while True:
         before = chosen

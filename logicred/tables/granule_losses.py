@@ -36,6 +36,7 @@ _NO_SCORES = KnownScores.for_classes(())
 _MOST_SETS_PER_PIECE = 1 << 15
 _DISTANCES_PER_PIECE = 1 << 33  # if no set is given up, some tenths of a second
 _MOST_ROWS_OF_BLOCKS = 5000  # past these, splitting blocks is quicker than comparing rows
+_PIECES_PER_THREAD = 4  # their times differ widely, and results are taken in order
 _QUESTIONS_AT_ONCE = 1 << 12
 
 
@@ -93,6 +94,7 @@ class GranuleLosses(SetLosses):
             return super().with_each(attributes)
         others = list(bitsets.members(bitsets.every(self.width) & ~attributes))
         after, held = np.full(self.width, np.inf), list(bitsets.members(attributes))
+        doubtful: set[int] = set()
         for some in chunks(len(others), self._sets_per_piece):
             sets: Integers = np.array([[*held, at] for at in others[some]], np.int32)
             if most < math.inf:
@@ -100,8 +102,11 @@ class GranuleLosses(SetLosses):
             # One order of the objects keeps the roundings the same on every run.
             found = self._bounded(np.arange(self.size), math.inf, sets)
             after[sets[:, -1]] = found.totals
-            for at in sets[found.doubtful, -1].tolist():
-                after[at] = self.of(attributes | 1 << at).value
+            doubtful.update(sets[found.doubtful, -1].tolist())
+        # Only the least must be right. The others may stay at their bounds.
+        while close := [at for at in doubtful if after[at] <= after.min() * (1 + 1e-8)]:
+            doubtful.difference_update(close)
+            after[close] = [self.of(attributes | 1 << at).value for at in close]
         return rounded(after)
 
     def ever_better(self, size: int, loss: Loss) -> Iterator[tuple[int, Loss]]:
@@ -212,8 +217,9 @@ class GranuleLosses(SetLosses):
         )
         # A user's score is remembered in this process, so the pieces stay on its threads.
         pool = workers.Workers(workers.threads())
+        breadth = _PIECES_PER_THREAD * pool.jobs if pool.jobs > 1 else 1
         queue, total = (
-            deque(islice(branches, 4 * pool.jobs)),
+            deque(islice(branches, breadth)),
             math.comb(len(attributes) - held, size - held),
         )
 
@@ -221,7 +227,7 @@ class GranuleLosses(SetLosses):
             bounded = partial(bound, np.argsort(-self._costs), limit())
             return partial(_sweep_piece, bounded, size, branch, *arrays)
 
-        results, done = workers.spread(queue, prepare, _KERNEL), 0
+        results, done = workers.spread(queue, prepare, _KERNEL, lambda: breadth), 0
         with self._bounding() as bound:
             while True:
                 with pool:  # not around the caller's own code
