@@ -17,6 +17,7 @@ from logicred.errors import InputError
 from logicred.kinds import declarations
 from logicred.kinds.criterion import Criterion, Pair
 from logicred.kinds.kind import Kind, Memberships, in_positive_region
+from logicred.kinds.measure import Measure
 from logicred.kinds.pairs import required_pairs
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Flags, Integers
@@ -215,6 +216,10 @@ def kind_or_default(table: DecisionTable, kind: Kind | None) -> Kind:
     require_table(table)
     if kind is None:
         return PositiveRegion() if table.decision_column else Indiscernibility()
+    if isinstance(kind, Measure):
+        raise InputError(
+            "A measure is no `kind` yet. Give Approximate(0, measure) or Best(measure)."
+        )
     if not isinstance(kind, Kind):
         raise InputError(f"`kind` must be a kind such as PositiveRegion(), not {kind!r}.")
     return kind

@@ -1,8 +1,10 @@
 """The loss of each set of attributes, under a measure of any sort."""
 
 import math
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -98,7 +100,7 @@ class FunctionLosses(SetLosses):
     def _asked(self, attributes: int) -> Loss:
         names = bitsets.names_of(attributes, self._attributes)
         try:
-            with np.errstate(all=None if names else "ignore"):
+            with nullcontext() if names else warnings.catch_warnings(action="ignore"):
                 number = asked(self._function, (names,), lambda: (self._name, braces(names)))
         except InputError:
             if names:
@@ -124,7 +126,7 @@ def asked(
             f"The measure {name} raised {error!r} on {given}. Make it return a number there."
         ) from error
     number = answer if type(answer) in (int, float, Fraction) else _plain(answer)
-    if not (isinstance(number, int | float | Fraction) and number >= least):
+    if not (isinstance(number, int | float | Fraction) and number >= least and number != -math.inf):
         name, given = words()
         wanted = "a number, 0 or more" if least == 0 else "a number"
         raise InputError(

@@ -325,6 +325,7 @@ def test_too_many_subsets_are_refused_at_once_with_advice_that_works():
         lambda: lr.Measure(plain_entropy, monotone=False, tolerance=-1),
         lambda: lr.Measure.of_sets("gini", monotone=False),
         lambda: lr.Approximate(0, plain_entropy),
+        lambda: lr.reducts(table_of([[0]], [0]), lr.Measure("gini")),
         lambda: lr.NearestNeighbours(0),
         lambda: lr.NearestNeighbours(2.5),
         lambda: lr.Neighbourhood(0, strict=True),
