@@ -24,7 +24,7 @@ from logicred.sets.bitsets import Flags, Integers, Packed
 from logicred.tables.measures import SCORES, Score
 
 Rows: TypeAlias = tuple[Integers, Integers, Integers, Any, int]
-"""The codes, classes and weights, the measure's term for each count, and the measure's number."""
+"""The codes, classes and weights, the score's term for each count, and the score's number."""
 Partitions: TypeAlias = tuple[
     Integers, Integers, Integers, tuple[Integers, Integers, Integers], Any
 ]
@@ -34,40 +34,55 @@ DEPTH, ENTERING, NEXT_NODE, LAST_NODE, ANSWER, COUNT, STAMP, WORK = range(8)
 CHOSEN, TURN, _FIRST, _REACH, _NODE, _LOW, _HIGH = range(7)
 PAUSED, ASKS, CROWDED, DONE = range(4)
 _ATTRIBUTE, _SIBLING, _OPENS, _LAST_OPEN, _CLOSES = range(5)
-_STAMP, _SIZE, _RUN, _CLASS, _KEPT, _LOST, TALLY_FIELDS = range(7)
+_STAMP, _SIZE, _RUN, _CLASS, _KEPT, TALLY_FIELDS = range(6)
+
+Growth: TypeAlias = Callable[[int, int, int, int, int, Any], tuple[int, float]]
+"""From a score's number, a block's size, one class count, what the block keeps, the weight by which
+both grow, and the terms: what it keeps then, and how much more it loses."""
 
 
-def _compiled(measures: Sequence[Score]) -> Callable[..., tuple[float, float]]:
-    """What a block keeps and loses once a class count has grown, by the measure of some number."""
-    number, keeps_largest = len(measures) - 1, measures[-1].keeps_largest
-    loss = inline(measures[-1].loss)
+def _growth_under(score: Score) -> Growth:
+    """Whole terms are worked out on the spot. Logarithms are looked up, and only change a sum."""
+    term, loss, keeps_largest = inline(score.term), inline(score.loss), score.keeps_largest
 
-    @inline
-    def last(
-        measure: int, size: int, count: int, grown: int, kept: float, terms: Any
-    ) -> tuple[float, float]:
+    def by_logarithms(
+        _: int, size: int, count: int, kept: int, weight: int, terms: Any
+    ) -> tuple[int, float]:
+        more_if_pure = terms[uintp(size + weight)] - terms[uintp(size)]
+        more_kept = terms[uintp(count + weight)] - terms[uintp(count)]
+        return kept, loss(size + weight, more_if_pure, more_kept)
+
+    def by_whole_terms(
+        _: int, size: int, count: int, kept: int, weight: int, terms: Any
+    ) -> tuple[int, float]:
+        before = loss(max(size, 1), term(size), kept)
         if keeps_largest:
-            kept = max(kept, terms[uintp(grown)])
+            kept = max(kept, term(count + weight))
         else:
-            kept += terms[uintp(grown)] - terms[uintp(count)]
-        return kept, loss(size, terms[uintp(size)], kept)
+            kept += term(count + weight) - term(count)
+        return kept, float(loss(size + weight, term(size + weight), kept) - before)
 
+    return inline(by_logarithms if score.is_logarithm else by_whole_terms)
+
+
+def _growth_by_number(scores: Sequence[Score]) -> Growth:
+    """One function for all scores, so that the search is compiled only once."""
+    number, last = len(scores) - 1, _growth_under(scores[-1])
     if not number:
         return last
-    earlier = _compiled(measures[:-1])
+    earlier = _growth_by_number(scores[:-1])
 
-    @inline
     def either(
-        measure: int, size: int, count: int, grown: int, kept: float, terms: Any
-    ) -> tuple[float, float]:
-        if measure == number:
-            return last(measure, size, count, grown, kept, terms)
-        return earlier(measure, size, count, grown, kept, terms)
+        score: int, size: int, count: int, kept: int, weight: int, terms: Any
+    ) -> tuple[int, float]:
+        if score == number:
+            return last(score, size, count, kept, weight, terms)
+        return earlier(score, size, count, kept, weight, terms)
 
-    return either
+    return inline(either)
 
 
-_grown = _compiled(list(SCORES.values()))
+_growth = _growth_by_number(list(SCORES.values()))
 
 
 def blank_tree(length: int) -> Integers:
@@ -212,7 +227,7 @@ def _loss(
     part of the present block, which counts only if it bears that block's stamp. Rows come class by
     class, so the count of the last class is a run.
     """
-    codes, classes, weights, terms, measure = data
+    codes, classes, weights, terms, score = data
     rows, bounds, first_block, _, tallies = partitions
     code, loss, stamp = codes[column], 0.0, state[STAMP]
     for block in range(uintp(first_block[depth]), uintp(first_block[depth + 1])):
@@ -222,16 +237,13 @@ def _loss(
             value, own, weight = uintp(code[row]), classes[row], weights[row]
             # Masks take the place of branches here, which could not be predicted.
             seen = -np.int64(tallies[value, _STAMP] == stamp)
-            size = (tallies[value, _SIZE] & seen) + weight
+            size, kept = tallies[value, _SIZE] & seen, tallies[value, _KEPT] & seen
             run = tallies[value, _RUN] & seen & -np.int64(tallies[value, _CLASS] == own)
-            kept: float = np.int64(tallies[value, _KEPT] & seen).view(np.float64)
-            before = np.int64(tallies[value, _LOST] & seen).view(np.float64)
-            kept, lost = _grown(measure, size, run, run + weight, kept, terms)
-            loss += lost - before
-            tallies[value, _STAMP], tallies[value, _SIZE] = stamp, size
+            kept, more = _growth(score, size, run, kept, weight, terms)
+            loss += more
+            tallies[value, _STAMP], tallies[value, _SIZE] = stamp, size + weight
             tallies[value, _RUN], tallies[value, _CLASS] = run + weight, own
-            tallies[value, _KEPT] = np.float64(kept).view(np.int64)
-            tallies[value, _LOST] = np.float64(lost).view(np.int64)
+            tallies[value, _KEPT] = kept
             if loss > stop:
                 state[STAMP] = stamp
                 return loss
