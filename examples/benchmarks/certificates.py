@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from harness import fresh, load, report, timed
 
 import logicred as lr
+from logicred.proofs import cells, certifying
 
 # By table: the most kilobytes, and the most seconds to check.
 MINIMA = {
@@ -22,7 +23,6 @@ OTHER_KINDS = {
     "ionosphere": lr.Neighbourhood(0.15),
     "dermatology": lr.Approximate(0.05),
 }
-_WRITING = 0.1  # seconds beyond a solve, to spell out the table and estimate the check
 
 
 def seconds_to_check(proof):
@@ -34,18 +34,20 @@ def seconds_to_check(proof):
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
-def measure(work, table, solve, most_kilobytes, most_seconds, most_to_make=None):
-    runs = 1 if most_seconds > 12 or most_to_make else 3
-    result, solving = timed(lambda: solve(fresh(table)), max(runs, 2))
-    proof, making = timed(lambda: lr.certify(fresh(table), result, jobs=1), runs)
+def spell(table, result):
+    """What is written whatever the proof: the CSV, and any list of reducts."""
+    cells.table_csv(list(map(cells.Spelling.of, table.all_columns)))
+    if isinstance(result, lr.Reducts):
+        certifying.family_as_json(result.packed)
+
+
+def measure(work, table, solve, most_kilobytes, most_seconds):
+    result, solving = timed(lambda: solve(fresh(table)))
+    proof, making = timed(lambda: lr.certify(fresh(table), result, jobs=1))
+    _, spelling = timed(lambda: spell(fresh(table), result))
     figures = f"{making:.3f} s, the solve {solving:.3f} s"
-    report(
-        f"{work}: make",
-        figures,
-        making,
-        most=most_to_make or round(solving + _WRITING, 2),
-        unit=" s",
-    )
+    report(f"{work}: make", figures, making / solving, most=1)
+    report(f"{work}: spelling", f"{spelling:.3f} s", spelling / solving)
     kilobytes = len(proof.files["certificate.json"]) / 1000
     report(f"{work}: size", "", kilobytes, most=most_kilobytes, unit=" kB")
     estimate = f"estimated {proof.check_seconds:.2f} s"
@@ -55,10 +57,7 @@ def measure(work, table, solve, most_kilobytes, most_seconds, most_to_make=None)
 def certificates():
     """Certificates of minima: making, size, and checking by a bare Python."""
     for name, targets in MINIMA.items():
-        most_to_make = 10 if name == "cnae-9" else None
-        measure(
-            name, load(name), lambda each: lr.minimum_reduct(each, jobs=1), *targets, most_to_make
-        )
+        measure(name, load(name), lambda each: lr.minimum_reduct(each, jobs=1), *targets)
 
 
 def other_certificates():
@@ -66,12 +65,23 @@ def other_certificates():
     for name in ("zoo", "lymphography"):
         measure(f"{name}, list", load(name), lambda each: lr.reducts(each, jobs=1), 100, 1)
     table = load("dermatology")
-    # Spelling out 115,556 reducts takes far longer than finding them, so that has its own target.
-    measure("dermatology, list", table, lambda each: lr.reducts(each, jobs=1), None, 12, 0.8)
+    measure("dermatology, list", table, lambda each: lr.reducts(each, jobs=1), None, 12)
     measure("dermatology, count", table, lambda each: lr.count_reducts(each, jobs=1), 100, 12)
     for name, kind in OTHER_KINDS.items():
         work = f"{name}, {kind.name}"
         measure(work, load(name), lambda each: lr.minimum_reduct(each, kind, jobs=1), 100, 1)
+    free = {"costs": {"a1": 0}, "jobs": 1}
+    measure(
+        "colon, one cost of 0", load("colon"), lambda each: lr.minimum_reduct(each, **free), 100, 1
+    )
+    box = lr.Neighbourhood(0.05, "maximum")
+    measure(
+        "adult, maximum norm",
+        load("adult"),
+        lambda each: lr.minimum_reduct(each, box, jobs=1),
+        100,
+        None,
+    )
 
 
 BENCHMARKS = [certificates, other_certificates]

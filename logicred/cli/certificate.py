@@ -3,6 +3,9 @@
 Only a command with that option imports `proofs`, so that the others start no slower.
 """
 
+import os
+import shlex
+import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -45,11 +48,12 @@ def save(
 
     # A minimum that was cut short has spent all its time, and its bound must be proved again.
     seconds = None if source.timeout is None else max(2 * source.timeout, _LEAST_SECONDS)
+    file = source.file if Path(source.file).is_file() else None  # a pipe cannot be read again
     was_interrupted = isinstance(result, Result) and result.stopped == "interrupt"
     try:
         with attempt(seconds) as ending:
             if not was_interrupted:
-                (proof := certify(source.subject, result, kind)).save(folder)
+                (proof := certify(source.subject, result, kind, source=file)).save(folder)
     except InputError as error:
         return status_of_error(error)
     if was_interrupted or ending.stopped == "interrupt":
@@ -58,5 +62,12 @@ def save(
     if ending.stopped:
         tell(f"No certificate was saved, since making it took over {seconds:g} s. Raise `timeout`.")
         return OUT_OF_TIME
-    tell(f"{proof} Run: python {Path(folder, 'check.py')}", "Saved")
+    tell(f"{proof} Run: {_command(folder)}", "Saved")
     return DONE
+
+
+def _command(folder: str) -> str:
+    """Without -I, a csv.py beside the checker would run in place of Python's own."""
+    script = str(Path(folder, "check.py"))
+    words = ["python", "-I", "-S", *(["--"] if script.startswith("-") else []), script]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

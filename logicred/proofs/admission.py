@@ -37,33 +37,40 @@ _PARAMETERS: dict[type[Any], set[str]] = {
     Dominance: {"keep"},
     Approximate: {"epsilon", "measure", "max_loss"},
 }
-_REASONS: dict[type[Any], str] = {
-    precision.BetaDependency: "it is not monotone, so no clauses describe it",
-    FuzzyRough: "the checker knows no fuzzy memberships",
-    NearestNeighbours: "it is not monotone, so no clauses describe it",
-    Best: "the checker knows no best loss; on blocks, it is approximate with an `epsilon` of 0",
+_OTHER_KIND = "use a kind with labels, dominance or neighbourhood"
+_REASONS: dict[type[Any], tuple[str, str]] = {
+    precision.BetaDependency: ("it is not monotone, so no clauses describe it", _OTHER_KIND),
+    FuzzyRough: ("the checker knows no fuzzy memberships", _OTHER_KIND),
+    NearestNeighbours: ("it is not monotone, so no clauses describe it", _OTHER_KIND),
+    Best: ("the checker knows no best loss", _OTHER_KIND),
 }
 
 
 def require_certifiable(kind: Kind | None, missing: str) -> None:
     """Refuse a kind that the checker does not know. None is a default kind, or clauses."""
-    if kind is not None and (reason := _why_not(kind, missing)):
+    if kind is not None and (refusal := _why_not(kind, missing)):
+        reason, way_out = refusal
         raise InputError(
-            f"The kind {kind.name} has no certificate, since {reason}. Do without one, or use a "
-            "kind with labels, dominance, neighbourhood, or approximate with a rational measure."
+            f"The kind {kind.name} has no certificate, since {reason}. Do without one, or "
+            f"{way_out}."
         )
 
 
-def _why_not(kind: Any, missing: str) -> str:
+def _why_not(kind: Any, missing: str) -> tuple[str, str] | None:
+    """The reason, and a way out."""
     if type(kind) not in _PARAMETERS:
-        return _REASONS.get(type(kind), "the checker runs none of its code, and does not know it")
+        unknown = "the checker runs none of its code, and does not know it"
+        return _REASONS.get(type(kind), (unknown, "use a built-in kind with labels"))
     if strange := {each.name for each in fields(kind)} - _PARAMETERS[type(kind)]:
-        return f"the checker does not know its parameter {min(strange)}"
+        return f"the checker does not know its parameter {min(strange)}", "use another kind"
     if isinstance(kind, Approximate) and kind.measure not in tuple(check.LOSSES):
-        return f"the checker knows only the rational measures {', '.join(check.LOSSES)}, on blocks"
+        known = ", ".join(check.LOSSES)
+        reason = f"the checker knows only the rational measures {known}, on blocks"
+        return reason, "give one of those as the `measure`, with no other option of a measure"
     if isinstance(kind, Approximate) and missing == "any":
-        return 'the checker knows losses only on blocks, and under `missing="any"` those overlap'
-    return ""
+        reason = 'the checker knows losses only on blocks, and under `missing="any"` those overlap'
+        return reason, 'read the table with `missing="value"`'
+    return None
 
 
 def described(kind: Kind, spellings: Sequence[Spelling], width: int) -> dict[str, Any]:

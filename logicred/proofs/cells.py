@@ -1,12 +1,18 @@
 """A table as the plain CSV that the checker reads, in which equal values have equal text."""
 
-from collections.abc import Hashable, Iterable, Sequence
+import csv
+import hashlib
+import io
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import zip_longest
+from pathlib import Path
 
 import numpy as np
 
 from logicred.discernibility.function import DiscernibilityFunction
+from logicred.errors import InputError
 from logicred.proofs.check import MISSING
 from logicred.runtime import deadline, markup
 from logicred.tables.cells import tidy, value_of
@@ -25,9 +31,9 @@ class Spelling:
     @classmethod
     def of(cls, column: Column) -> "Spelling":
         deadline.check()
-        used = np.flatnonzero(np.bincount(column.codes)).tolist()
         if written := _as_written(column):
             return cls(column, written, is_changed=False)
+        used = np.flatnonzero(np.bincount(column.codes)).tolist()
         values = [column.values[code] for code in used]
         texts = [MISSING if value is None else str(value) for value in values]
         is_changed = bool(column.as_written or column.discretizer)
@@ -81,6 +87,50 @@ def notes_on_changes(table: DecisionTable, spellings: Sequence[Spelling]) -> lis
     if not np.array_equal(table.source_rows, np.arange(len(table))):
         notes.append("Rows of the source were left out or moved. table.csv has those compared.")
     return [*notes, *table.notes]
+
+
+def beside_source(data: bytes, source: Path | None) -> tuple[bytes, list[str]]:
+    """The source's own bytes if the checker reads the same cells from them, or else with a note."""
+    if source is None:
+        return data, [
+            "table.csv was not compared with a source file. It has only the columns that were "
+            "used, with any decision last."
+        ]
+    try:
+        original = source.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {source}: {error.strerror}. Leave `source` out.") from None
+    header: list[str] = []
+    names: list[str] = []
+    try:
+        header, names = next(_lines(original), []), next(_lines(data))
+        pairs = zip_longest(_lines(original), _lines(data))
+        if original == data or all(theirs == ours for theirs, ours in pairs):
+            return original, []
+    except (UnicodeDecodeError, csv.Error):
+        pass  # it is no plain CSV
+    notes = [
+        f"table.csv is not a copy of {source.name}, whose SHA-256 is "
+        f"{hashlib.sha256(original).hexdigest()}. It has only the columns that were used, with "
+        "any decision last."
+    ]
+    return data, notes + _notes_on_columns(header, names)
+
+
+def _notes_on_columns(header: list[str], names: list[str]) -> list[str]:
+    """What became of a source's columns, if its first line has our names."""
+    if not (ours := set(names)) or not ours <= set(header):
+        return []
+    notes = []
+    if left_out := [name for name in header if name not in ours]:
+        notes.append(f"The source's columns {markup.braces(left_out)} were left out.")
+    if [name for name in header if name in ours][-1] != names[-1]:
+        notes.append(f"The source's column {names[-1]} was moved to the end.")
+    return notes
+
+
+def _lines(data: bytes) -> Iterator[list[str]]:
+    return csv.reader(io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""), strict=True)
 
 
 def _as_written(column: Column) -> dict[int, str]:

@@ -2,12 +2,16 @@
 
 import hashlib
 import json
+import os
+from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from logicred.discernibility.function import DiscernibilityFunction
 from logicred.errors import InputError, advising
 from logicred.kinds.kind import Kind
-from logicred.proofs import admission, cells, check, folder
+from logicred.proofs import admission, cells, check, folder, sections
 from logicred.proofs.claims import Claim, Prover
 from logicred.proofs.effort import Effort
 from logicred.proofs.folder import ProofFolder
@@ -16,6 +20,8 @@ from logicred.referee.verification import Verification
 from logicred.runtime.deadline import Deadline
 from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.workers import Workers, repeatably
+from logicred.sets import bitsets
+from logicred.sets.bitsets import Packed
 from logicred.solving.listing import ReductFamily
 from logicred.solving.minimum import MinimumReduct
 from logicred.solving.results import Result
@@ -29,6 +35,7 @@ def certify(
     result: Result | tuple[str, ...],
     kind: Kind | None = None,
     *,
+    source: str | os.PathLike[str] | None = None,
     timeout: float | None = None,
     jobs: int | None = None,
 ) -> ProofFolder:
@@ -41,6 +48,9 @@ def certify(
         the lower bound is proved, and of a `Verification` or an `Audit` the verdicts and any core.
     kind : Kind, optional
         The kind of a core. Every other result records its own.
+    source : str or path, optional
+        The file that the table was read from. A plain CSV with just the table's cells becomes
+        table.csv unchanged. Of any other, the report gives the SHA-256 and says that it differs.
 
     Returns
     -------
@@ -70,8 +80,9 @@ def certify(
         admission.require_certifiable(prepared.kind, table.missing)
     with Deadline(timeout), Workers(jobs), repeatably(), advising("Do without a certificate."):
         claims = _claims_of(result, Prover(prepared.criterion, table.attributes))
-        data, setting = _subject_for_the_checker(table, prepared.kind)
-    work = sum((each.effort for each in claims), Effort())
+        data, setting = _subject_for_the_checker(table, prepared.kind, source)
+        work = sum((each.effort for each in claims), Effort())
+        seconds = work.total_seconds(table, prepared.criterion)
     certificate = {
         "format": check.FORMAT,
         "version": check.VERSION,
@@ -80,13 +91,14 @@ def certify(
         "steps": int(float(f"{work.steps:.2g}")),
         "claims": [each.members for each in claims],
     }
+    checker = sections.checker_for(certificate)
     files = {
         folder.TABLE: data,
-        folder.CERTIFICATE: _as_json(certificate).encode(),
-        folder.CHECKER: folder.checker_source(),
+        folder.CERTIFICATE: folder.sealed(_as_json(certificate).encode(), checker),
+        folder.CHECKER: checker,
     }
     about = " and ".join(dict.fromkeys(each.about for each in claims))
-    return ProofFolder(files, about, work.total_seconds(table, prepared.criterion))
+    return ProofFolder(files, about, seconds)
 
 
 def _kind_of(table: Subject, result: Result | tuple[str, ...], kind: Kind | None) -> Kind | None:
@@ -119,7 +131,9 @@ def _claims_of(result: Any, prover: Prover) -> list[Claim]:
     return prover.of_core(result)
 
 
-def _subject_for_the_checker(table: Subject, kind: Kind | None) -> tuple[bytes, dict[str, Any]]:
+def _subject_for_the_checker(
+    table: Subject, kind: Kind | None, source: str | os.PathLike[str] | None
+) -> tuple[bytes, dict[str, Any]]:
     """The CSV, and the members of the certificate that say how to read it."""
     if isinstance(table, DiscernibilityFunction):
         notes = ["table.csv leaves out each clause that contains another.", *table.notes]
@@ -127,20 +141,41 @@ def _subject_for_the_checker(table: Subject, kind: Kind | None) -> tuple[bytes, 
         return cells.clauses_csv(table), setting
     assert kind is not None
     spellings = list(map(cells.Spelling.of, table.all_columns))
-    return cells.table_csv(spellings), {
+    data, notes = cells.beside_source(cells.table_csv(spellings), Path(source) if source else None)
+    return data, {
         "reading": {
             "has_decision": table.decision is not None,
             "missing": "value" if table.relation.partitions else "any",
         },
         "kind": admission.described(kind, spellings, len(table.columns)),
-        "notes": cells.notes_on_changes(table, spellings),
+        "notes": notes + cells.notes_on_changes(table, spellings),
     }
 
 
 def _as_json(certificate: dict[str, Any]) -> str:
     """One line for each member, so that the setting can be read above the long pools."""
-    lines = (
-        f' "{name}": {json.dumps(value, separators=(",", ":"))}'
-        for name, value in certificate.items()
-    )
+    lines = (f' "{name}": {_compact(value)}' for name, value in certificate.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _compact(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(f'"{name}":{_compact(each)}' for name, each in value.items()) + "}"
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[" + ",".join(map(_compact, value)) + "]"
+    if isinstance(value, np.ndarray):
+        return family_as_json(value)
+    return json.dumps(value, separators=(",", ":"))
+
+
+def family_as_json(family: Packed) -> str:
+    """Reducts as lists of indices. A Python list for each would take five times as long."""
+    if not family.any():  # there is no reduct, or the empty set is the only one
+        return json.dumps([[]] * len(family))
+    width, parts = 64 * family.shape[1], []
+    words = np.array([f"{at}{end}" for end in (",", "],[") for at in range(width)], object)
+    for chunk in bitsets.chunks(family):
+        places = np.flatnonzero(bitsets.to_flags(chunk, width)) % width
+        places[np.cumsum(bitsets.sizes(chunk), dtype=np.intp) - 1] += width  # the last of each set
+        parts.append("".join(words[places].tolist()))
+    return "[[" + "".join(parts).removesuffix(",[") + "]"

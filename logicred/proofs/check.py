@@ -20,12 +20,17 @@ Why the rule is sound
    proper subsets miss a clause. A minimum is a reduct for which the list of cheaper ones is empty.
 4. If some attributes must be included, we list the minimal ways to extend them, and test on the
    cells whether the included ones are needed.
-5. The certificate may split the search in two, with and without an attribute, and may close a
-   branch by weights, which show that no set in it meets the pool. See `Search.require_closed`.
-6. In place of a pool, it may have us try the sets of a branch on the cells. See `Scope.by_trying`.
+5. The search for that list (`Search.split`) takes an unmet clause, and branches on the first of its
+   members that a set has. The clause comes from a `sample` of the unmet ones, and any would do.
+   Each attribute added must keep a clause as its `own`, met by no other, or the set is not minimal.
+   If under twice the `cheapest` free cost is left, at most one more attribute fits. It must meet
+   every unmet clause, so only those in all sampled ones stay `usable`; if none is, the branch ends.
+6. A *tree* may first split the search in two, with and without an attribute. At a leaf it may use
+   weights, or have us try sets on the cells. Each has a section with its own argument.
 
 A bad pool or tree can therefore make a true claim fail, but never a false one pass. All arithmetic
-is exact. Parts 1 and 2 hold the argument; of part 3, read only the kind that the report names.
+is exact. A copy of this file holds only the sections that its certificate needs. Using any other
+raises an error, and every error is a rejection.
 
 Rows and attributes count from 0. A set of either is an integer, with bit j for member j.
 """
@@ -36,7 +41,6 @@ import io
 import json
 import math
 import sys
-import time
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -44,16 +48,15 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, islice
 from pathlib import Path
-from typing import Any
+from threading import Event, Thread
+from typing import Any, NamedTuple
 
 if sys.version_info < (3, 10):  # noqa: UP036, since a reviewer's Python may be older than ours
     sys.exit("This needs Python 3.10 or later.")
 
 FORMAT, VERSION = "logicred certificate", 1
 MISSING = "?"
-
-Cell = int | None
-Branch = tuple[int, int, int, int, list[int], list[int]]  # see `Search`
+CLAIMS: dict[str, Callable[..., str]] = {}  # each function proves one sort, and returns it in words
 
 
 class Rejected(Exception):
@@ -99,6 +102,13 @@ def quoted(text: str) -> str:
     return text if text.replace("-", "").replace("_", "").isalnum() else repr(text)
 
 
+def rows_by_value(values: Iterable[Hashable]) -> dict[Any, int]:
+    rows: dict[Hashable, int] = defaultdict(int)
+    for x, value in enumerate(values):
+        rows[value] |= 1 << x
+    return dict(rows)
+
+
 class Kind:
     """What the argument needs of a kind. Its `meaning` says in words what it is to preserve."""
 
@@ -117,6 +127,7 @@ class Kind:
 
     def needed(self, attributes: int, among: list[int]) -> int:
         """Those `among` them without which the attributes fail. Halving only saves tests."""
+        progress.done += 1
         if not among or self.preserves(attributes & ~sum(1 << a for a in among)):
             return 0
         if len(among) == 1:
@@ -143,7 +154,7 @@ class Kind:
         )
 
 
-# Part 1: the claims. Each function proves one sort, and returns it in words.
+# Section verdicts: a verdict on a set, and the core.
 
 
 def prove_verdict(kind: Kind, attributes: Any, verdict: Any) -> str:
@@ -159,10 +170,22 @@ def prove_core(kind: Kind, attributes: Any) -> str:
     return f"The core is {kind.named(core)}."
 
 
+CLAIMS |= {"verdict": prove_verdict, "core": prove_core}
+
+
+# Section bound: a lower bound on the cost.
+
+
 def prove_bound(kind: Kind, cost: Any, search: Any) -> str:
     scope, bound = Scope(kind, **search), fraction(cost)
     require(next(scope.reducts(bound, strictly=True), None) is None, "a cheaper reduct exists")
     return f"No reduct{scope.filters} costs less than {bound}.{scope.prices}"
+
+
+CLAIMS["bound"] = prove_bound
+
+
+# Section minimum: a cheapest reduct.
 
 
 def prove_minimum(kind: Kind, attributes: Any, cost: Any, search: Any) -> str:
@@ -173,6 +196,12 @@ def prove_minimum(kind: Kind, attributes: Any, cost: Any, search: Any) -> str:
     require(scope.cost(best) == least, "the reduct has another cost")
     require(next(scope.reducts(least, strictly=True), None) is None, "a cheaper reduct exists")
     return f"{kind.named(best)} is a cheapest reduct{scope.filters}, at cost {least}.{scope.prices}"
+
+
+CLAIMS["minimum"] = prove_minimum
+
+
+# Section lists: all optima, a complete list, and a count.
 
 
 def prove_optima(kind: Kind, reducts: Any, cost: Any, search: Any) -> str:
@@ -216,18 +245,12 @@ def listed(kind: Kind, found: list[int], claimed: Any) -> str:
     return "".join(f"\n  {kind.named(each)}" for each in sets[:100]) + rest
 
 
-CLAIMS: dict[str, Callable[..., str]] = {
-    "verdict": prove_verdict,
-    "core": prove_core,
-    "bound": prove_bound,
-    "minimum": prove_minimum,
-    "optima": prove_optima,
-    "list": prove_list,
-    "count": prove_count,
-}
+CLAIMS |= {"optima": prove_optima, "list": prove_list, "count": prove_count}
 
 
-# Part 2: all reducts within a budget.
+# Section search: all reducts within a budget.
+
+Branch = tuple[int, int, int, int, list[int], list[int]]  # see `Search`
 
 
 class Scope:
@@ -239,19 +262,22 @@ class Scope:
         require(not self.include & self.exclude, "an attribute is both included and excluded")
         self.filters = f" with {kind.named(self.include)}" if self.include else ""
         self.filters += f" without {kind.named(self.exclude)}" if self.exclude else ""
-        self.prices = f" The cost is {kind.by_value(self.costs)}."
-        self.search = Search([kind.clause(entry) for entry in progress.over(pool)], self.costs)
+        self.prices = f" Each attribute has its cost: {kind.by_value(self.costs)}."
+        if len(set(self.costs)) == 1:
+            self.prices = f" Each attribute costs {self.costs[0]}."
+        self.search = Search(list(map(kind.clause, pool)), self.costs)
 
     def cost(self, attributes: int) -> Fraction:
         return sum((self.costs[a] for a in members(attributes)), Fraction(0))
 
     def reducts(self, budget: Fraction, strictly: bool = False) -> Iterator[int]:
         """Each reduct that meets the filters and costs at most the budget, or `strictly` less."""
-        search = self.search
         free = self.kind.everything & ~self.include & ~self.exclude
-        left = search.in_units(budget - self.cost(self.include), strictly)
-        for leaf, branch in search.open_leaves(self.tree, self.include, free, left):
-            yield from self.by_pool(*branch) if leaf == "search" else self.by_trying(leaf, *branch)
+        left = self.search.in_units(budget - self.cost(self.include), strictly)
+        if self.tree != ["search"]:
+            yield from by_tree(self, self.include, free, left)
+        elif left >= 0:
+            yield from self.by_pool(self.include, free, left)
 
     def by_pool(self, chosen: int, free: int, left: int) -> Iterator[int]:
         """The reducts of a branch, as in steps 3 and 4 of the argument."""
@@ -260,19 +286,6 @@ class Scope:
             require(preserves(found), "a set meets the pool, but does not preserve")
             if not any(preserves(found ^ 1 << a) for a in members(chosen)):
                 yield found
-
-    def by_trying(self, order: Any, chosen: int, free: int, left: int) -> Iterator[int]:
-        """The same without a pool: add the free attributes in this order, in every way."""
-        require(set_of(order, self.kind.width) == free, "the order is not of the free attributes")
-        preserves = lru_cache(2**20)(self.kind.preserves)
-        waiting = [(chosen, [1 << a for a in order], left)]
-        while waiting:
-            chosen, bits, left = waiting.pop()
-            progress.step()
-            if not preserves(chosen):
-                waiting += self.search.extensions(preserves, chosen, bits, left)
-            elif not any(preserves(chosen ^ 1 << a) for a in members(chosen)):
-                yield chosen
 
 
 class Search:
@@ -285,68 +298,40 @@ class Search:
     """
 
     def __init__(self, pool: list[int], costs: list[Fraction]) -> None:
-        self.pool, self.shortest, width = pool, sorted(pool, key=int.bit_count), len(costs)
+        self.pool, self.shortest = pool, sorted(pool, key=int.bit_count)
         numerator = math.gcd(*(cost.numerator for cost in costs)) or 1
         self.unit = Fraction(numerator, math.lcm(*(cost.denominator for cost in costs)))
-        self.cost = {1 << a: int(cost / self.unit) for a, cost in enumerate(costs)}  # all whole
-        self.cheapest = min(self.cost.values(), default=0)
-        # The clauses in binary are the rows of a matrix. A column says which an attribute meets.
-        matrix = "".join(f"{clause:0{width}b}"[::-1] for clause in self.shortest)
-        self.meets = {1 << a: int(matrix[a::width][::-1] or "0", 2) for a in range(width)}
+        self.cost = {1 << a: cost // self.unit for a, cost in enumerate(costs)}  # no remainder
+        self.by_cost = sorted(rows_by_value(self.cost.values()).items())
+        self.meets = self.clauses_by_attribute(len(costs))
         # The order of attributes matters only for speed.
         hits = {bit: (met % 2**4096).bit_count() for bit, met in self.meets.items() if met}
         self.order = sorted(hits, key=lambda bit: -hits[bit] / (self.cost[bit] + 1))
+
+    def clauses_by_attribute(self, width: int) -> dict[int, int]:
+        """The clauses in binary are the rows of a matrix. Column a has those that a meets."""
+        rows = [f"{clause:0{width}b}" for clause in [0, *reversed(self.shortest)]]
+        columns = [int("".join(digits), 2) for digits in zip(*rows, strict=True)]
+        return {1 << a: columns[width - 1 - a] for a in range(width)}  # numerals end with bit 0
+
+    def cheapest(self, free: int) -> int:
+        """No free attribute costs less."""
+        return next((cost for cost, attributes in self.by_cost if attributes & free), 0)
 
     def in_units(self, budget: Fraction, strictly: bool) -> int:
         """The most whole units that are within the budget, or `strictly` below it."""
         return math.ceil(budget / self.unit) - 1 if strictly else math.floor(budget / self.unit)
 
-    def open_leaves(self, tree: Any, chosen: int, free: int, left: int) -> Iterator[Any]:
-        """Walk the tree, whose nodes come in preorder, and yield the branches left to search."""
-        waiting, nodes = [(chosen, free, left)], iter(tree)
-        while waiting:
-            (chosen, free, left), node = waiting.pop(), next(nodes, None)
-            if type(node) is int:
-                bit = 1 << whole(node, len(self.cost))
-                require(free & bit, "the tree splits on an attribute that is not free")
-                waiting.append((chosen, free ^ bit, left))
-                waiting.append((chosen | bit, free ^ bit, left - self.cost[bit]))
-            elif type(node) is dict:
-                self.require_closed(chosen, free, left, **node)
-            else:
-                require(node == "search" or type(node) is list, "the tree lacks a branch")
-                if left >= 0:
-                    yield node, (chosen, free, left)
-
     def root(self, chosen: int, free: int, left: int) -> Branch:
         unmet = sum(1 << at for at, clause in enumerate(self.shortest) if not clause & chosen)
         return chosen, free, left, unmet, [], []
-
-    def require_closed(
-        self, chosen: int, free: int, left: int, scale: Any, clauses: Any, weights: Any
-    ) -> None:
-        """Show by weights on unmet clauses that no set of a branch meets them all.
-
-        An attribute's load is the weight of the clauses that it meets, and its excess is by how
-        much that passes `scale` times its cost. If some free attributes met all these clauses,
-        then total weight <= their loads <= scale * their cost + their excess.
-        """
-        total, loads, scale = 0, Counter[int](), whole(scale)
-        for at, weight in zip(clauses, map(whole, weights), strict=True):
-            clause = self.pool[whole(at, len(self.pool))]
-            require(not clause & chosen, "a clause with a weight is already met")
-            total += weight
-            for a in members(clause & free):
-                loads[a] += weight
-        excess = sum(max(0, load - scale * self.cost[1 << a]) for a, load in loads.items())
-        require(total > scale * left + excess, "the weights prove too little")
 
     def minimal_sets(self, start: Branch) -> Iterator[int]:
         """Each set of the branch that meets every clause, and needs all that it adds, once."""
         waiting = [start]
         while waiting:
             chosen, _, _, unmet, _, _ = branch = waiting.pop()
-            progress.step()
+            progress.done += 1
             if unmet:
                 waiting += self.split(*branch)
             else:
@@ -356,7 +341,7 @@ class Search:
         self, chosen: int, free: int, left: int, unmet: int, own: list[int], sample: list[int]
     ) -> Iterator[Branch]:
         """A set must meet any one unmet clause. Branch on the first of its members that it has."""
-        cheapest = self.cheapest
+        cheapest = self.cheapest(free)
         enough = 12 * 4 ** min(8, left // cheapest if cheapest else 8)  # any number would be sound
         unmet_clauses = (clause & free for clause in self.shortest if not clause & chosen)
         sample = sorted(sample or islice(unmet_clauses, enough), key=int.bit_count)[:enough]
@@ -380,19 +365,87 @@ class Search:
                 fewer = [clause & usable for clause in sample if not clause & bit]
                 yield chosen | bit, usable, rest, unmet ^ now_met, [*still_own, now_met], fewer
 
-    def extensions(
-        self, preserves: Callable[[int], bool], chosen: int, bits: list[int], left: int
-    ) -> Iterator[tuple[int, list[int], int]]:
-        """Each way to add one of these attributes, with the later ones that may follow it."""
-        for at, bit in enumerate(bits):
-            if (rest := left - self.cost[bit]) >= 0:
-                later = bits[at + 1 :] if rest >= self.cheapest else []
-                if later and not preserves(chosen | bit | sum(later)):
-                    return  # by monotony, nothing that is still to come preserves
-                yield chosen | bit, later, rest
+
+# Section tree: the search, split into branches.
 
 
-# Part 3: the kinds. Cells are equal if their text is.
+def by_tree(scope: Scope, chosen: int, free: int, left: int) -> Iterator[int]:
+    for leaf, branch in open_leaves(scope.search, scope.tree, chosen, free, left):
+        yield from scope.by_pool(*branch) if leaf == "search" else by_trying(scope, leaf, *branch)
+
+
+def open_leaves(search: Search, tree: Any, chosen: int, free: int, left: int) -> Iterator[Any]:
+    """Walk the tree, whose nodes come in preorder, and yield the branches left to search."""
+    waiting, nodes = [(chosen, free, left)], iter(tree)
+    while waiting:
+        (chosen, free, left), node = waiting.pop(), next(nodes, None)
+        if type(node) is int:
+            bit = 1 << whole(node, len(search.cost))
+            require(free & bit, "the tree splits on an attribute that is not free")
+            waiting.append((chosen, free ^ bit, left))
+            waiting.append((chosen | bit, free ^ bit, left - search.cost[bit]))
+        elif type(node) is dict:
+            require_closed(search, chosen, free, left, **node)
+        else:
+            require(node == "search" or type(node) is list, "the tree lacks a branch")
+            if left >= 0:
+                yield node, (chosen, free, left)
+
+
+# Section weights: a leaf that shows its branch to be empty.
+
+
+def require_closed(
+    search: Search, chosen: int, free: int, left: int, scale: Any, clauses: Any, weights: Any
+) -> None:
+    """Show by weights on unmet clauses that no set of a branch meets them all.
+
+    An attribute's load is the weight of the clauses that it meets, and its excess is by how
+    much that passes `scale` times its cost. If some free attributes met all these clauses,
+    then total weight <= their loads <= scale * their cost + their excess.
+    """
+    total, loads, scale = 0, Counter[int](), whole(scale)
+    for at, weight in zip(clauses, map(whole, weights), strict=True):
+        clause = search.pool[whole(at, len(search.pool))]
+        require(not clause & chosen, "a clause with a weight is already met")
+        total += weight
+        for a in members(clause & free):
+            loads[a] += weight
+    excess = sum(max(0, load - scale * search.cost[1 << a]) for a, load in loads.items())
+    require(total > scale * left + excess, "the weights prove too little")
+
+
+# Section trying: a leaf that needs no pool.
+
+
+def by_trying(scope: Scope, order: Any, chosen: int, free: int, left: int) -> Iterator[int]:
+    """The reducts of a branch, by adding the free attributes in this order, in every way."""
+    require(set_of(order, scope.kind.width) == free, "the order is not of the free attributes")
+    preserves = lru_cache(2**20)(scope.kind.preserves)
+    waiting = [(chosen, [1 << a for a in order], left)]
+    while waiting:
+        chosen, bits, left = waiting.pop()
+        progress.done += 1
+        if not preserves(chosen):
+            waiting += extensions(scope.search, preserves, chosen, bits, left)
+        elif not any(preserves(chosen ^ 1 << a) for a in members(chosen)):
+            yield chosen
+
+
+def extensions(
+    search: Search, preserves: Callable[[int], bool], chosen: int, bits: list[int], left: int
+) -> Iterator[tuple[int, list[int], int]]:
+    """Each way to add one of these attributes, with the later ones that may follow it."""
+    cheapest = search.cheapest(sum(bits))
+    for at, bit in enumerate(bits):
+        if (rest := left - search.cost[bit]) >= 0:
+            later = bits[at + 1 :] if rest >= cheapest else []
+            if later and not preserves(chosen | bit | sum(later)):
+                return  # by monotony, nothing that is still to come preserves
+            yield chosen | bit, later, rest
+
+
+# Section tables: the cells. Two are equal if their text is.
 
 
 class Table:
@@ -406,12 +459,14 @@ class Table:
         self.rows = [tuple(row[: len(self.names)]) for row in rows]
         self.columns = list(zip(*self.rows, strict=True))
         self.classes: list[Any] = [row[-1] for row in rows] if has_decision else self.rows
+        require(MISSING not in self.classes, "a decision is missing")
         decision = "no decision, so each distinct row is a class"
         if has_decision:
             decision = f"the decision {quoted(header[-1])}"
         self.words = (
             f"The table has {len(rows):,} rows, {len(self.names):,} attributes and {decision}. "
-            f"A cell {MISSING} {'matches anything' if self.matches_any else 'is one more value'}."
+            f"A cell {MISSING} {'matches anything' if self.matches_any else 'is one more value'}.\n"
+            "Cells are compared as text (1 is not 1.0), unless the kind scales or orders them."
         )
 
 
@@ -420,11 +475,7 @@ def numbered(values: Iterable[Hashable]) -> list[int]:
     return [numbers.setdefault(value, len(numbers)) for value in values]
 
 
-def rows_by_value(values: Iterable[Hashable]) -> dict[Any, int]:
-    rows: dict[Hashable, int] = defaultdict(int)
-    for x, value in enumerate(values):
-        rows[value] |= 1 << x
-    return dict(rows)
+# Section blocks: rows that are equal on some attributes.
 
 
 class ByBlocks(Kind):
@@ -454,6 +505,9 @@ class ByBlocks(Kind):
         return counts
 
 
+# Section labelled: the kinds that keep a label of each block.
+
+
 class Labelled(ByBlocks):
     """Each row has the label of its block under all attributes. No block may mix labels.
 
@@ -463,20 +517,14 @@ class Labelled(ByBlocks):
 
     def __init__(self, table: Table, name: str, **parameters: Any) -> None:
         super().__init__(table)
-        self.rows = table.rows
-        if name == "theta-targets":
-            kept, labels = self.by_targets(**parameters)
-        else:
-            kept, label = LABELS[name](**parameters)
-            counts = self.counts(self.everything, table.classes)
-            of_block = {block: label(each, block) for block, each in counts.items()}
-            labels = [of_block[block] for block in self.packed]
-        self.meaning, self.labels = f"keeps {kept}", numbered(labels)
+        kept, labels = self.labelling(table, name, **parameters)
+        self.rows, self.meaning, self.labels = table.rows, f"keeps {kept}", numbered(labels)
 
-    def by_targets(self, targets: Any) -> tuple[str, list[Hashable]]:
-        sets = [set_of(target, len(self.rows)) for target in targets]
-        labels: list[Hashable] = [tuple(s >> x & 1 for s in sets) for x in range(len(self.rows))]
-        return f"each of the sets of rows {targets} a union of blocks", labels
+    def labelling(self, table: Table, name: str, **parameters: Any) -> tuple[str, list[Hashable]]:
+        kept, label = LABELS[name](**parameters)
+        counts = self.counts(self.everything, table.classes)
+        of_block = {block: label(each, block) for block, each in counts.items()}
+        return kept, [of_block[block] for block in self.packed]
 
     def preserves(self, attributes: int) -> bool:
         first_label: dict[int, int] = {}
@@ -488,6 +536,29 @@ class Labelled(ByBlocks):
         require(self.labels[x] != self.labels[y], "two rows of the pool need not be told apart")
         cells = zip(self.rows[x], self.rows[y], strict=True)
         return sum(1 << a for a, (one, other) in enumerate(cells) if one != other)
+
+
+# Section labels: the labels that need no shares.
+
+# From a kind's parameters: what it keeps, and a block's label from its counts and its number.
+LABELS: dict[str, Callable[..., Any]] = {
+    "indiscernibility": lambda: ("each row's block", lambda _, block: block),
+    "positive-region": lambda: (
+        "the rows whose block holds only one class",
+        lambda counts, _: frozenset(counts) if len(counts) == 1 else None,
+    ),
+    "discernible-pairs": lambda: (
+        "apart all unequal rows of different classes",
+        lambda counts, block: frozenset(counts) if len(counts) == 1 else block,
+    ),
+    "generalized-decision": lambda: (
+        "the set of classes in each row's block",
+        lambda counts, _: frozenset(counts),
+    ),
+}
+
+
+# Section shares: the labels that depend on the shares of the classes.
 
 
 def shares(counts: dict[Any, int]) -> dict[Any, Fraction]:
@@ -521,21 +592,7 @@ def theta_local(theta: Any, classes: Any) -> Any:
     return f"{kept}, among {{{names}}}", lambda counts, block: cut(counts, block) & chosen
 
 
-# From a kind's parameters: what it keeps, and a block's label from its counts and its number.
-LABELS: dict[str, Callable[..., Any]] = {
-    "indiscernibility": lambda: ("each row's block", lambda _, block: block),
-    "positive-region": lambda: (
-        "the rows whose block holds only one class",
-        lambda counts, _: frozenset(counts) if len(counts) == 1 else None,
-    ),
-    "discernible-pairs": lambda: (
-        "apart all unequal rows of different classes",
-        lambda counts, block: frozenset(counts) if len(counts) == 1 else block,
-    ),
-    "generalized-decision": lambda: (
-        "the set of classes in each row's block",
-        lambda counts, _: frozenset(counts),
-    ),
+LABELS |= {
     "distribution": lambda: (
         "the share of each class in each row's block",
         lambda counts, _: frozenset(shares(counts).items()),
@@ -548,6 +605,23 @@ LABELS: dict[str, Callable[..., Any]] = {
     "upper-distribution": upper_distribution,
     "theta-local": theta_local,
 }
+
+
+# Section targets: sets of rows in place of classes.
+
+
+class Targets(Labelled):
+    """A row's label says which of the sets hold it."""
+
+    def labelling(self, table: Table, name: str, **parameters: Any) -> tuple[str, list[Hashable]]:
+        sets = [set_of(target, table.size) for target in parameters.pop("targets")]
+        require(not parameters, "this kind takes only targets")
+        numbers = [[x + 1 for x in members(rows)] for rows in sets]
+        kept = f"each of the sets of rows {numbers}, counted from 1, a union of blocks"
+        return kept, [tuple(rows >> x & 1 for rows in sets) for x in range(table.size)]
+
+
+# Section approximate: a limit on a loss.
 
 # The loss of a block of b rows, with the counts c. Splitting a block never raises the sum.
 LOSSES: dict[str, Callable[[int, list[int]], Any]] = {
@@ -580,6 +654,11 @@ class Approximate(ByBlocks):
 
     def preserves(self, attributes: int) -> bool:
         return self.loss(attributes) <= self.limit
+
+
+# Section relations: rows that are close, where blocks may overlap.
+
+Cell = int | None
 
 
 class ByRelation(Kind):
@@ -632,16 +711,20 @@ class ByRelation(Kind):
         return {None: self.all_rows if self.matches_any else missing} | {u: near(u) for u in values}
 
     def related(self, x: int, attributes: list[int], rows: int) -> int:
-        """Those of these rows that are related to x."""
+        """Those of these rows whose every gap from x is within the limit. No sum is taken."""
         for a in attributes:
             rows &= self.near[a][self.cells[a][x]]
-        if self.adds_up:
-            return sum(1 << y for y in members(rows) if self.is_sum_within(x, y, attributes))
         return rows
 
+    def any_related(self, x: int, attributes: list[int], rows: int) -> bool:
+        near = self.related(x, attributes, rows)
+        if self.adds_up:
+            return any(self.is_sum_within(x, y, attributes) for y in members(near))
+        return near != 0
+
     def preserves(self, attributes: int) -> bool:
-        chosen = list(members(attributes))
-        return not any(self.related(x, chosen, rows) for x, rows in enumerate(self.rivals) if rows)
+        chosen, rivals = list(members(attributes)), enumerate(self.rivals)
+        return not any(self.any_related(x, chosen, rows) for x, rows in rivals if rows)
 
     def clause(self, entry: Any) -> int:
         """An entry is two rows and, where gaps add up, the clause in hexadecimal."""
@@ -654,6 +737,9 @@ class ByRelation(Kind):
         others = members(self.everything ^ clause)
         require(self.is_sum_within(x, y, others), "a clause of the pool is false")
         return clause
+
+
+# Section overlapping: missing cells that match anything, and a single row.
 
 
 class Overlapping(ByRelation):
@@ -684,6 +770,9 @@ class Overlapping(ByRelation):
         return sum(rows for rows in self.of_class.values() if not rows & block)
 
 
+# Section neighbourhood: rows within a radius.
+
+
 class Neighbourhood(ByRelation):
     """Rows are related if the norm of their scaled differences is within the radius."""
 
@@ -704,7 +793,7 @@ class Neighbourhood(ByRelation):
         super().__init__(table, graded)
         everything = list(range(self.width))
         others = (self.all_rows & ~self.of_class[name] for name in table.classes)
-        self.rivals = [0 if self.related(x, everything, r) else r for x, r in enumerate(others)]
+        self.rivals = [0 if self.any_related(x, everything, r) else r for x, r in enumerate(others)]
         words = [how if how.isalpha() else fraction(how) for how in scales]
         self.meaning = (
             f"keeps the rows with no row of another class at a distance "
@@ -728,6 +817,17 @@ def scale_of(numbers: list[Fraction], how: Any) -> Fraction:
     return spread * Fraction(math.isqrt(math.floor(variance / spread**2 * 10**24)), 10**12)
 
 
+# Section dominance: ordered attributes and classes.
+
+
+class Standing(NamedTuple):
+    """A row's `own` class, the `low`est that dominates it, and the `high`est that it dominates."""
+
+    low: int
+    own: int
+    high: int
+
+
 class Dominance(ByRelation):
     """Row y is related to x if it dominates x: it is at least as good on each attribute."""
 
@@ -738,7 +838,6 @@ class Dominance(ByRelation):
         super().__init__(table, {a: ranks(c, how) for a, (c, how) in columns if how != "nominal"})
         rank = list(map(ranks(table.classes, class_order).__getitem__, table.classes))
         of_rank, everything = rows_by_value(rank), list(range(self.width))
-        # A row is `low` as the worst class that dominates it, and `high` as the best it dominates.
         low, under = [], dict.fromkeys(of_rank, 0)
         for x in range(self.size):
             above = self.related(x, everything, self.all_rows)
@@ -746,9 +845,9 @@ class Dominance(ByRelation):
             under[rank[x]] |= above
         high = [max(t for t, rows in under.items() if rows >> y & 1) for y in range(self.size)]
         kept, must_not_dominate = DOMINANCE[keep]
-        states = list(zip(low, rank, high, strict=True))
+        states = list(map(Standing, low, rank, high))
         groups = rows_by_value(states)
-        rivals = {x: sum(groups[y] for y in groups if must_not_dominate(*x, *y)) for x in groups}
+        rivals = {x: sum(groups[y] for y in groups if must_not_dominate(x, y)) for x in groups}
         self.rivals = [rivals[state] for state in states]
         self.meaning = (
             f"keeps {kept}. The order from worst to best is {class_order} for the decision; "
@@ -770,25 +869,37 @@ def ranks(column: Iterable[str], order: Any) -> dict[str, int]:
     return {text: places[merit] for text, merit in merits.items()}
 
 
-# What is kept, and whether y must not dominate x, from the low, own and high class of each.
-DOMINANCE: dict[str, tuple[str, Callable[..., bool]]] = {
-    "quality": (
-        "the rows that no dominance contradicts",
-        lambda lx, x, hx, ly, y, hy: x > y and (lx == hx or ly == hy),
-    ),
-    "upward": (
-        "the lower approximation of each 'at least this class'",
-        lambda lx, x, hx, ly, y, hy: lx > y,
-    ),
-    "downward": (
-        "the lower approximation of each 'at most this class'",
-        lambda lx, x, hx, ly, y, hy: x > hy,
-    ),
+# With fewer attributes, rows can only come to dominate more rows. So a set preserves unless some y
+# comes to dominate some x with one of these effects.
+
+
+def lowers_low(x: Standing, y: Standing) -> bool:
+    """Row x is certainly 'at least t' if all that dominate it are: for each t up to its low."""
+    return y.own < x.low
+
+
+def raises_high(x: Standing, y: Standing) -> bool:
+    """Row y is certainly 'at most t' if all that it dominates are: for each t from its high."""
+    return x.own > y.high
+
+
+def contradicts(x: Standing, y: Standing) -> bool:
+    """A worse row over a better one contradicts both. That is new to a row whose low is high."""
+    return y.own < x.own and (x.low == x.high or y.low == y.high)
+
+
+DOMINANCE: dict[str, tuple[str, Callable[[Standing, Standing], bool]]] = {
+    "quality": ("the rows that no dominance contradicts", contradicts),
+    "upward": ("the lower approximation of each 'at least this class'", lowers_low),
+    "downward": ("the lower approximation of each 'at most this class'", raises_high),
     "both": (
         "the lower approximations of each 'at least this class' and 'at most this class'",
-        lambda lx, x, hx, ly, y, hy: lx > y or x > hy,
+        lambda x, y: lowers_low(x, y) or raises_high(x, y),
     ),
 }
+
+
+# Section clauses: a file of clauses in place of a table.
 
 
 class Clauses(Kind):
@@ -808,7 +919,10 @@ class Clauses(Kind):
         return self.rows[whole(entry, len(self.rows))]
 
 
-def kind_of(table: Table, name: Any, **parameters: Any) -> Kind:
+# Section report: the files and the report. Python refuses members that a function does not take.
+
+
+def kind_of(table: "Table", name: Any, **parameters: Any) -> Kind:
     if name == "approximate":
         return Approximate(table, **parameters)
     if name == "neighbourhood":
@@ -817,10 +931,9 @@ def kind_of(table: Table, name: Any, **parameters: Any) -> Kind:
         return Dominance(table, **parameters)
     if name == "object-local" or table.matches_any:
         return Overlapping(table, name, **parameters)
+    if name == "theta-targets":
+        return Targets(table, name, **parameters)
     return Labelled(table, name, **parameters)
-
-
-# Part 4: the files and the report. Members that a function does not take are refused by Python.
 
 
 def check(data: bytes, text: str) -> str:
@@ -828,6 +941,7 @@ def check(data: bytes, text: str) -> str:
     certificate = json.loads(text, object_pairs_hook=without_repeats)
     version = certificate.pop("format"), certificate.pop("version")
     require(version == (FORMAT, VERSION), "this is not a certificate of the version that I know")
+    del certificate["seal"]  # it only tells logicred whether it may overwrite the folder
     return report(data, **certificate)
 
 
@@ -864,27 +978,21 @@ def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 class Progress:
-    """Once started, it writes a line every few seconds. It has no part in the proof."""
+    """A line every few seconds, from a thread of its own. It has no part in the proof."""
 
-    done, expected, due = 0, 0, math.inf
+    done, expected = 0, 0
 
-    def step(self) -> None:
-        self.done += 1
-        if time.monotonic() > self.due:
-            self.due = time.monotonic() + 5
+    def show(self, ended: Event) -> None:
+        while not ended.wait(2):
             print(f"Checking: step {self.done:,} of about {self.expected:,}", file=sys.stderr)
-
-    def over(self, items: Iterable[Any]) -> Iterator[Any]:
-        for item in items:
-            self.step()
-            yield item
 
 
 progress = Progress()
 
 
 def main() -> int:
-    folder, progress.due = Path(__file__).parent, time.monotonic() + 2
+    folder, ended = Path(__file__).parent, Event()
+    Thread(target=progress.show, args=[ended]).start()
     try:
         if sys.argv[1:]:
             raise Rejected("this takes no arguments, and checks the folder that it lies in")
@@ -897,6 +1005,8 @@ def main() -> int:
     except Exception as error:  # whatever goes wrong, nothing is proved
         cause = f"{type(error).__name__}: {str(error)[:200]!r}"
         outcome, status = f"REJECTED: a file is missing or malformed ({cause}).", 1
+    finally:
+        ended.set()
     encoding = sys.stdout.encoding
     print(outcome.encode(encoding, "backslashreplace").decode(encoding))
     return status

@@ -9,9 +9,8 @@ import numpy as np
 
 from logicred.engines.problem import Problem
 from logicred.errors import InputError
-from logicred.kinds.criterion import Criterion
+from logicred.kinds.criterion import Criterion, HittingSets
 from logicred.proofs import effort, pools, trees
-from logicred.proofs.check import Search
 from logicred.proofs.effort import Effort
 from logicred.referee.verification import Verification
 from logicred.sets import bitsets
@@ -24,6 +23,7 @@ from logicred.solving.planning import Question
 from logicred.tables.names import Names, attribute_set
 
 _SECONDS_WORTH_A_TREE = 0.5
+_GAIN_WORTH_A_SPLIT = 1.2
 _SPARSE_SHARE = 0.1
 
 
@@ -44,7 +44,7 @@ class Prover:
     names: Sequence[str]
 
     def of_verdict(self, judged: Verification) -> list[Claim]:
-        return [self._verdict(self._set(judged.attributes), judged.verdict)]
+        return [_verdict(self.criterion, self._set(judged.attributes), judged.verdict)]
 
     def of_core(self, core: Names) -> list[Claim]:
         found = Driver(Question.of("core", self.criterion)).run().core
@@ -64,8 +64,7 @@ class Prover:
         if isinstance(result, Reducts):
             found = np.concatenate([result.packed[:0], *driver.batches()])
             _require(np.array_equal(bitsets.ordered(found), result.packed), "list")
-            sets = bitsets.to_lists(result.packed, np.arange(problem.width))
-            members, about = {"claim": "list", "reducts": sets}, "the complete list"
+            members, about = {"claim": "list", "reducts": result.packed}, "the complete list"
         else:
             counts = _counts(sum(driver.tallies(), Tally.none(problem.width)))
             _require(counts == _counts(result.tally), "count")
@@ -93,14 +92,17 @@ class Prover:
         bound, claims = Fraction(result.lower_bound), []
         best = None if result.attributes is None else self._set(result.attributes)
         if best is not None:
-            claims.append(self._verdict(best, "reduct"))
             _require(sum(costs[at] for at in bitsets.members(best)) == result.cost, "cost")
             _require(not (problem.include & ~best or problem.exclude & best), "choice of filters")
             _require(not result.optimal or result.cost == bound, "cost")
         has_all = result.optimal and result.optima is not None and not result.stopped
-        incumbent = pools.proved_up_to(
-            bound, self.criterion, problem, costs, best, all_optima=has_all
-        )
+        driver = pools.proved_up_to(bound, self.criterion, problem, costs, best, all_optima=has_all)
+        incumbent, known = driver.incumbent, driver.known
+        if best is not None:  # a test on all clauses spares comparing all pairs again
+            by_clauses = HittingSets(problem.width, known.clauses)
+            claims.append(
+                _verdict(by_clauses if known.is_complete else self.criterion, best, "reduct")
+            )
         _require(incumbent.lower_bound >= bound, "lower bound")
         search, work = self._search(
             incumbent.grounds, problem, costs, bound, strictly=not has_all, may_weigh=True
@@ -113,7 +115,7 @@ class Prover:
             optima = list(map(self._set, result.optima or ()))
             _require(sorted(optima) == sorted(incumbent.best), "list of optima")
             stated = {"claim": "optima", "reducts": list(map(_indices, optima))} | stated
-            return [Claim(stated, "all optima", work + Effort(tests=len(optima)))]
+            return [Claim(stated, "all optima", work + Effort(passes=len(optima)))]
         if result.optimal and best is not None:
             stated = {"claim": "minimum", "attributes": _indices(best)} | stated
             return [Claim(stated, "the minimum", work + claims[0].effort)]
@@ -124,24 +126,17 @@ class Prover:
 
     def _core(self, core: Names) -> Claim:
         members = {"claim": "core", "attributes": _indices(self._set(core))}
-        tests = min(2 * len(self.names), 8 * (1 + self._set(core).bit_count()))
-        return Claim(members, "the core", Effort(tests=tests))
-
-    def _verdict(self, chosen: int, verdict: str) -> Claim:
-        found = "insufficient"
-        if self.criterion.preserves(chosen):
-            is_minimal = len(self.criterion.needed(chosen)) == chosen.bit_count()
-            found = "reduct" if is_minimal else "superreduct"
-        _require(found == verdict, "reduct" if verdict == "reduct" else "verdict")
-        members = {"claim": "verdict", "attributes": _indices(chosen), "verdict": verdict}
-        return Claim(members, "the verdict", Effort(tests=1 + 2 * chosen.bit_count()))
+        width, size = len(self.names), self._set(core).bit_count()
+        halvings = 1 + size * max(1, width // max(1, size)).bit_length()
+        passes, failures = min(width - size, halvings), min(width + size, halvings + size)
+        return Claim(members, "the core", Effort(passes + failures, 0, passes, failures))
 
     def _listed(
         self, members: dict[str, Any], about: str, problem: Problem, pool: Clauses, total: int
     ) -> Claim:
         costs, most = [Fraction(1)] * problem.width, Fraction(problem.max_size)
         search, work = self._search(pool, problem, costs, most, strictly=False, may_weigh=not total)
-        work += Effort(tests=max(0, total - work.tests))
+        work += Effort(passes=max(0, total - work.passes))
         return Claim(members | {"search": search}, about, work)
 
     def _search(
@@ -157,21 +152,28 @@ class Prover:
         """The filters, the pool and the tree, with the work of going through them."""
         is_tried = self.criterion.form == "loss"
         pool = Clauses.none(problem.width) if is_tried else pool
-        search = Search(bitsets.unpack(pool.sets), costs)
+        search = trees.QuickSearch(bitsets.unpack(pool.sets), costs)
         spent = sum(costs[at] for at in bitsets.members(problem.include))
         chosen, free = problem.include, problem.candidates
         left = search.in_units(budget - spent, strictly)
+        cheap = trees.very_cheap(search, free)
         tree: list[Any]
         if is_tried:  # the strongest attributes go first, so that the later ones soon fall short
             gains = self.criterion.gains(chosen)
-            order = sorted(bitsets.members(free), key=lambda at: -gains[at])
+            order = sorted(bitsets.members(free), key=lambda at: (at not in cheap, -gains[at]))
             tree, work = [order], effort.of_trying(search, self.criterion, chosen, order, left)
         else:
-            tree, work = [trees.SEARCH], effort.of_search(search, chosen, free, left)
+            tree = [trees.SEARCH]
+            work = effort.of_search(search, tree, chosen, free, left)
+            if cheap and work.seconds > _SECONDS_WORTH_A_TREE:
+                split = trees.split_on(cheap)
+                split_work = effort.of_search(search, split, chosen, free, left)
+                if _GAIN_WORTH_A_SPLIT * split_work.seconds < work.seconds:
+                    tree, work = split, split_work
         is_sparse = bitsets.sizes(pool.sets).sum() < _SPARSE_SHARE * problem.width * len(pool)
         if may_weigh and is_sparse and work.seconds > _SECONDS_WORTH_A_TREE:
             wider = pools.with_short_clauses(self.criterion, pool)
-            search = Search(bitsets.unpack(wider.sets), costs)
+            search = trees.QuickSearch(bitsets.unpack(wider.sets), costs)
             if weighted := trees.weighted_tree(search, chosen, free, left):
                 tree, used = trees.renumbered(weighted)
                 pool, work = wider.take(used), Effort(seconds=len(tree) * len(used) * 2e-6)
@@ -181,7 +183,18 @@ class Prover:
             "pool": pools.entries(self.criterion, pool),
             "tree": tree,
         }
-        return members, work + Effort(len(pool), len(pool) * problem.width * 1e-7)
+        return members, work + Effort(seconds=len(pool) * problem.width * 1e-7)
+
+
+def _verdict(criterion: Criterion, chosen: int, verdict: str) -> Claim:
+    found = "insufficient"
+    if criterion.preserves(chosen):
+        is_minimal = len(criterion.needed(chosen)) == chosen.bit_count()
+        found = "reduct" if is_minimal else "superreduct"
+    _require(found == verdict, "reduct" if verdict == "reduct" else "verdict")
+    members = {"claim": "verdict", "attributes": _indices(chosen), "verdict": verdict}
+    tests = 2 * chosen.bit_count()
+    return Claim(members, "the verdict", Effort(tests, passes=1, failures=tests, tested=chosen))
 
 
 def _indices(attributes: int) -> list[int]:

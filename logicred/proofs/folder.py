@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from logicred.errors import InputError
-from logicred.proofs import check, effort
+from logicred.proofs import effort
 from logicred.runtime import deadline
 
 TABLE, CERTIFICATE, CHECKER = "table.csv", "certificate.json", "check.py"
@@ -41,7 +41,7 @@ class ProofFolder:
         return f"<ProofFolder: {self}>"
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write the three files into a folder that is new, empty, or holds an older certificate."""
+        """Write the three files into a folder that is new, empty, or an unedited certificate."""
         require_free(folder)
         target = Path(folder).resolve()
         # An existing folder stays the same folder, since a shell may be standing in it.
@@ -62,8 +62,10 @@ class ProofFolder:
             shutil.rmtree(draft, ignore_errors=True)
 
 
-def checker_source() -> bytes:
-    return Path(check.__file__).read_bytes()
+def sealed(certificate: bytes, checker: bytes) -> bytes:
+    """The JSON with a first member by which an edit of it, or of the checker, is noticed."""
+    members = certificate.removeprefix(b"{\n")
+    return b'{"seal": "%s",\n' % hashlib.sha256(members + checker).hexdigest().encode() + members
 
 
 def require_free(folder: str | os.PathLike[str]) -> None:
@@ -72,8 +74,8 @@ def require_free(folder: str | os.PathLike[str]) -> None:
     try:
         if target.exists() and not (target.is_dir() and _is_empty_or_ours(target)):
             raise InputError(
-                f"{folder} holds something other than a certificate, and is left as it is. Name a "
-                "new folder."
+                f"{folder} holds something other than an unedited certificate, and is left as it "
+                "is. Name a new folder."
             )
         place = target if target.exists() else target.parent
         if not (place.is_dir() and os.access(place, os.W_OK)):
@@ -86,9 +88,8 @@ def _is_empty_or_ours(folder: Path) -> bool:
     names = {each.name for each in folder.iterdir()}
     if names != {TABLE, CERTIFICATE, CHECKER}:
         return not names
-    try:
-        stored = json.loads((folder / CERTIFICATE).read_bytes())
-        digest = hashlib.sha256((folder / TABLE).read_bytes()).hexdigest()
-        return (stored["format"], stored["sha256"]) == (check.FORMAT, digest)
-    except (ValueError, LookupError, TypeError):
+    certificate, checker = ((folder / name).read_bytes() for name in (CERTIFICATE, CHECKER))
+    if certificate != sealed(certificate.partition(b"\n")[2], checker):
         return False
+    digest = hashlib.sha256((folder / TABLE).read_bytes()).hexdigest()
+    return json.loads(certificate)["sha256"] == digest

@@ -71,8 +71,8 @@ def proved_up_to(
     best: int | None,
     *,
     all_optima: bool,
-) -> Incumbent:
-    """The search for a minimum from a known reduct on. The incumbent's grounds are a pool."""
+) -> Driver:
+    """The search for a minimum from a known reduct on. Its incumbent's grounds are a pool."""
     question = Question(
         "minimum", _by_clauses(criterion), problem, costs=costs, all_optima=all_optima
     )
@@ -84,7 +84,7 @@ def proved_up_to(
     driver.run()
     if not incumbent.is_finished:
         raise LimitError("The proof needs more clauses than can be held. Do without a certificate.")
-    return incumbent
+    return driver
 
 
 def with_short_clauses(criterion: Criterion, pool: Clauses) -> Clauses:

@@ -1,7 +1,7 @@
-"""Trees for sparse clauses: splits on attributes, with the duals of linear programs as leaves.
+"""Trees: splits on very cheap attributes or, for sparse clauses, with duals as leaves.
 
-The programs are solved in floating point. Their duals are rounded down to whole numbers and tested
-exactly, so a rounding error can cost a split, but never the truth.
+The linear programs are solved in floating point. Their duals are rounded down to whole numbers and
+tested exactly, so a rounding error can cost a split, but never the truth.
 """
 
 from collections.abc import Sequence
@@ -9,14 +9,42 @@ from typing import Any
 
 import numpy as np
 
-from logicred.proofs.check import Rejected, Search
+from logicred.proofs.check import Rejected, Search, require_closed
 from logicred.runtime import deadline
 from logicred.sets import bitsets
 
 SEARCH = "search"
 
 _MOST_NODES = 20_000
+_MOST_CHEAP = 8
 _DIGITS = (100, 1000, 10**6)  # coarse weights make a smaller file, so they are tried first
+
+
+class QuickSearch(Search):
+    """The checker's search, set up by NumPy."""
+
+    def clauses_by_attribute(self, width: int) -> dict[int, int]:
+        flags = bitsets.to_flags(bitsets.pack(self.shortest, width), width)
+        columns = bitsets.unpack(bitsets.from_flags(flags.T))
+        return {1 << at: column for at, column in enumerate(columns)}
+
+
+def very_cheap(search: Search, free: int) -> list[int]:
+    """The few free attributes that cost at most half of any other.
+
+    While one is free, the checker cannot tell that a branch has room for just one more attribute.
+    """
+    below, found, last = 0, 0, 0
+    for cost, attributes in search.by_cost:
+        if attributes & free and below.bit_count() <= _MOST_CHEAP:
+            found = below if cost >= 2 * last else found
+            below, last = below | attributes & free, cost
+    return list(bitsets.members(found))
+
+
+def split_on(attributes: Sequence[int]) -> list[Any]:
+    """The tree that settles these attributes in every way, and searches each leaf."""
+    return [attributes[0], *2 * split_on(attributes[1:])] if attributes else [SEARCH]
 
 
 class _Relaxation:
@@ -62,7 +90,7 @@ class _Relaxation:
             used = [at for at in clauses if weights[at]]
             leaf = {"scale": scale, "clauses": used, "weights": [weights[at] for at in used]}
             try:
-                self._search.require_closed(chosen, free, left, **leaf)
+                require_closed(self._search, chosen, free, left, **leaf)
             except Rejected:
                 continue
             return leaf

@@ -14,6 +14,7 @@ CORE = {"claim": "core", "attributes": []}
 
 def files(claim=CORE, table=TABLE, missing="value", has_decision=True, **members):
     certificate = {
+        "seal": "",
         "format": "logicred certificate",
         "version": 1,
         "sha256": hashlib.sha256(table.encode()).hexdigest(),
@@ -92,7 +93,7 @@ FORGERIES = [
     ("is not a list", files({"claim": "core", "attributes": ""})),
     ("repeats a member", files(verdict([0, 1, 1], "reduct"))),
     ("same name", files(table=TABLE.replace("a,b", "b,b"))),
-    ("one cost, scale or order", files(bound("0", costs=["1"] * 3))),
+    ("one cost, scale or order", files(bound("0", costs=["1"] * 3, pool=[]))),
     ("the verdict is wrong", files(verdict([0, 1, 2], "reduct"))),
     ("the core is wrong", files({"claim": "core", "attributes": [0]})),
     ("a cheaper reduct exists", files(bound("3"))),
@@ -115,6 +116,8 @@ FORGERIES = [
     ("no rows", files(_EMPTY, table="class\n")),
     ("too few or too many", files(table=TABLE.replace("0,no", "0,maybe,no"))),
     ("missing cells is unknown", files(missing="drop")),
+    ("decision is missing", files(verdict([0], "reduct"), "a,d\n0,x\n1,?\n", missing="any")),
+    ("only targets", files(kind={"name": "theta-targets", "targets": [[0]], "theta": "1"})),
     ("do not overlap", files(missing="any", kind=loss("0"))),
     ("need not be told apart", files(_WITHOUT_A, table=_TWINS)),
     ("above 0 and at most 1", files(kind={"name": "variable-precision", "beta": "2"})),

@@ -13,11 +13,14 @@ from contextlib import ExitStack
 from copy import deepcopy
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from unittest import mock
 
 import logicred as lr
+from logicred.discernibility import scan
 from logicred.engines import bound, ilp
-from logicred.proofs import check, claims
+from logicred.kinds import pairs, separation
+from logicred.proofs import check, claims, pools
 from logicred.solving import planning
 from tests import samples
 from tests.proofs import definitions
@@ -33,6 +36,15 @@ ROUTES = [
     (ilp, {"_FEW_WORDS_OF_CLAUSES": -1, "_SPARSE_SHARE": 0}),
     (ilp, {"_SPARSE_SHARE": 2, "_CLAUSES_PER_ROUND": 1}),
     (bound, {"_FIRST_CLAUSES": 1, "_CLAUSES_PER_FAILURE": 1}),
+    (claims, {"_SECONDS_WORTH_A_TREE": -1, "_GAIN_WORTH_A_SPLIT": 0}),
+    (separation, {"_MOST_TERMS": -1, "_OBJECTS_PER_FAILURE": 1}),
+    (pairs, {"_CLAUSES_PER_FAILURE": 1}),
+    (pools, {"_PAIRS_WORTH_A_LOOK": -1}),
+    (bound, {"_PAIRS_WORTH_A_LOOK": -1}),
+]
+COMPILED_ROUTES = [
+    (planning, {"_SMALL_JOB_CLAUSES": -1, "_FEW_ATTRIBUTES": 0}),
+    (scan, {"_NUMPY_PAIRS": -1}),
 ]
 JUNK = [-1, -2, 0, 1, 99, True, False, None, 1.0, 0.5, "0", "1", "-1", "1/2", "", "ff", [], [0], {}]
 WORDS = [
@@ -123,16 +135,24 @@ def random_results(rng, subject, kind):
     yield lr.verify(subject, names[: rng.randint(0, len(names))], kind, minimum=False)
 
 
-def certificates(rng, name, missing):
+def certificates(rng, name, missing, routes=None):
     """Tables and certificates as we write them, often by the routes of large or sparse tables."""
     subject, kind = random_subject(rng, name, missing)
     for result in random_results(rng, subject, kind):
         with ExitStack() as patches:
-            for module, constants in ROUTES:
-                if rng.random() < 0.5:
-                    patches.enter_context(mock.patch.multiple(module, **constants))
+            some = [route for route in ROUTES if rng.random() < 0.5]
+            for module, constants in some if routes is None else routes:
+                patches.enter_context(mock.patch.multiple(module, **constants))
             files = lr.certify(subject, result, kind if type(result) is tuple else None).files
+        shipped(files["check.py"])(files["table.csv"], files["certificate.json"].decode())
         yield files["table.csv"], json.loads(files["certificate.json"])
+
+
+@cache
+def shipped(source):
+    """The `check` of a folder's own checker, which has only some sections."""
+    exec(source, names := {"__name__": "shipped"})
+    return names["check"]
 
 
 def forged(rng, data, certificate):

@@ -2,6 +2,9 @@
 
 import hashlib
 import json
+import random
+import re
+import shlex
 import subprocess
 import sys
 from dataclasses import dataclass, replace
@@ -12,8 +15,9 @@ from unittest.mock import Mock
 import pytest
 
 import logicred as lr
-from logicred.kinds import KINDS
-from logicred.proofs import admission, check, effort
+from logicred.kinds import KINDS, separation
+from logicred.kinds.pairs import RequiredPairs
+from logicred.proofs import admission, check, claims, effort
 from tests import samples
 from tests.cli.running import run
 from tests.samples import EXAMPLES, ROOT
@@ -51,7 +55,8 @@ def test_a_bare_python_checks_it_from_anywhere(proof, tmp_path):
     proof.save(tmp_path / "proof")
     done = bare_python(tmp_path / "proof")
     assert (done.returncode, done.stderr) == (0, "")
-    assert "is a cheapest reduct, at cost 3." in done.stdout
+    assert "is a cheapest reduct, at cost 3. Each attribute costs 1." in done.stdout
+    assert "compared as text" in done.stdout
     assert hashlib.sha256(IRIS.read_bytes()).hexdigest() in done.stdout
     assert names_in(tmp_path / "proof") == FILES
 
@@ -70,10 +75,96 @@ def test_a_damaged_folder_gets_a_reason_and_no_traceback(proof, tmp_path, name, 
     assert (done.returncode, done.stdout[:10], done.stderr) == (1, "REJECTED: ", "")
 
 
-def test_the_checker_shows_progress(proof, monkeypatch, capsys):
-    monkeypatch.setattr(check.progress, "due", 0)
-    report(proof)
-    assert " of about " in capsys.readouterr().err
+def test_the_checker_shows_progress_whatever_it_is_doing(capsys):
+    check.progress.show(Mock(wait=Mock(side_effect=[False, False, True])))
+    assert capsys.readouterr().err.count(" of about ") == 2
+
+
+def test_the_checker_is_whole_sections_of_the_release_and_short(proof):
+    ours, whole = (
+        re.split("(?m)^(?=# Section )", text)
+        for text in (proof.files["check.py"].decode(), Path(check.__file__).read_text("utf-8"))
+    )
+    assert ours == [section for section in whole if section in ours]
+    assert proof.files["check.py"].count(b"\n") < 500
+
+
+def test_a_claim_whose_section_is_left_out_is_rejected(proof, tmp_path):
+    proof.save(tmp_path)
+    table = lr.read_table(IRIS)
+    for result in (lr.core(table), lr.minimum_reduct(table, lr.Neighbourhood(0.1))):
+        other = lr.certify(table, result).files["certificate.json"]
+        (tmp_path / "certificate.json").write_bytes(other)
+        assert bare_python(tmp_path).stdout.startswith("REJECTED")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its shell quotes otherwise")
+@pytest.mark.parametrize("name", ["my proof's $HOME", "-c"])
+def test_the_printed_command_works_and_runs_only_the_checker(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    command = run("core", IRIS, f"--certificate={name}").stderr.partition("Run: python ")[2]
+    (tmp_path / name / "csv.py").write_text("raise SystemExit(7)")
+    assert subprocess.check_output([sys.executable, *shlex.split(command)]).startswith(b"VERIFIED")
+
+
+@pytest.mark.parametrize("norm", ["euclidean", "manhattan"])
+def test_a_neighbourhood_with_too_many_terms_is_certified(monkeypatch, norm):
+    monkeypatch.setattr(separation, "_MOST_TERMS", 0)
+    table, kind = lr.read_table(IRIS), lr.Neighbourhood(0.1, norm)
+    for solve in (lr.core, lr.reducts, lr.minimum_reduct):
+        result = solve(table, kind)
+        assert "VERIFIED" in report(lr.certify(table, result, kind if solve is lr.core else None))
+
+
+def test_a_minimum_is_confirmed_without_comparing_the_pairs_again(monkeypatch):
+    table = lr.read_table(IRIS)
+    best = lr.minimum_reduct(table, lr.Neighbourhood(0.05, "maximum"))
+    monkeypatch.setattr(RequiredPairs, "needed", Mock(side_effect=AssertionError))
+    assert "cheapest" in report(lr.certify(table, best))
+
+
+def test_a_free_attribute_is_settled_before_the_search(monkeypatch):
+    monkeypatch.setattr(claims, "_SECONDS_WORTH_A_TREE", 0)
+    rng = random.Random(0)
+    function = samples.function_of([rng.sample(range(60), 20) for _ in range(300)], 60)
+    proof = lr.certify(function, lr.minimum_reduct(function, costs={function.attributes[7]: 0}))
+    tree = json.loads(proof.files["certificate.json"])["claims"][0]["search"]["tree"]
+    assert tree == [7, "search", "search"]
+    assert "Each attribute has its cost: 1 for" in report(proof)
+
+
+def test_the_rows_of_targets_count_from_1():
+    table = lr.DecisionTable.from_arrays([[0], [1], [2]], [0, 1, 0])
+    said = report(lr.certify(table, lr.reducts(table, lr.ThetaTargets("1/2", [[0, 2]]))))
+    assert "rows [[1, 3]], counted from 1" in said
+
+
+@pytest.mark.parametrize("content", [b"a,b,d\r\n0,1,x\r\n1,1,y\r\n", b'"a",b,d\n0,1,"x"\n1,1,y'])
+def test_a_plain_csv_keeps_its_bytes(tmp_path, content):
+    (tmp_path / "t.csv").write_bytes(content)
+    run("core", tmp_path / "t.csv", "--certificate", tmp_path / "proof")
+    assert (tmp_path / "proof" / "table.csv").read_bytes() == content
+    assert "note" not in report_on(tmp_path / "proof")
+
+
+def test_any_other_source_gets_a_note(proof, tmp_path):
+    run("core", IRIS, "--ignore", "1", "--decision", "3", "--certificate", tmp_path)
+    said = report_on(tmp_path)
+    assert f"whose SHA-256 is {hashlib.sha256(IRIS.read_bytes()).hexdigest()}" in said
+    assert "{sepal_length} were left out" in said
+    assert "petal_length was moved to the end" in said
+    run("core", CLINIC, "--certificate", tmp_path)
+    assert "not a copy of clinic.arff" in report_on(tmp_path)
+    assert "not compared with a source file" in report(proof)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_an_edited_file_is_never_overwritten(proof, tmp_path, name):
+    proof.save(tmp_path)
+    (tmp_path / name).write_bytes(edited := proof.files[name] + b"\n")
+    with pytest.raises(lr.InputError, match="left as it is"):
+        proof.save(tmp_path)
+    assert (tmp_path / name).read_bytes() == edited
 
 
 @pytest.mark.parametrize("folder", STORED, ids=lambda folder: folder.name)
@@ -121,7 +212,13 @@ def test_each_command_saves_what_it_found(tmp_path, command, sentence):
         (["minimum", "--kind", "beta-dependency", "--beta", "0.7"], "not monotone"),
         (["reducts", "--epsilon", "0.1", "--measure", "entropy"], "rational measures"),
         (["reducts", "--epsilon", "0.1", "--radius", "0.1"], "on blocks"),
-        (["reducts", "--epsilon", "0.1", "--missing", "any"], "on blocks"),
+        (
+            ["reducts", "--epsilon", "0.1", "--missing", "any"],
+            "read the table with --missing value",
+        ),
+        (["minimum", "--kind", "best", "--measure", "gini"], "no best loss"),
+        (["core", "--nearest", "3"], "not monotone"),
+        (["verify", "--attributes", "1", "--kind", "best"], "no best loss"),
         (["minimum", "--nearest", "3"], "not monotone"),
         (["minimum", "--kind", "best"], "no best loss"),
         (["core", "--kind", "fuzzy-rough"], "fuzzy"),
@@ -169,6 +266,47 @@ def test_a_subclass_or_a_new_parameter_is_refused(monkeypatch):
     monkeypatch.setitem(admission._PARAMETERS, lr.VariablePrecision, set())
     with pytest.raises(lr.InputError, match="its parameter beta"):
         lr.certify(table, lr.reducts(table, lr.VariablePrecision(0.7)))
+
+
+class OwnKind(lr.Kind):
+    def criterion(self, table):
+        raise AssertionError("The work has begun.")
+
+
+class OwnNeighbourhood(lr.Neighbourhood):
+    pass
+
+
+class OwnApproximate(lr.Approximate):
+    pass
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        OwnKind(),
+        OwnNeighbourhood(0.1),
+        OwnApproximate(0.1),
+        lr.Best(),
+        lr.NearestNeighbours(3),
+        lr.Approximate(0.1, lr.Measure("gini", over=lr.Neighbourhood(0.1))),
+        lr.Approximate(0.1, lr.Measure(lambda counts, own, totals: 1 / 0, monotone=True)),
+    ],
+    ids=lambda kind: type(kind).__name__,
+)
+def test_python_refuses_a_kind_before_the_work(monkeypatch, kind):
+    monkeypatch.setattr("logicred.solving.subject.kind_for", Mock(side_effect=AssertionError))
+    with pytest.raises(lr.InputError, match="has no certificate"):
+        lr.certify(lr.read_table(IRIS), (), kind)
+
+
+def test_a_command_refuses_a_measure_of_ones_own_before_the_work(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import logicred as lr\nmine = lr.Measure(lambda counts, own, totals: 1 / 0, monotone=True)"
+    )
+    measure = ["--epsilon", "0.1", "--measure", f"{tmp_path / 'mine.py'}:mine"]
+    done = run("minimum", IRIS, *measure, "--certificate", tmp_path / "proof", status=2)
+    assert (done.stdout, "has no certificate" in done.stderr) == ("", True)
 
 
 def test_a_measure_is_known_by_what_it_is_and_not_by_its_name():

@@ -12,7 +12,7 @@ import pytest
 
 import logicred as lr
 from logicred.proofs import check
-from tests.proofs import forgeries, fuzzing
+from tests.proofs import definitions, forgeries, fuzzing
 from tests.proofs.forgeries import FORGERIES
 
 SOURCE = Path(check.__file__).read_text("utf-8")
@@ -24,6 +24,16 @@ def test_ours_pass_and_no_false_claim_does(seed, name, missing):
     seen = fuzzing.fuzz(seed, name, missing, forgeries=25)
     assert seen["ours, all accepted"] >= 6
     assert seen["false, rejected"] >= 10
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "missing"), fuzzing.FAMILIES)
+def test_each_kind_is_certified_on_both_sides_of_each_threshold(name, missing):
+    every = fuzzing.ROUTES + fuzzing.COMPILED_ROUTES
+    choices = [[], every, *([route] for route in every)]
+    for seed, routes in enumerate(choices):
+        for data, each in fuzzing.certificates(random.Random(seed), name, missing, routes):
+            assert definitions.holds(data, each)
 
 
 @pytest.mark.parametrize(("complaint", "files"), FORGERIES, ids=[each for each, _ in FORGERIES])
@@ -54,6 +64,17 @@ def outcome(checker, files):
         return None
 
 
+class Impatient:
+    """Progress that stops a mutant which would never end."""
+
+    done = 0
+
+    def __setattr__(self, name, value):
+        vars(self)[name] = value
+        if self.done > 100_000:
+            raise TimeoutError
+
+
 @contextmanager
 def replaced(holder, key, value):
     """The checker's `check`, with one condition of its syntax tree made a constant."""
@@ -61,8 +82,7 @@ def replaced(holder, key, value):
     holder[key] = ast.copy_location(ast.Constant(value), usual)
     exec(compile(TREE, "mutant", "exec"), mutant := {"__name__": "mutant"})
     holder[key] = usual
-    budget = iter(range(100_000))
-    mutant["progress"].step = lambda: next(budget)  # some would never end
+    mutant["progress"] = Impatient()
     yield mutant["check"]
 
 
@@ -96,6 +116,11 @@ def corpus():
     cases.append(forgeries.files(forgeries.bound("1", costs=list("0111"))))
     widest = forgeries.radius("1") | {"norm": "maximum"}
     cases.append(forgeries.files(forgeries.verdict([], "reduct"), kind=widest))
+    cases.append(forgeries.files(forgeries.bound("0", pool=[], tree=[0, "search", "search"])))
+    summed = forgeries.bound("9", pool=[[0, 1, "3"]])
+    cases.append(forgeries.files(summed, kind=forgeries.radius("1")))
+    constant = forgeries.TABLE.replace("1,1,0,0", "0,1,0,0")
+    cases.append(forgeries.files(table=constant, kind=forgeries.radius("9", scale="deviation")))
     many = lr.DiscernibilityFunction.from_clauses([[f"a {at}" for at in range(101)]])
     bare = lr.DecisionTable.from_arrays([[], []], [0, 1])
     cases += [files_of(each, lr.reducts(each)) for each in (many, bare)]
@@ -120,7 +145,7 @@ def conditions():
             yield from ((node.values, at, neutral) for at in range(len(node.values)))
 
 
-# With these values, a condition only costs time, or shows progress at other moments.
+# With these values, a condition only costs time.
 WITHOUT_EFFECT = {
     ("cheapest", False),
     ("is_hopeless", False),
@@ -132,11 +157,11 @@ WITHOUT_EFFECT = {
     ("not among", False),
     ("not clause & bit and (not (usable := (usable & clause)))", False),
     ("rest < 2 * cheapest", False),
-    ("rest >= self.cheapest", True),
+    ("rest >= cheapest", True),
+    ("attributes & free", True),
     ("rows", True),
     ("sample", False),
-    ("time.monotonic() > self.due", False),
-    ("time.monotonic() > self.due", True),
+    ("self.tree != ['search']", True),
 }
 
 
