@@ -96,13 +96,14 @@ class Prover:
             _require(not (problem.include & ~best or problem.exclude & best), "choice of filters")
             _require(not result.optimal or result.cost == bound, "cost")
         has_all = result.optimal and result.optima is not None and not result.stopped
-        driver = pools.proved_up_to(bound, self.criterion, problem, costs, best, all_optima=has_all)
-        incumbent, known = driver.incumbent, driver.known
-        if best is not None:  # a test on all clauses spares comparing all pairs again
-            by_clauses = HittingSets(problem.width, known.clauses)
-            claims.append(
-                _verdict(by_clauses if known.is_complete else self.criterion, best, "reduct")
-            )
+        incumbent, judge = result._incumbent, self.criterion
+        if has_all or not pools.already_prove(incumbent, bound, judge, problem, costs):
+            driver = pools.proved_up_to(bound, judge, problem, costs, best, all_optima=has_all)
+            incumbent = driver.incumbent
+            if driver.known.is_complete:  # a test on all clauses spares comparing all pairs again
+                judge = HittingSets(problem.width, driver.known.clauses)
+        if best is not None:
+            claims.append(_verdict(judge, best, "reduct"))
         _require(incumbent.lower_bound >= bound, "lower bound")
         search, work = self._search(
             incumbent.grounds, problem, costs, bound, strictly=not has_all, may_weigh=True

@@ -1,8 +1,8 @@
 """Pools: enough clauses that every minimal set that meets them, within a budget, preserves.
 
-The question is solved once more, by whichever engines read clauses, and the pool is what they
-rested on. So a certificate owes nothing to the engine that found the result, and a result that does
-not belong to the table is noticed.
+A minimum brings the clauses on which its bound rests, and they serve if the table bears them out.
+Otherwise the question is solved once more, by whichever engines read clauses, and the pool is what
+they rested on. Either way, a result that does not belong to the table is noticed.
 
 A limit on a loss gets no pool. Its clauses are so weak that learning them takes hundreds of solves,
 so the checker tries its sets instead.
@@ -13,12 +13,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from logicred.discernibility.scan import shortest_entries
 from logicred.engines.incumbent import Incumbent
 from logicred.engines.problem import Problem
 from logicred.errors import LimitError
 from logicred.kinds.criterion import Criterion, Evidence
-from logicred.kinds.pairs import RequiredPairs
+from logicred.kinds.pairs import RequiredBlocks, RequiredPairs
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Integers
 from logicred.sets.clauses import Clauses
@@ -61,6 +63,31 @@ class _UpToABound(Incumbent):
     @property
     def is_finished(self) -> bool:
         return super().is_finished or (not self.all_optima and self.least_other_cost >= self.goal)
+
+
+def already_prove(
+    earlier: Incumbent,
+    bound: Fraction,
+    criterion: Criterion,
+    problem: Problem,
+    costs: Sequence[Fraction],
+) -> bool:
+    """Whether an earlier search's grounds are true clauses here, and prove this very bound.
+
+    With included attributes a bound also rests on tests of whole sets, which are not kept. Where
+    blocks overlap, solving again is the quickest way to confirm the reduct.
+    """
+    asked = (list(earlier.costs), earlier.problem.include, earlier.problem.exclude)
+    if asked != (list(costs), 0, problem.exclude) or problem.include:
+        return False
+    pool = earlier.grounds
+    if not isinstance(criterion, RequiredBlocks) or earlier.lower_bound != bound or not len(pool):
+        return False
+    if not pool.have_pairs or pool.pairs.max() >= criterion.relation.size:
+        return False
+    x, y = pool.pairs.T
+    are_true = np.array_equal(criterion.relation.differences(x, y), pool.sets)
+    return are_true and bool(criterion.requires(x, y).all())
 
 
 def proved_up_to(

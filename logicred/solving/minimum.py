@@ -64,6 +64,8 @@ class MinimumReduct(Result):
     filters: Filters
     costs: dict[str, int | Fraction]
     engine: str = field(compare=False)
+    _incumbent: Incumbent = field(compare=False)
+    """The search as it ended. A certificate takes its clauses from there."""
     _all_attributes: tuple[str, ...] = field(default=(), compare=False)
 
     is_one_set = True
@@ -174,6 +176,7 @@ def minimum_reduct(
         },
         engine=driver.engine if driver else engine,
         _all_attributes=names,
+        _incumbent=incumbent,
         stopped=why_unproved(incumbent, ending.stopped),
         **prepared.setting(best[0] if best else ()),
     )
