@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from logicred.cli.given import refuse
+from logicred.cli.given import refuse, typed
 from logicred.cli.measure_file import read_measure
 from logicred.cli.source import Source
 from logicred.kinds import KINDS
@@ -53,7 +53,15 @@ def chosen_kind(source: Source, kind: str | None, **values: Any) -> Kind | None:
     """The kind that was named, or the first that takes most of the given options, if any."""
     given = _given(values)
     name = kind or (implied_name(given) if given else None)
-    chosen = None if name is None else kind_from(name, given, _readers(source))
+    readers = _readers(source)
+    if "measure" in given and typed("measure"):
+        measure = read_measure(given["measure"])
+        readers = {**readers, "measure": lambda _: measure}  # its file runs only once
+        if isinstance(measure, Measure) and (measure.over or measure.is_of_sets):
+            # Its own granules replace those that a saved result records.
+            recorded = set(GRANULE_FLAGS).difference(typed(*GRANULE_FLAGS))
+            given = {flag: value for flag, value in given.items() if flag not in recorded}
+    chosen = None if name is None else kind_from(name, given, readers)
     _refuse_idle_directions(chosen.measure if isinstance(chosen, MeasuredKind) else chosen)
     return chosen
 

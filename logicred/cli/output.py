@@ -4,7 +4,7 @@ import json
 import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, is_dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -103,7 +103,9 @@ def opened(
     elif sys.stdout is None:
         raise InputError("Standard output is closed. Name a file with --output.")
     else:
-        yield Output(source, sys.stdout, given or "text", markup.SHOWN)
+        output = Output(source, sys.stdout, given or "text", markup.SHOWN)
+        with redirect_stdout(sys.stderr):  # what a user's measure prints is no part of the answer
+            yield output
 
 
 @contextmanager

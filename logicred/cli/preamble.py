@@ -84,7 +84,11 @@ class Preamble:
         measure = as_measure(self.kind.measure) if isinstance(self.kind, MeasuredKind) else None
         if measure is None or measure.function is None:
             return None
-        return {"monotone": measure.declared_monotone, "tolerance": measure.tolerance}
+        return {
+            "monotone": measure.declared_monotone,
+            "tolerance": measure.tolerance,
+            "tolerance_of": "the larger loss, or min(1, max(|L(none)|, |L(all)|))",
+        }
 
     def _degree(self, table: DecisionTable) -> Fraction | None:
         """Where cells match anything this compares all pairs, so it gets a share of the time."""

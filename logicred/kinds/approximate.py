@@ -128,16 +128,15 @@ class Approximate(MeasuredKind):
             return within(losses, _share_of_the_way(losses, self.epsilon))
         assert self.max_loss is not None
         is_built_in = as_measure(self.measure).function is None
-        above_any_built_in = Fraction(len(table) ** 2)
-        threshold = Amount.of(
-            min(self.max_loss, above_any_built_in) if is_built_in else self.max_loss
-        )
+        beyond = Fraction(len(table) ** 2 if is_built_in else 10**300)  # past any finite loss
+        threshold = Amount.of(max(-beyond - 1, min(self.max_loss, beyond)))
         if losses.floor is not None and losses.compared(losses.floor, threshold) > 0:
             least = losses.floor.value
             who = "all attributes together lose" if losses.monotone else "every set loses at least"
             raise InputError(
-                f"No set meets a `max_loss` of {self.max_loss}: {who} "
-                f"{markup.approximately(least)}. Give {math.ceil(least)} or more, or an `epsilon`."
+                f"No set meets a `max_loss` of {markup.decimal(self.max_loss)}: {who} "
+                f"{markup.approximately(least, markup.digits_between(least, self.max_loss))}. "
+                f"Give {math.ceil(least)} or more, or an `epsilon`."
             )
         return within(losses, threshold)
 
@@ -194,11 +193,7 @@ def _share_of_the_way(losses: SetLosses, share: Fraction) -> Loss:
         raise InputError("All attributes together have an infinite loss. Give a `max_loss`.")
     if not share:
         return least
-    most = losses.of(0)
-    if most.value == math.inf:
-        singles = (losses.of(1 << at) for at in range(losses.width))
-        finite = (each for each in singles if each.value < math.inf)
-        most = max(finite, key=lambda each: each.value, default=least)
+    most = losses.of_none
     if losses.compared(most, least) <= 0:
         return least
     if isinstance(least, Amount) and isinstance(most, Amount):

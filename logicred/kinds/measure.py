@@ -48,7 +48,8 @@ class Measure:
         tested. For a built-in score it is known.
     tolerance : float, default 1e-9
         Two losses of your own that are floats tie if they differ by at most this share of the
-        larger. Integers and fractions are compared exactly.
+        larger, or of the measure's scale: the larger of |L(none)| and |L(all)|, but at most 1.
+        Integers and fractions are compared exactly.
     name : str, optional
         What results call your own score. By default the function's name.
 
@@ -135,7 +136,8 @@ class Measure:
         monotone : bool
             Whether adding an attribute never raises the loss. It must be given, and True is tested.
         tolerance : float, default 1e-9
-            Two losses that are floats tie if they differ by at most this share of the larger.
+            Two losses that are floats tie if they differ by at most this share of the larger,
+            or of the measure's scale, as for a score.
         name : str, optional
             What results call the measure. By default the function's name.
 
@@ -245,7 +247,8 @@ def loss(
     Returns
     -------
     int, Fraction or float
-        The loss. It is exact, but for an entropy above 0 and for your own floats.
+        The loss. It is exact, but for your own floats and for an entropy above 0. That is rounded
+        up in its last digit, so the set passes with it as `max_loss`.
 
     Examples
     --------

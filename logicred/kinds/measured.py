@@ -141,6 +141,11 @@ def subsets_up_to(attributes: int, size: int) -> int:
     return sum(math.comb(attributes, each) for each in sizes)
 
 
+def most_subsets(criterion: Criterion) -> int:
+    """How many subsets a search may try."""
+    return MAX_SWEPT if criterion.form == "scores" else MAX_SUBSETS
+
+
 def least_loss(losses: SetLosses) -> Loss:
     """The least loss of any set."""
     least = losses.of_all
@@ -151,8 +156,8 @@ def least_loss(losses: SetLosses) -> Loss:
         raise LimitError(
             "The best loss under a measure that is not monotone takes a search of all subsets. "
             f"That is limited to {most.bit_length() - 1} attributes, and there are {losses.width}. "
-            "The tradeoff gives the best set of each size. Its least loss can be the `max_loss` of "
-            "the kind approximate."
+            "The tradeoff gives the best set of each size. Its least loss, with all the digits "
+            "that Python, CSV and JSON give, can be the `max_loss` of the kind approximate."
         )
     for size in range(losses.width):
         for _, better in losses.ever_better(size, least):

@@ -85,6 +85,7 @@ def built_in_measure(recorded: object) -> object:
     if isinstance(recorded, str) and ":" in recorded:
         raise InputError(
             f"The claims were computed under the measure {recorded!r}, and opening them runs no "
-            "code. If you trust that file, name it again with `measure`: in Python, in the `kind`."
+            "code. If you trust that file, name it again with `measure`. In Python, pass a kind "
+            "that has this measure."
         )
     return recorded

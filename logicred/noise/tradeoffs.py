@@ -19,7 +19,7 @@ from logicred.sets import bitsets
 from logicred.solving.least_losses import best_sets
 from logicred.solving.minimum import DEFAULT_SECONDS
 from logicred.solving.results import ResultSequence
-from logicred.tables.amounts import Number
+from logicred.tables.amounts import Number, rounded_up
 from logicred.tables.measures import SCORES
 from logicred.tables.table import DecisionTable, require_table
 
@@ -109,7 +109,7 @@ class Tradeoff(ResultSequence[TradeoffStep]):
             lambda: {
                 "size": [step.size for step in self],
                 "attributes": [list(step.attributes) for step in self],
-                "loss": [float(step.loss) for step in self],
+                "loss": [rounded_up(step.loss) for step in self],
                 "optimal": [step.optimal for step in self],
             },
         )

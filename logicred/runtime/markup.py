@@ -110,16 +110,31 @@ def _is_long(cell: object) -> bool:
     return isinstance(cell, int) and abs(cell) > 1 << 53
 
 
-def approximately(number: Fraction | float) -> str:
-    """A number as it is if that is short, and otherwise to six digits."""
+def approximately(number: Fraction | float, digits: int = 6) -> str:
+    """A number as it is if that is short, and otherwise rounded to these digits."""
     if number == math.inf:
         return "∞"
     above, below = number.as_integer_ratio()
     if not isinstance(number, float) and below <= 10**6 and abs(above) < 10**20:
         return str(number)
+    if digits > 6:
+        return f"about {_to_digits(number, digits):g}"
     if above and not 1e-300 < Fraction(abs(above), below) < 1e300:  # a float may not hold it
         return f"about {Context(prec=6).divide(above, below).normalize():g}"
     return f"about {float(number):.6g}"
+
+
+def digits_between(one: Fraction | float, other: Fraction | float) -> int:
+    """How many digits, six or more, it takes to show that two numbers differ."""
+    differing = (at for at in range(6, 60) if _to_digits(one, at) != _to_digits(other, at))
+    return next(differing, 6)
+
+
+def _to_digits(number: Fraction | float, digits: int) -> Decimal:
+    context = Context(prec=digits)
+    if isinstance(number, float):
+        return context.normalize(Decimal(str(number)))
+    return context.normalize(context.divide(number.numerator, number.denominator))
 
 
 def decimal(number: int | Fraction | None) -> str:

@@ -46,6 +46,8 @@ class Driver:
         """The engine that ran last."""
         self.has_listed_all = False
         self.core: int | None = None
+        self.nothing_passes = False
+        """Whether a step for the core found that there is no reduct, and so no core."""
         self.incumbent = Incumbent(question.costs, self.problem, all_optima=question.all_optima)
         self.forecast = Forecast(self.known, self.problem, question.limit)
         self._learner = Learner(self.known, self.problem)
@@ -85,6 +87,8 @@ class Driver:
                 yield from self._list_if_small(step)
             case steps.ListAll() if self._is_listing:
                 yield from self._list_all(step.engine)
+            case steps.FindCore() | steps.ConfirmCore() if self._all_attributes_fail():
+                self.nothing_passes = True
             case steps.FindCore():
                 self._find_core()
             case steps.ConfirmCore():
@@ -189,6 +193,11 @@ class Driver:
 
     # The core
 
+    def _all_attributes_fail(self) -> bool:
+        """The other forms come from kinds under which all attributes pass."""
+        criterion, everything = self.question.criterion, bitsets.every(self.problem.width)
+        return criterion.form in ("test", "clauses") and not criterion.preserves(everything)
+
     def _find_core(self) -> None:
         if self.known.is_complete:
             self.core = core_of(self.known.clauses.sets)
@@ -197,13 +206,13 @@ class Driver:
             self.core = bitsets.set_of(needed)
 
     def _intersect_reducts(self) -> None:
-        shared = bitsets.every(self.problem.width)
+        shared: int | None = None
         for batch in self._listing(Problem.of(self.problem.width), "auto"):
             for reduct in bitsets.unpack(batch):
-                shared &= reduct
-            if not shared:
+                shared = reduct if shared is None else shared & reduct
+            if shared == 0:
                 break
-        self.core = shared
+        self.core, self.nothing_passes = shared, shared is None
 
     # The minimum
 

@@ -30,7 +30,8 @@ class ReductFamily(Result):
     attributes : tuple[str, ...]
         The names of all attributes.
     core : tuple[str, ...] or None
-        The true core whatever the filters, or None if the work ended before it was known.
+        The true core whatever the filters, or None if the work ended before it was known, or if no
+        set passes.
     filters : Filters
         Which reducts were asked for.
     engine : str
@@ -71,6 +72,8 @@ class ReductFamily(Result):
         return f"{markup.counted(self.total, 'reduct')}{self.filters}{self.caveat}"
 
     def _core_line(self) -> str:
+        if self.complete and not self.total and self.filters == Filters():
+            return "Core: none, since no set passes"
         return f"Core: {'not known' if self.core is None else markup.braces(self.core)}"
 
     def _counts(self) -> dict[str, Any]:

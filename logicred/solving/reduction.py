@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from logicred.discernibility.function import DiscernibilityFunction
 from logicred.discernibility.known import KnownClauses
-from logicred.errors import advising, require_count, unknown
+from logicred.errors import InputError, advising, require_count, unknown
 from logicred.kinds.kind import Kind
 from logicred.runtime import deadline
 from logicred.runtime.deadline import Deadline, Stop, attempt
@@ -211,6 +211,11 @@ def core(
     tuple[str, ...]
         The attributes, in column order.
 
+    Raises
+    ------
+    InputError
+        If no set passes, so that there is no reduct.
+
     Examples
     --------
     >>> core(DecisionTable.from_arrays([[0, 0], [1, 0], [1, 1]], [0, 1, 1]))
@@ -266,8 +271,17 @@ def discernibility_function(
 
 def core_under(prepared: Preparation, engine: str = "auto") -> tuple[str, ...]:
     question = replace(Question.of("core", prepared.criterion), engine=engine)
-    found = Driver(question).run().core or 0
-    return bitsets.names_of(found, prepared.subject.attributes)
+    driver = Driver(question).run()
+    if driver.nothing_passes:
+        raise InputError(_why_no_core(prepared.kind))
+    return bitsets.names_of(driver.core or 0, prepared.subject.attributes)
+
+
+def _why_no_core(kind: Kind | None) -> str:
+    advice = "Loosen the condition that a set must meet."
+    if kind and "max_loss" in kind.parameters:
+        advice = "Raise `max_loss` to a loss that the tradeoff shows, or give `epsilon` instead."
+    return f"No set of attributes passes, so there is no reduct and no core. {advice}"
 
 
 class _Call:
@@ -299,9 +313,13 @@ class _Call:
         """The fields of a `ReductFamily`, as they stand."""
         driver = self._driver
         found = driver.core if driver else None
-        if driver and driver.known.is_complete:  # even if time ran out before the core's step
+        # The clauses give the core even if time ran out before its step.
+        if driver and driver.known.is_complete and not driver.nothing_passes:
             found = core_of(driver.known.clauses.sets)
-        return self._prepared.setting() | {
+        setting = self._prepared.setting()
+        if driver and driver.nothing_passes:
+            setting["notes"] = (*setting["notes"], _why_no_core(self._prepared.kind))
+        return setting | {
             "attributes": self._names,
             "core": None if found is None else bitsets.names_of(found, self._names),
             "filters": self._filters,
@@ -312,9 +330,9 @@ class _Call:
 
 def _with_core(found: Found) -> Found:
     """Without clauses, the core is what all reducts share, if the sets found can tell."""
-    if found.core is None and not found.stopped and found.filters == Filters():
-        return replace(
-            found,
-            core=tuple(name for name, count in found.by_attribute.items() if count == found.total),
-        )
-    return found
+    if found.core is not None or found.stopped or found.filters != Filters():
+        return found
+    if not found.total:
+        return replace(found, notes=tuple(dict.fromkeys((*found.notes, _why_no_core(found.kind)))))
+    shared = (name for name, count in found.by_attribute.items() if count == found.total)
+    return replace(found, core=tuple(shared))

@@ -8,7 +8,7 @@ import math
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -19,6 +19,7 @@ Number: TypeAlias = int | Fraction | float
 Rational: TypeAlias = int | Fraction
 
 _PLAIN = 1
+_PLACES = 60
 
 
 @dataclass(frozen=True)
@@ -81,11 +82,16 @@ class Amount:
                     return 1 if total > 0 else -1
             digits *= 2
 
-    @property
+    @cached_property
     def value(self) -> Number:
-        """The number itself if it is a fraction, and otherwise a float."""
+        """The number itself if it is a fraction, and otherwise as `rounded_up` gives it."""
         if any(own for key, own in self.factors.items() if key != _PLAIN):
-            return math.fsum(own * (math.log(key) or 1) for key, own in self.factors.items())
+            # Each logarithm is off by less than one in its last place.
+            above = sum(
+                own * (_logarithm(key) + (1 if own > 0 else -1))
+                for key, own in self.factors.items()
+            )
+            return rounded_up(Fraction(above, 10**_PLACES))
         plain = self.factors.get(_PLAIN, 0)
         return int(plain) if plain.denominator == 1 else plain
 
@@ -98,6 +104,21 @@ class Inexact:
 
 
 Loss: TypeAlias = Amount | Inexact
+
+
+def rounded_up(loss: Number) -> float:
+    """The least float whose decimal text is not below the loss, so that it passes as `max_loss`."""
+    nearest = float(loss)
+    if isinstance(loss, float) or Fraction(repr(nearest)) >= loss:
+        return nearest
+    return math.nextafter(nearest, math.inf)
+
+
+@cache
+def _logarithm(key: int) -> int:
+    """What a factor under this key multiplies, in units of the last decimal place."""
+    with localcontext(prec=_PLACES + 10):
+        return round((Decimal(key).ln() or Decimal(1)).scaleb(_PLACES))
 
 
 @cache

@@ -26,7 +26,7 @@ from logicred.tables.kernel_inputs import KnownScores, Layout
 from logicred.tables.measures import SCORES, Score
 from logicred.tables.partition import first_objects, refine
 from logicred.tables.remembered import ScoreFunction, UsersScore
-from logicred.tables.set_losses import SETS_REMEMBERED, SetLosses, rounded
+from logicred.tables.set_losses import SETS_REMEMBERED, SetLosses
 
 _Branch: TypeAlias = tuple[tuple[int, ...], int, int, int]
 """The sets that begin with a prefix and go on with one of a range, and their number."""
@@ -107,7 +107,7 @@ class GranuleLosses(SetLosses):
         while close := [at for at in doubtful if after[at] <= after.min() * (1 + 1e-8)]:
             doubtful.difference_update(close)
             after[close] = [self.of(attributes | 1 << at).value for at in close]
-        return rounded(after)
+        return self._rounded(after)
 
     def ever_better(self, size: int, loss: Loss) -> Iterator[tuple[int, Loss]]:
         if not (size and self.can_sweep):
@@ -181,7 +181,8 @@ class GranuleLosses(SetLosses):
         slack = 0 if strictly else 2 * self.tolerance
         # An entropy is a difference of logarithms, whose errors do not shrink with it.
         cancelled = 1e-14 * self.size**2 if value and isinstance(self.score, Score) else 0
-        return value * (1 - error) - cancelled, value * (1 + error + slack) + cancelled
+        margin = 0 if strictly else 2 * self.margin
+        return value * (1 - error) - cancelled, value * (1 + error + slack) + cancelled + margin
 
     @cached_property
     def _strongest_first(self) -> list[int]:
@@ -262,9 +263,9 @@ def _branches(
     prefix: tuple[int, ...],
     is_open: Callable[[tuple[int, ...], int], bool],
 ) -> Iterator[_Branch]:
-    """The sets of a size that begin with the prefix, in order, at `most` so many to a branch.
+    """The sets of a size that begin with the prefix, in order, in branches of up to `most` sets.
 
-    They end where many are left, and it is not open to go on from some member.
+    Where more than that are left, `is_open` is asked whether any can pass. If not, all are skipped.
     """
     room = size - len(prefix) - 1
     member, end = prefix[-1] + 1 if prefix else 0, width - room

@@ -25,8 +25,9 @@ from logicred.tables.table import DecisionTable
 
 @dataclass(frozen=True, eq=False)
 class Granules:
-    """The objects up to the distance 1 or, if `strict`, below it; or else the `nearest` so many.
+    """The objects up to the distance 1 or, if `strict`, below it.
 
+    If `nearest` is some k above 0, a granule holds the k nearest objects instead, with all ties.
     Without `scales` every gap is 0 or infinite, which gives blocks or tolerance classes.
     """
 

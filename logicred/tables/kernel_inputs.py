@@ -20,7 +20,7 @@ class Layout(NamedTuple):
     """Granules as kernels read them, with the objects sorted by class.
 
     A granule holds the objects up to the distance 1 or, if `strict`, below it. If it has a number
-    of `members`, it holds so many nearest instead, and all that tie with the last.
+    of `members`, it holds that number of nearest objects instead, and all that tie with the last.
     """
 
     places: Floats
@@ -35,7 +35,10 @@ class Layout(NamedTuple):
 
 
 class KnownScores(NamedTuple):
-    """A hash table. A key is the own class plus the counts times their `weights`."""
+    """A hash table. A key has two words, each the counts times a row of `weights`.
+
+    The object's own class is added to the first word.
+    """
 
     keys: Integers
     values: Floats
@@ -47,17 +50,29 @@ class KnownScores(NamedTuple):
     @classmethod
     def for_classes(cls, totals: tuple[int, ...]) -> "KnownScores":
         """An empty table. If every key has a slot of its own, near counts lie near each other."""
-        classes, cap = max(1, len(totals)), max(totals, default=0)
-        while classes * math.prod(min(each, cap) + 1 for each in totals) >= 1 << 62:
+        cap = max(totals, default=0)
+        while (weights := _weights([min(each, cap) for each in totals])) is None:
             cap = cap * 3 // 4
         caps = np.minimum(np.array(totals, np.int64), cap)
-        weights = classes * np.cumprod(np.append(1, caps + 1))
-        needed = int(weights[-1]).bit_length()
+        needed = (max(1, len(totals)) * math.prod((caps + 1).tolist())).bit_length()
         bits = min(needed, _MOST_BITS)
         multiplier = 1 << 64 - bits if needed == bits else _GOLDEN
-        keys, values = np.full(1 << bits, NO_KEY), np.full(1 << bits, np.nan)
-        return cls(keys, values, weights[:-1], caps, np.uint64(multiplier), np.uint64(64 - bits))
+        keys, values = np.full((1 << bits, 2), NO_KEY), np.full(1 << bits, np.nan)
+        return cls(keys, values, weights, caps, np.uint64(multiplier), np.uint64(64 - bits))
 
     def has_room_for(self, count: int) -> bool:
-        """Whether looking up a key stays quick with so many in the table."""
-        return bool(self.multiplier != _GOLDEN or count < len(self.keys) // 2)
+        """Whether looking up a key stays quick once the table holds `count` keys."""
+        return bool(self.multiplier != _GOLDEN or count < len(self.keys) * 3 // 4)
+
+
+def _weights(caps: list[int]) -> Integers | None:
+    """The place value of each class's count in one of the two words, or None if they do not fit."""
+    weights, word, place = np.zeros((2, len(caps)), np.int64), 0, len(caps)
+    for label, cap in enumerate(caps):
+        if place * (cap + 1) >= 1 << 62:
+            word, place = word + 1, 1
+        if word == len(weights):
+            return None
+        weights[word, label] = place
+        place *= cap + 1
+    return weights

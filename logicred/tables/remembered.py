@@ -19,7 +19,7 @@ from logicred.sets.bitsets import Floats, Integers
 from logicred.tables.amounts import Number
 from logicred.tables.gaps import chunks
 from logicred.tables.kernel_inputs import NO_KEY, KnownScores
-from logicred.tables.set_losses import asked
+from logicred.tables.set_losses import LARGEST, asked
 
 ScoreFunction: TypeAlias = Callable[[tuple[int, ...], int, tuple[int, ...]], object]
 
@@ -50,22 +50,24 @@ class UsersScore:
         from logicred.tables.sweep_kernel import remember
 
         known = self.known
-        has_key = (counts <= known.caps).all(axis=1)
-        keys = np.where(has_key, counts @ known.weights + own, NO_KEY - np.arange(len(own)))
-        keys, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+        has_key = np.asarray((counts <= known.caps).all(axis=1))
+        keys = counts @ known.weights.T
+        keys[:, 0] = np.where(has_key, keys[:, 0] + own, NO_KEY - np.arange(len(own)))
+        first, inverse = _distinct(keys)
+        keys, has_key = keys[first], has_key[first]
         with self._lock:
             values = _as_floats(self.values(counts[first], own[first]))
-            self._saved += len(keys)
+            self._saved += int(has_key.sum())
             if known.has_room_for(self._saved):
-                remember(known, keys[keys >= 0], values[keys >= 0])
+                remember(known, keys[has_key], values[has_key])
         return values[inverse]
 
     def _checked(self, rows: list[tuple[int, ...]], own: list[int]) -> list[Number]:
-        """Plain numbers from 0 up are checked in bulk, and anything else call by call."""
+        """Plain numbers in the usual range are checked in bulk, and anything else call by call."""
         try:
             values: list[Any] = list(map(self._function, rows, own, repeat(self._totals)))
             plain = set(map(type, values)) <= {bool, int, float, np.float64, Fraction}
-            if plain and all(map(operator.ge, values, repeat(0))):
+            if plain and all(map(operator.ge, values, repeat(0))) and max(values) <= LARGEST:
                 return values
         except Exception:  # it is raised again below, with the counts that caused it
             pass
@@ -76,6 +78,15 @@ class UsersScore:
             return self._name, f"counts={counts}, own={own}, totals={self._totals}"
 
         return asked(self._function, (counts, own, self._totals), words, least=0)
+
+
+def _distinct(keys: Integers) -> tuple[Integers, Integers]:
+    """The position of one copy of each key, and for each key which of those it equals."""
+    order = np.lexsort(keys.T)
+    is_new = np.append(True, np.diff(keys[order], axis=0).any(axis=1))
+    inverse = np.empty(len(keys), np.int64)
+    inverse[order] = np.cumsum(is_new) - 1
+    return order[is_new], inverse
 
 
 def _as_floats(values: list[Number]) -> Floats:

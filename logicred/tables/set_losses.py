@@ -15,12 +15,14 @@ import numpy as np
 
 from logicred.errors import InputError, OutOfTime
 from logicred.runtime import deadline
-from logicred.runtime.markup import braces
+from logicred.runtime.markup import approximately, braces
 from logicred.sets import bitsets
 from logicred.sets.bitsets import Floats
 from logicred.tables.amounts import Amount, Inexact, Loss, Number
 
 SETS_REMEMBERED = 1 << 12
+LARGEST = 1e250
+"""The largest finite number that a user's function may return, so that a float holds any sum."""
 
 
 class SetLosses(ABC):
@@ -37,6 +39,27 @@ class SetLosses(ABC):
     def of_all(self) -> Loss:
         return self.of(bitsets.every(self.width))
 
+    @cached_property
+    def of_none(self) -> Loss:
+        """The loss of no attribute or, if that is infinite, the greatest finite loss of one."""
+        if (loss := self.of(0)).value < math.inf:
+            return loss
+        singles = (self.of(1 << at) for at in range(self.width))
+        finite = (each for each in singles if each.value < math.inf)
+        return max(finite, key=lambda each: each.value, default=self.of_all)
+
+    @cached_property
+    def margin(self) -> float:
+        """Floats this close tie however small they are, since a difference may leave 1e-16 for 0.
+
+        The scale counts as 1 at most. Otherwise a steep measure, or a huge stand-in for the loss of
+        no attribute, would make losses tie that really differ.
+        """
+        if not self.tolerance:
+            return 0
+        scale = max(math.fabs(each.value) for each in (self.of_none, self.of_all))
+        return self.tolerance * min(1, scale)
+
     @property
     def floor(self) -> Loss | None:
         """A loss below which no set lies, if one is known without a search."""
@@ -50,7 +73,7 @@ class SetLosses(ABC):
         """-1, 0 or 1, as the first is less than, equal to or more than the other."""
         if isinstance(one, Amount) and isinstance(other, Amount):
             return one.compared(other)
-        if math.isclose(one.value, other.value, rel_tol=self.tolerance):
+        if math.isclose(one.value, other.value, rel_tol=self.tolerance, abs_tol=self.margin):
             return 0
         return 1 if one.value > other.value else -1
 
@@ -63,7 +86,12 @@ class SetLosses(ABC):
         for at in bitsets.members(bitsets.every(self.width) & ~attributes):
             deadline.check()
             after[at] = self.of(attributes | 1 << at).value
-        return rounded(after)
+        return self._rounded(after)
+
+    def _rounded(self, losses: Floats) -> Floats:
+        """The losses to about ten digits, and 0 within the margin, so that ties tie."""
+        fractions, exponents = np.frexp(np.where(abs(losses) <= self.margin, 0, losses))
+        return np.ldexp(np.round(fractions * 2.0**32), exponents - 32)
 
     def ever_better(self, size: int, loss: Loss) -> Iterator[tuple[int, Loss]]:
         """Sets of this size that each lose less than the last, until none is left that does."""
@@ -132,13 +160,13 @@ def asked(
         raise InputError(
             f"The measure {name} returned {answer!r} on {given}. Make it return {wanted}."
         )
+    if number != math.inf and not -LARGEST <= number <= LARGEST:
+        name, given = words()
+        raise InputError(
+            f"The measure {name} returned {approximately(number)} on {given}. Scale it to stay "
+            f"within {LARGEST:g}, or return math.inf for a loss that never passes."
+        )
     return number
-
-
-def rounded(losses: Floats) -> Floats:
-    """The losses to about ten digits, so that ties tie."""
-    fractions, exponents = np.frexp(losses)
-    return np.ldexp(np.round(fractions * 2.0**32), exponents - 32)
 
 
 def _plain(answer: object) -> Number | None:

@@ -192,7 +192,7 @@ def bound_losses(
                         sure = possible
                         for label in range(uintp(classes)):
                             low[label] = high[label]
-                    else:  # so many rivals belong, though it is not known which
+                    else:  # ties fill the granule with rivals, whose classes are not known
                         unnamed = max(0, members - sure - high[own] + low[own])
                 if score != USERS:
                     # Each of these falls with the object's own class, and rises with any other.
@@ -225,15 +225,16 @@ def remember(known: KnownScores, new_keys: Integers, new_values: Floats) -> None
     """A reader that meets a key before its value finds NaN, and takes the score as unknown."""
     keys, values, _, _, multiplier, shift = known
     for at in range(len(new_keys)):
-        slot = _slot(keys, multiplier, shift, new_keys[at])
-        values[slot], keys[slot] = new_values[at], new_keys[at]
+        first, second = new_keys[at, 0], new_keys[at, 1]
+        slot = _slot(keys, multiplier, shift, first, second)
+        values[slot], keys[slot, 1], keys[slot, 0] = new_values[at], second, first
 
 
 @inline
-def _slot(keys: Integers, multiplier: Any, shift: Any, key: int) -> Any:
+def _slot(keys: Integers, multiplier: Any, shift: Any, first: int, second: int) -> Any:
     """Where the key is or, if it is not there, where it belongs."""
-    slot = (uintp(key) * multiplier) >> shift
-    while keys[slot] != key and keys[slot] != NO_KEY:
+    slot = ((uintp(second) * multiplier + uintp(first)) * multiplier) >> shift
+    while ((keys[slot, 0] != first) | (keys[slot, 1] != second)) & (keys[slot, 0] != NO_KEY):
         slot = (slot + uintp(1)) & uintp(len(keys) - 1)
     return slot
 
@@ -249,12 +250,14 @@ def _recalled(
     counts: Integers,
     own: int,
 ) -> float:
-    key, fits = own + 0, True
+    first, second, fits = own + 0, 0, True
     for label in range(uintp(len(counts))):
-        key += counts[label] * weights[label]
+        first += counts[label] * weights[0, label]
+        second += counts[label] * weights[1, label]
         fits &= counts[label] <= caps[label]
-    slot = _slot(keys, multiplier, shift, key)
-    return values[slot] if fits & (keys[slot] == key) else np.nan
+    slot = _slot(keys, multiplier, shift, first, second)
+    is_known = fits & (keys[slot, 0] == first) & (keys[slot, 1] == second)
+    return values[slot] if is_known else np.nan
 
 
 @inline
@@ -276,7 +279,7 @@ def _built_in(score: int, size: int, mine: int, counts: Integers, own: int, logs
 
 @inline
 def _aligned(length: int) -> Singles:
-    """Room for so many floats, in which no vector straddles two lines of the cache."""
+    """An array of `length` floats, in which no vector straddles two lines of the cache."""
     room = np.empty(length + LANES, np.float32)
     return room[(LANES - np.intp(room.ctypes.data) // 4 % LANES) % LANES :]
 

@@ -104,3 +104,18 @@ def test_bad_measures(file, options, words):
     given = options.format(file=file, iris=IRIS).split()
     assert words in run("tradeoff", IRIS, *given, status=2).stderr
     assert file.read_text() == FILE
+
+
+def test_what_a_score_prints_stays_out_of_the_answer(file):
+    file.write_text("def chatty(counts, own, totals):\n    print('hello')\n    return 1\n")
+    done = run("tradeoff", IRIS, "--measure", f"{file}:chatty", "--format", "json")
+    assert json.loads(done.stdout)["with_all"] == 150
+    assert "hello" in done.stderr
+
+
+def test_a_measure_with_other_granules_judges_a_saved_list_by_its_own(tmp_path, file):
+    saved = tmp_path / "saved.json"
+    run("reducts", IRIS, "--epsilon", 0, "--measure", f"{file}:mine", "--output", saved)
+    file.write_text(FILE.replace("NearestNeighbours(5)", "Neighbourhood(0.3)"))
+    done = run("verify", IRIS, "--claims", saved, "--measure", f"{file}:mine", status=1)
+    assert "judged under another setting" in done.stderr

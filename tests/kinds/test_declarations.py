@@ -89,6 +89,10 @@ def test_a_criterion_that_nothing_passes_has_no_reduct():
     kind = own_kind(lambda _: False, monotone=True)
     assert (list(lr.reducts(ABC, kind)), lr.minimum_reduct(ABC, kind).attributes) == ([], None)
     assert lr.verify(ABC, ["a"], kind).minimum_bounds is None
+    assert lr.reducts(ABC, kind).core is None
+    for engine in ("auto", "sat"):
+        with pytest.raises(lr.InputError, match="no core"):
+            lr.core(ABC, kind, engine=engine)
     with pytest.raises(lr.InputError, match="no reduct"):
         lr.greedy_reduct(ABC, kind)
 
