@@ -120,6 +120,8 @@ def verify(
         )
         if write_table and judged.reduct is not None:
             writing.write_table(source.as_read, write_table, judged.reduct)
+        elif write_table and judged.passing_subset is not None:
+            tell("No reduct inside the set was settled, so no table was saved.")
         elif write_table:
             tell("The set holds no reduct, so no table was saved.")
         output.emit(judged)

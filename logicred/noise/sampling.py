@@ -14,8 +14,8 @@ from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for, kind_or_default
 from logicred.kinds.local import ObjectLocal, ThetaTargets
 from logicred.referee.claims import Claimed, claimed_sets
+from logicred.referee.minimality import is_minimal
 from logicred.referee.recorded import question_of
-from logicred.referee.verification import reduct_inside
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import attempt
 from logicred.runtime.docstrings import with_shared_parameters
@@ -143,7 +143,4 @@ def stability(
 
 
 def _is_reduct(criterion: Criterion, chosen: int) -> bool:
-    if not criterion.preserves(chosen):
-        return False
-    removable = chosen & ~bitsets.set_of(criterion.needed(chosen))
-    return reduct_inside(criterion, chosen, removable) == chosen
+    return criterion.preserves(chosen) and is_minimal(criterion, chosen)

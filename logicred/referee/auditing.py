@@ -18,10 +18,10 @@ from logicred.referee.verification import (
     Timeout,
     Verification,
     judge,
-    minimum_bounds,
     share_for_standings,
     shortest_sentence,
     verdict_rows,
+    with_minimum_bounds,
 )
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline, Stop, attempt
@@ -267,7 +267,8 @@ def audit(
             sets = [each.attributes for each in judged]
             ranked = standings(prepared, sets, share_for_standings(timeout, end))
             judged = [replace(one, standing=its) for one, its in zip(judged, ranked, strict=True)]
-            bounds = minimum_bounds(table, kind, judged, found.minima, seconds())
+            judged = with_minimum_bounds(prepared, judged, found.minima, seconds())
+            bounds = judged[0].minimum_bounds
     verdicts += [assertions.judge_core(each, found.core) for each in dict.fromkeys(cores)]
     verdicts += _assertions(claimed, found)
     stopped, setting = ending.stopped, prepared.setting()
@@ -276,7 +277,7 @@ def audit(
         setting["notes"] = (*setting["notes"], *_ways_to_decide(claimed, minimum, stopped))
     complete = [each.holds for each in verdicts if each.about == "complete"]
     report = Audit(
-        verifications=tuple(replace(each, minimum_bounds=bounds) for each in judged),
+        verifications=tuple(judged),
         names=labels,
         minimum_bounds=bounds,
         claimed_core=cores[0] if cores else None,

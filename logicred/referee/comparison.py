@@ -8,21 +8,30 @@ from statistics import fmean
 from typing import Any, TypeAlias
 
 from logicred.discretization.recipes import fit_discretization
-from logicred.errors import InputError, require_count
+from logicred.errors import InputError, LimitError, require_count
 from logicred.kinds.kind import Kind
 from logicred.kinds.labels import kind_for
 from logicred.kinds.measured import WithinMeasure
 from logicred.referee import validation
 from logicred.referee.heuristics import greedy_reduct, quick_reduct
-from logicred.referee.standing import COLUMNS, RECORDED, Standing, cells_of, figures_of, standings
-from logicred.referee.verification import SEARCH_SECONDS, judge
+from logicred.referee.minimality import is_minimal
+from logicred.referee.standing import (
+    COLUMNS,
+    RECORDED,
+    Standing,
+    cells_of,
+    figures_of,
+    pooled,
+    standings,
+)
+from logicred.referee.verification import SEARCH_SECONDS
 from logicred.runtime import deadline, markup
 from logicred.runtime.deadline import Deadline, attempt
 from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.layout import Part, Tabular, View
 from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.runtime.workers import Workers
-from logicred.solving.minimum import minimum_reduct
+from logicred.solving.minimum import MinimumReduct, minimum_reduct
 from logicred.solving.results import Result
 from logicred.solving.subject import Preparation
 from logicred.tables.amounts import Number
@@ -45,7 +54,8 @@ class Entry:
     attributes : tuple[str, ...] or None
         The attributes that it chose.
     verdict : str or None
-        "reduct", "superreduct" or "insufficient".
+        "reduct", "superreduct" or "insufficient". It is "undecided" if the answer passes, and has
+        too many subsets to try under a kind that is not monotone.
     minimum_bounds : tuple[int, int] or None
         The least and the most that the shortest reduct's size can be. They are equal if proved.
     seconds : float or None
@@ -54,7 +64,7 @@ class Entry:
     accuracy : float or None
         The mean over the folds, in each of which the heuristic ran anew.
     error : str or None
-        What the heuristic or the estimator raised.
+        What the heuristic or the estimator raised, or why the verdict is undecided.
     standing : Standing or None
         Under a measure, the answer's loss, matched size and best loss.
     """
@@ -222,7 +232,8 @@ def compare(
         estimator, all attributes.
     timeout : float or None, default 10
         The seconds that the search for each table's minimum may take. Under a measure, the search
-        for the matched sizes and best losses may take as many again.
+        for the matched sizes and best losses may take as many again. So may the verdict on a large
+        answer, if the kind is not monotone.
 
     Returns
     -------
@@ -276,8 +287,8 @@ def compare(
                 methods.setdefault(label, baseline)
             for label, heuristic in methods.items():
                 deadline.check(f"{label} on {name}")
-                entry = _run_and_verify(Entry(name, label), heuristic, table, prepared)
-                if callable(heuristic) and splits and not entry.error:
+                entry = _run_and_verify(Entry(name, label), heuristic, table, prepared, timeout)
+                if callable(heuristic) and splits and entry.attributes is not None:
                     try:
                         scores = [
                             validation.score(
@@ -289,18 +300,7 @@ def compare(
                     except Exception as error:
                         entry = replace(entry, error=f"in a fold, {error!r}")
                 judged.append(entry)
-            sizes = [each.size for each in judged if each.verdict in ("reduct", "superreduct")]
-            shortest = min(
-                size for size in (*sizes, best.cost, len(table.columns)) if size is not None
-            )
-            bounds = None if best.lower_bound is None else (int(best.lower_bound), int(shortest))
-            answers = [each.attributes for each in judged if each.attributes is not None]
-            ranked = standings(prepared, answers, Deadline(timeout).seconds_left)
-            by_answer: dict[object, Standing | None] = dict(zip(answers, ranked, strict=True))
-            entries += [
-                replace(each, minimum_bounds=bounds, standing=by_answer.get(each.attributes))
-                for each in judged
-            ]
+            entries += _with_bounds(judged, prepared, best, timeout)
     readings = {table.missing for table in tables.values()}
     named = kind or kind_for(next(iter(tables.values())), None)
     board = Scoreboard(
@@ -337,7 +337,11 @@ def answer_of(heuristic: Callable[[DecisionTable], Any], table: DecisionTable) -
 
 
 def _run_and_verify(
-    entry: Entry, heuristic: Heuristic, table: DecisionTable, prepared: Preparation
+    entry: Entry,
+    heuristic: Heuristic,
+    table: DecisionTable,
+    prepared: Preparation,
+    timeout: float | None,
 ) -> Entry:
     start = time.perf_counter()
     try:
@@ -347,9 +351,37 @@ def _run_and_verify(
     except Exception as error:  # a user's heuristic may raise anything
         return replace(entry, error=repr(error))
     seconds = time.perf_counter() - start if callable(heuristic) else None
-    return replace(
-        entry,
-        attributes=answer,
-        seconds=seconds,
-        verdict=judge(prepared, attribute_set(answer, table.attributes)).verdict,
-    )
+    entry = replace(entry, attributes=answer, seconds=seconds)
+    chosen = attribute_set(answer, table.attributes)
+    if not prepared.criterion.preserves(chosen):
+        return replace(entry, verdict="insufficient")
+    try:
+        minimal = is_minimal(prepared.criterion, chosen, Deadline(timeout).seconds_left)
+    except LimitError as error:
+        return replace(entry, verdict="undecided", error=str(error))
+    return replace(entry, verdict="reduct" if minimal else "superreduct")
+
+
+def _with_bounds(
+    entries: list[Entry], prepared: Preparation, best: MinimumReduct, timeout: float | None
+) -> list[Entry]:
+    """One table's entries, with the bounds on its minimum and with their standings."""
+    answers = [each.attributes for each in entries if each.attributes is not None]
+    found = standings(prepared, answers, Deadline(timeout).seconds_left)
+    ranked = {answer: its for answer, its in zip(answers, found, strict=True) if its}
+    bounds = None
+    if best.lower_bound is not None:
+        sets = [
+            best.attributes,
+            *(each.attributes for each in entries if each.verdict != "insufficient"),
+        ]
+        passing = [each for each in sets if each is not None]
+        bounds, ranked = pooled(prepared, int(best.lower_bound), passing, ranked)
+    return [
+        replace(
+            each,
+            minimum_bounds=bounds,
+            standing=None if each.attributes is None else ranked.get(each.attributes),
+        )
+        for each in entries
+    ]

@@ -4,9 +4,9 @@ Many heuristics stop before they reach a threshold, and "insufficient" says litt
 claim is also held against the sets that lose no more, and against those that are no larger.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cmp_to_key
 
 from logicred.errors import TooMany
@@ -15,7 +15,7 @@ from logicred.runtime import deadline, markup, workers
 from logicred.sets import bitsets
 from logicred.solving.least_losses import best_sets, improved
 from logicred.solving.subject import Preparation
-from logicred.tables.amounts import Loss, Number
+from logicred.tables.amounts import Loss, Number, rounded_up
 from logicred.tables.names import attribute_set
 from logicred.tables.set_losses import SetLosses
 
@@ -86,7 +86,7 @@ def figures_of(standing: Standing | None) -> list[float | None]:
         return [None] * len(RECORDED)
     losses = (standing.loss, *standing.best_loss_bounds)
     return [
-        *(None if each is None else float(each) for each in losses),
+        *(None if each is None else rounded_up(each) for each in losses),
         *standing.matched_size_bounds,
     ]
 
@@ -107,7 +107,7 @@ def sentences_on(standing: Standing) -> Iterator[str]:
 def standings(
     prepared: Preparation, claims: Sequence[Sequence[str]], seconds: float
 ) -> list[Standing | None]:
-    """The standing of each claim after one search of so many seconds, if the kind has a measure."""
+    """The standing of each claim if the kind has a measure. All share one timed search."""
     if not claims or not isinstance(criterion := prepared.criterion, WithinMeasure):
         return [None] * len(claims)
     losses, names = criterion.losses, prepared.subject.attributes
@@ -116,6 +116,60 @@ def standings(
     with deadline.at_most(seconds), workers.repeatably(), suppress(TooMany):
         search.run(max(map(int.bit_count, sets)))
     return [search.standing(*claim, names) for claim in zip(sets, own, strict=True)]
+
+
+def pooled(
+    prepared: Preparation,
+    at_least: int,
+    passing: Sequence[tuple[str, ...]],
+    ranked: Mapping[tuple[str, ...], Standing],
+) -> tuple[tuple[int, int], dict[tuple[str, ...], Standing]]:
+    """Bounds on the minimum, and the claims' standings, each using what the other search proved.
+
+    The search for the minimum proved that it has `at_least` this size, and some sets are `passing`.
+    """
+    criterion, names = prepared.criterion, prepared.subject.attributes
+    if not isinstance(criterion, WithinMeasure):
+        return (at_least, min(map(len, [names, *passing]))), {}
+    compared, threshold = criterion.losses.compared, criterion.threshold
+
+    def loss_of(chosen: tuple[str, ...]) -> Loss:
+        return criterion.losses.of(attribute_set(chosen, names))
+
+    def passes(chosen: tuple[str, ...]) -> bool:
+        return compared(loss_of(chosen), threshold) <= 0
+
+    rivals = (found for each in ranked.values() for found in (each.matched_set, each.best_set))
+    shortest = min([*passing, *filter(passes, rivals)], key=len, default=None)
+    for claim, standing in ranked.items():
+        if compared(loss_of(claim), threshold) >= 0:  # every passing set matches the claim
+            at_least = max(at_least, standing.matched_size_bounds[0])
+        if standing.best_loss is not None and not passes(standing.best_set):
+            at_least = max(at_least, len(claim) + 1)
+
+    def tightened(claim: tuple[str, ...], standing: Standing) -> Standing:
+        least_size, matched = standing.matched_size_bounds[0], standing.matched_set
+        least_loss, best = standing.best_loss_bounds[0], standing.best_set
+        if passes(claim):  # every set that matches the claim passes
+            least_size = max(least_size, at_least)
+        if shortest is not None:
+            if len(shortest) < len(matched) and compared(loss_of(shortest), loss_of(claim)) <= 0:
+                matched = shortest
+            if len(shortest) <= len(claim) and compared(loss_of(shortest), loss_of(best)) < 0:
+                best = shortest
+        if standing.best_loss is not None or criterion.losses.is_least(loss_of(best)):
+            least_loss = loss_of(best).value
+        return replace(
+            standing,
+            matched_size_bounds=(min(least_size, len(matched)), len(matched)),
+            matched_set=matched,
+            best_loss_bounds=(least_loss, loss_of(best).value),
+            best_set=best,
+        )
+
+    at_most = len(names if shortest is None else shortest)
+    bounds = min(at_least, at_most), at_most
+    return bounds, {claim: tightened(claim, each) for claim, each in ranked.items()}
 
 
 class _Search:

@@ -10,13 +10,13 @@ from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
 from logicred.errors import InputError
-from logicred.kinds import greedy
-from logicred.kinds.criterion import Criterion, Pair
+from logicred.kinds.criterion import Pair
 from logicred.kinds.kind import Kind
 from logicred.referee.assertions import Assertion, judge_minimum, seek_minimum
 from logicred.referee.claims import ClaimedMinimum, Claims, claims_of
+from logicred.referee.minimality import subset_inside
 from logicred.referee.recorded import question_of
-from logicred.referee.standing import Standing, sentences_on, standings
+from logicred.referee.standing import Standing, pooled, sentences_on, standings
 from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline, attempt
 from logicred.runtime.docstrings import with_shared_parameters
@@ -24,7 +24,6 @@ from logicred.runtime.layout import View
 from logicred.runtime.record import Numbering, Record, fields_of
 from logicred.runtime.workers import Workers
 from logicred.sets import bitsets
-from logicred.solving.driver import smallest_reduct_inside
 from logicred.solving.minimum import MinimumReduct, minimum_reduct
 from logicred.solving.results import Filters, Result
 from logicred.solving.subject import Preparation, Subject
@@ -58,7 +57,10 @@ class Verification(Result):
     removable : tuple[str, ...]
         The attributes that can each be dropped on their own.
     reduct : tuple[str, ...] or None
-        A reduct inside the set, if there is one.
+        A reduct inside the set, if there is one and it was settled.
+    passing_subset : tuple[str, ...] or None
+        A smaller set that passes, where it has too many subsets to settle a reduct inside it. That
+        happens only if the kind is not monotone.
     witnesses : dict[str, tuple[int, int]]
         For each needed attribute, two objects that only it tells apart.
     clauses : dict[str, tuple[str, ...]]
@@ -91,6 +93,7 @@ class Verification(Result):
     separating: tuple[str, ...] = ()
     removable: tuple[str, ...] = ()
     reduct: tuple[str, ...] | None = None
+    passing_subset: tuple[str, ...] | None = None
     witnesses: dict[str, Pair] = field(default_factory=dict)
     clauses: dict[str, tuple[str, ...]] = field(default_factory=dict)
     degrees: dict[tuple[str, ...], Fraction] = field(default_factory=dict)
@@ -173,7 +176,10 @@ class Verification(Result):
             yield f"Each of {markup.braces(self.removable)} can be dropped on its own."
         elif self.verdict == "superreduct":
             yield "No single attribute can be dropped, and yet a smaller subset passes."
-        if self.verdict == "superreduct":
+        if self.passing_subset is not None:
+            yield f"A smaller set that passes: {markup.braces(self.passing_subset)}"
+            yield "No reduct inside it was settled: it has too many subsets to try here."
+        elif self.verdict == "superreduct":
             yield f"A reduct inside it: {markup.braces(self.reduct or ())}"
         for name, pair in self.witnesses.items():
             if name in self.reasons:
@@ -185,10 +191,7 @@ class Verification(Result):
                 yield f"Only {markup.printable(name)} tells {rows(pair)} apart."
         for name, clause in self.clauses.items():
             yield f"Only {markup.printable(name)} meets the clause {markup.braces(clause)}."
-        if self.threshold is not None:
-            yield f"The loss may be up to {markup.approximately(self.threshold)}."
-        for names, loss in self.losses.items():
-            yield f"Loss {markup.approximately(loss)}: {markup.braces(names)}"
+        yield from self._sentences_on_losses()
         if self.block:
             counts = [
                 f"{count:,} of class {markup.printable(name)}"
@@ -214,6 +217,22 @@ class Verification(Result):
         if self.standing:
             yield from sentences_on(self.standing)
         yield from (each.sentence for each in self.assertions)
+
+    def _sentences_on_losses(self) -> Iterator[str]:
+        """They have enough digits to tell the threshold from each loss that fails it."""
+        if self.threshold is None:
+            return
+        failing = [self.attributes]
+        if self.verdict != "insufficient":
+            needed = (name for name in self.attributes if name not in self.removable)
+            failing = [tuple(each for each in self.attributes if each != name) for name in needed]
+        digits = max(
+            (markup.digits_between(self.losses[names], self.threshold) for names in failing),
+            default=6,
+        )
+        yield f"The loss may be up to {markup.approximately(self.threshold, digits)}."
+        for names, loss in self.losses.items():
+            yield f"Loss {markup.approximately(loss, digits)}: {markup.braces(names)}"
 
     def _record(self, numbering: Numbering) -> Record:
         def values() -> dict[str, Any]:
@@ -282,6 +301,8 @@ def verify(
     ------
     OutOfTime
         If the time limit passes before the verdict.
+    LimitError
+        If the kind is not monotone, and the verdict needs more subsets than can be tried.
 
     Examples
     --------
@@ -312,8 +333,7 @@ def verify(
             )
             judged = replace(judged, standing=standing)
             best = None if claim is None else seek_minimum(table, kind, claim, seconds())
-            bounds = minimum_bounds(table, kind, [judged], [best] if best else [], seconds())
-            judged = replace(judged, minimum_bounds=bounds)
+            (judged,) = with_minimum_bounds(prepared, [judged], [best] if best else [], seconds())
     verdicts = () if claim is None else tuple(judge_minimum(claim, best))
     stopped = ending.stopped
     if best is not None and any(each.holds is None for each in verdicts):
@@ -340,30 +360,27 @@ def _one_claim(
     return attribute_set(claims.reducts[0], names), claims.minima[0] if claims.minima else None
 
 
-def minimum_bounds(
-    subject: Subject,
-    kind: Kind | None,
+def with_minimum_bounds(
+    prepared: Preparation,
     judged: list[Verification],
     searched: list[MinimumReduct],
     timeout: float | None,
-) -> tuple[int, int] | None:
-    """Bounds on the size of the shortest reduct, if there is any, by an earlier search or anew."""
+) -> list[Verification]:
+    """With bounds on the shortest reduct's size, if there is any, by an earlier search or anew."""
     by_size = [each for each in searched if not each.costs and each.filters == Filters()]
-    best = by_size[0] if by_size else minimum_reduct(subject, kind, timeout=timeout)
+    best = (
+        by_size[0] if by_size else minimum_reduct(prepared.subject, prepared.kind, timeout=timeout)
+    )
     if best.lower_bound is None:
-        return None
-    found = [best.attributes, subject.attributes, *(each.reduct for each in judged)]
-    return int(best.lower_bound), min(len(each) for each in found if each is not None)
-
-
-def reduct_inside(criterion: Criterion, chosen: int, removable: int) -> int:
-    """A reduct inside a preserving set, given the members that can each be dropped."""
-    if criterion.monotone:
-        return greedy.pruned(
-            chosen, reversed(list(bitsets.members(removable))), criterion.preserves
-        )
-    # Dropping one attribute at a time proves nothing, so every subset is tried.
-    return smallest_reduct_inside(criterion, chosen)
+        return judged
+    inside = (found for each in judged for found in (each.reduct, each.passing_subset))
+    passing = [each for each in (best.attributes, *inside) if each is not None]
+    ranked = {each.attributes: each.standing for each in judged if each.standing}
+    bounds, ranked = pooled(prepared, int(best.lower_bound), passing, ranked)
+    return [
+        replace(each, minimum_bounds=bounds, standing=ranked.get(each.attributes))
+        for each in judged
+    ]
 
 
 def judge(prepared: Preparation, chosen: int) -> Verification:
@@ -382,13 +399,14 @@ def judge(prepared: Preparation, chosen: int) -> Verification:
     else:
         needed = criterion.needed(chosen)
         removable = chosen & ~bitsets.set_of(needed)
-        inside = reduct_inside(criterion, chosen, removable)
+        inside, is_reduct = subset_inside(criterion, chosen, removable)
         evidence = {subject.attributes[at]: each for at, each in needed.items()}
         judged = replace(
             judged,
             verdict="reduct" if inside == chosen else "superreduct",
             removable=names(removable),
-            reduct=names(inside),
+            reduct=names(inside) if is_reduct else None,
+            passing_subset=None if is_reduct else names(inside),
             witnesses={name: each.pair for name, each in evidence.items() if each.pair},
             clauses={name: names(each.clause) for name, each in evidence.items() if each.clause},
         )
