@@ -1,23 +1,26 @@
 """Whether a set that passes is a reduct, and a reduct inside it if it is not.
 
 Without monotonicity only a search of all its subsets proves a reduct, but any one that passes
-refutes it. So the verdict comes first, and the search for a reduct inside is bounded.
+refutes it. So the verdict comes first, and the search for a reduct inside tries a fixed number
+of sets.
 """
 
 import math
-from contextlib import suppress
-from itertools import combinations
+from dataclasses import replace
+from itertools import accumulate, combinations, islice
 
-from logicred.errors import LimitError, TooMany
+from logicred.engines.problem import Problem
+from logicred.errors import LimitError
 from logicred.kinds import greedy
 from logicred.kinds.criterion import Criterion
 from logicred.kinds.measured import most_subsets
 from logicred.runtime import deadline
 from logicred.sets import bitsets
-from logicred.solving.driver import smallest_reduct_inside
+from logicred.solving.driver import listed, smallest_reduct_inside
 
 _MOST_ALWAYS_SEARCHED = 12
-_TRIAL_SECONDS = 3.0
+_SETS_IN_A_TRIAL = 1 << 12
+_SETS_IN_A_COMPILED_TRIAL = 1 << 19
 
 
 def is_minimal(criterion: Criterion, chosen: int, seconds: float = math.inf) -> bool:
@@ -55,7 +58,7 @@ def subset_inside(criterion: Criterion, chosen: int, removable: int) -> tuple[in
             left = fewer
         if left.bit_count() <= _MOST_ALWAYS_SEARCHED:
             return smallest_reduct_inside(criterion, left), True
-        if (reduct := _reduct_if_quick(criterion, left)) is not None:
+        if (reduct := _small_reduct_inside(criterion, left)) is not None:
             return reduct, True
     return left, False
 
@@ -66,15 +69,14 @@ def _pruned(criterion: Criterion, chosen: int) -> int:
 
 def _passing_subset(criterion: Criterion, chosen: int) -> tuple[int, bool]:
     """As `subset_inside`, for a large set from which no single member can be dropped."""
-    with deadline.at_most(_TRIAL_SECONDS):
-        for pair in combinations(bitsets.members(chosen), 2):
-            deadline.check("testing each pair of attributes")
-            if criterion.preserves(fewer := chosen ^ bitsets.set_of(pair)):
-                return fewer, False
+    for pair in islice(combinations(bitsets.members(chosen), 2), _SETS_IN_A_TRIAL):
+        deadline.check("testing each pair of attributes")
+        if criterion.preserves(fewer := chosen ^ bitsets.set_of(pair)):
+            return fewer, False
     most = most_subsets(criterion)
     if 1 << chosen.bit_count() <= most:
         return smallest_reduct_inside(criterion, chosen), True
-    if (reduct := _reduct_if_quick(criterion, chosen)) is not None:
+    if (reduct := _small_reduct_inside(criterion, chosen)) is not None:
         return reduct, True
     raise LimitError(
         f"{_undecided(chosen)} That is limited to {most.bit_length() - 1} attributes. Ask for a "
@@ -82,10 +84,15 @@ def _passing_subset(criterion: Criterion, chosen: int) -> tuple[int, bool]:
     )
 
 
-def _reduct_if_quick(criterion: Criterion, chosen: int) -> int | None:
-    with deadline.at_most(_TRIAL_SECONDS), suppress(TooMany):
-        return smallest_reduct_inside(criterion, chosen)
-    return None
+def _small_reduct_inside(criterion: Criterion, chosen: int) -> int | None:
+    """A reduct among the smallest subsets, of as many sizes as a trial can take, or None."""
+    most = _SETS_IN_A_COMPILED_TRIAL if criterion.form == "scores" else _SETS_IN_A_TRIAL
+    count = chosen.bit_count()
+    totals = accumulate(math.comb(count, size) for size in range(min(count, most.bit_length()) + 1))
+    largest = max(size for size, total in enumerate(totals) if total <= most)
+    problem = replace(Problem.of(criterion.width), exclude=~chosen, max_size=largest)
+    first = next(listed(criterion, problem), None)
+    return None if first is None else bitsets.unpack(first)[0]
 
 
 def _undecided(chosen: int) -> str:

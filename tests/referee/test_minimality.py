@@ -3,7 +3,7 @@
 import pytest
 
 import logicred as lr
-from logicred.referee import minimality, verification
+from logicred.referee import verification
 from logicred.referee.standing import Standing, pooled
 from logicred.solving.subject import Preparation
 
@@ -13,11 +13,6 @@ WIDE = lr.DecisionTable.from_arrays([[0] * 30, [1] * 30], [0, 1])
 def passing(test):
     measure = lr.Measure.of_sets(lambda _, names: int(not test(len(names))), monotone=False)
     return lr.Approximate(max_loss=0, measure=measure)
-
-
-@pytest.fixture(autouse=True)
-def short_trials(monkeypatch):
-    monkeypatch.setattr(minimality, "_TRIAL_SECONDS", 0.3)
 
 
 @pytest.mark.parametrize("test", [lambda size: size >= 5, lambda size: size >= 5 and size != 29])
