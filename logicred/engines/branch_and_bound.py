@@ -124,7 +124,9 @@ class BudgetedSearch:
             for hits, frames, work in results:
                 sets = bitsets.unpack(bitsets.selected(hits[:, 0], self._renumbered))
                 refused = np.array([not accept(each) for each in sets], np.bool_)
-                # While pieces teach clauses, those that ran beside them would do so in vain.
-                frontier.finish(np.concatenate([frames, hits[refused]]), widens=not refused.any())
+                work *= frontier.cost_of_a_set(words)
+                frontier.finish(
+                    np.concatenate([frames, hits[refused]]), share_done=work / WORK_PER_PIECE
+                )
                 self.pieces_done += 1
-                yield work * frontier.cost_of_a_set(words)
+                yield work

@@ -15,7 +15,7 @@ TakeTurn: TypeAlias = Callable[[float], int]
 """Goes on from the last turn for about so much work, and returns the work that was done.
 
 Work is counted, never timed, so a turn ends at the same point on every machine. One unit stands
-for about a nanosecond.
+for about half a nanosecond.
 """
 
 

@@ -19,7 +19,6 @@ T = TypeVar("T")
 _PIECES_PER_WORKER = 4
 _SHORT_PIECES_IN_ONE = 16
 _MOST_REPEATABLE_PIECES = 64
-_PIECES_PER_WIDENING = 4
 
 
 class Frontier:
@@ -28,7 +27,7 @@ class Frontier:
     def __init__(self, frames: Packed) -> None:
         self._waiting: deque[Packed] = deque([frames] if len(frames) else [])
         self._running: deque[Packed] = deque()
-        self._finished = 0
+        self._pieces_of_work = 0.0
 
     def __len__(self) -> int:
         return len(self._waiting) + len(self._running)
@@ -40,7 +39,7 @@ class Frontier:
         one thread, and widens as the search proves long.
         """
         if workers.is_repeatable():
-            return min(1 + self._finished // _PIECES_PER_WIDENING, _MOST_REPEATABLE_PIECES)
+            return min(1 + int(self._pieces_of_work), _MOST_REPEATABLE_PIECES)
         jobs = workers.current().jobs
         return _PIECES_PER_WORKER * jobs if jobs > 1 else 1
 
@@ -54,13 +53,14 @@ class Frontier:
     ) -> Generator[T, None, None]:
         """The result of each piece, made from its frames and its work. `finish` must follow each.
 
-        While there are too few pieces to keep all workers busy, they are short.
+        While there are too few pieces to keep all workers busy, they are short. That would be
+        a waste in a repeatable search, whose breadth says nothing of the workers.
         """
         work = work * workers.piece_scale() // self.cost_of_a_set(kernel[1])
 
         def start(frames: Packed) -> Callable[[], T]:
             self._running.append(frames)
-            too_few = 2 * len(self) <= self.breadth()
+            too_few = 2 * len(self) <= self.breadth() and not workers.is_repeatable()
             return prepare(frames, work // _SHORT_PIECES_IN_ONE + 1 if too_few else work)
 
         try:
@@ -69,11 +69,13 @@ class Frontier:
             self._waiting.extendleft(reversed(self._running))
             self._running.clear()
 
-    def finish(self, left: Packed, *, widens: bool = True) -> None:
-        """Put what the oldest piece left in its place. The shallowest frames hold most work."""
+    def finish(self, left: Packed, *, share_done: float = 1) -> None:
+        """Put what the oldest piece left in its place. The shallowest frames hold most work.
+
+        A piece that ended early, having done only a share of its work, counts as that share.
+        """
         self._running.popleft()
-        if widens:
-            self._finished += 1
+        self._pieces_of_work += share_done
         if len(left):
             left = left[np.argsort(bitsets.sizes(left[:, 0]), kind="stable")]
             on_their_own = max(0, min(self.breadth() - len(self), len(left)) - 1)

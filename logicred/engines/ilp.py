@@ -15,7 +15,7 @@ from logicred.sets import bitsets
 from logicred.sets.clauses import Clauses
 
 _CLAUSES_PER_ROUND = 40
-_WORK_PER_ROUND = 10_000_000  # for the greedy search from each solution
+_WORK_PER_ROUND = 20_000_000  # for the greedy search from each solution
 _FEW_WORDS_OF_CLAUSES = 256
 _SPARSE_SHARE = 0.1
 
@@ -43,7 +43,8 @@ class _Rounds:
     def take_turn(self, work: float) -> int:
         known, incumbent, done = self._known, self._incumbent, 0
         self._turns += 1
-        if self._turns == 2 and known.criterion.form == "pairs" and not known.is_complete:
+        is_sampled = known.criterion.form == "pairs" and not known.is_complete
+        if self._turns == 2 and is_sampled and goes_first(known):
             # A sample of the clauses is a poor guide, so a hard job pays for counting all pairs.
             incumbent.offer_greedily(incumbent.problem.include, known.criterion.gains, known.passes)
         while done < work and not incumbent.is_finished:

@@ -33,7 +33,7 @@ from logicred.sets import bitsets
 from logicred.sets.bitsets import Packed
 
 _TOLERANCE = 1e-7
-_WORK_PER_ENTRY = 5000  # for each coefficient, to build it or to go from one poll to the next
+_WORK_PER_ENTRY = 10_000  # for each coefficient, to build it or to go from one poll to the next
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import csv
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -93,6 +93,8 @@ def table_of(grid: Grid, layout: Layout, choices: Choices) -> DecisionTable:
     nominal, decreasing = _positions(choices.nominal, names), _positions(choices.decreasing, names)
     orders = {_position(name, names): order for name, order in choices.orders.items()}
 
+    conventions_of = cache(partial(Conventions, frozenset(marks)))  # most columns share theirs
+
     def column_at(at: int) -> Column:
         column, compared = columns[at], declared[at].compared
         if at in nominal and compared in ("look", "text"):
@@ -105,7 +107,7 @@ def table_of(grid: Grid, layout: Layout, choices: Choices) -> DecisionTable:
         elif column.as_written is None or commas or compared != "look":
             column = _compared(cells(at).without(list(odd)), compared, spellings, commas)
         own_commas = commas and fit_decimal_commas(cells(at).without(list(odd)).texts)
-        conventions = Conventions(frozenset(marks), spellings, compared == "written", own_commas)
+        conventions = conventions_of(spellings, compared == "written", own_commas)
         column = replace(column, conventions=conventions)
         return _in_role(column.take(rows) if odd else column, declared[at].role)
 

@@ -13,7 +13,7 @@ from logicred.engines.engine import MinimumEngine, TakeTurn
 from logicred.engines.incumbent import Incumbent
 from logicred.errors import TooMany
 
-_FIRST_TURN = 2_000_000_000
+_FIRST_TURN = 4_000_000_000
 _SHARE_OF_THE_OTHERS = 0.15
 
 
