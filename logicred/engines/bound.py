@@ -6,8 +6,12 @@ down, so a bound on the weight is one on the cost, and sets that tie in weight a
 """
 
 import math
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import closing
 from fractions import Fraction
+
+import numpy as np
 
 from logicred.discernibility.known import KnownClauses
 from logicred.discernibility.scan import shortest_entries
@@ -37,15 +41,11 @@ class _BothSides:
         self._has_all_clauses, self._clauses = known.is_complete, _first_clauses(known)
         self._learned: list[Clauses] = []
         self._candidates, include = _candidates(known, incumbent), incumbent.problem.include
-        costs = [incumbent.costs[at] for at in bitsets.members(self._candidates)]
-        self._unit = _unit_for(costs)
-        self._weights = [0] * len(incumbent.costs)
-        for at, cost in zip(bitsets.members(self._candidates), costs, strict=True):
-            self._weights[at] = cost // self._unit
+        self._unit, self._weights = _whole_weights(incumbent.costs, self._candidates)
+        own_weights = {self._weights[at] for at in bitsets.members(self._candidates)}
+        self._weights_differ = len(own_weights) > 1
         # In these cases many sets within the budget are no reducts, so the search tests minimality.
-        tests_minimality = (
-            bool(include) or incumbent.all_optima or any(each < self._unit for each in costs)
-        )
+        tests_minimality = bool(include) or incumbent.all_optima or 0 in own_weights
         self._below = branch_and_bound.BudgetedSearch(
             self._clauses.sets,
             self._weights,
@@ -102,7 +102,7 @@ class _BothSides:
         """
         least = max(0, math.floor(self._weight_of(self._incumbent.least_other_cost)))
         most = self._greatest_useful_weight
-        if len({self._weights[at] for at in bitsets.members(self._candidates)}) <= 1:
+        if not self._weights_differ:
             return min(least, most)
         size = min(self._incumbent.best, default=self._candidates).bit_count()
         return min(least + max(least // 10, most // (2 * size + 1)), most)
@@ -160,10 +160,19 @@ class _BothSides:
         return missed.shortest(_CLAUSES_PER_FAILURE)
 
 
-def _unit_for(costs: list[Fraction]) -> Fraction:
-    """The cost of a weight of 1: exact if the total allows, and as large as the weights allow."""
-    unit = max(common_unit(costs), Fraction(sum(costs), _GREATEST_TOTAL))
-    return unit * (math.gcd(*(cost // unit for cost in costs)) or 1)
+def _whole_weights(costs: Sequence[Fraction], candidates: int) -> tuple[Fraction, list[int]]:
+    """The cost of a weight of 1, and each weight. They are exact if their total allows."""
+    holders: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
+    for at in bitsets.members(candidates):  # most costs are equal, and fractions are slow
+        holders[costs[at].as_integer_ratio()].append(at)
+    distinct = {Fraction(*ratio): own for ratio, own in holders.items()}
+    total = sum(cost * len(own) for cost, own in distinct.items())
+    unit = max(common_unit(list(distinct)), Fraction(total, _GREATEST_TOTAL))
+    unit *= math.gcd(*(cost // unit for cost in distinct)) or 1
+    weights = np.zeros(len(costs), np.int64)
+    for cost, own in distinct.items():
+        weights[own] = cost // unit
+    return unit, weights.tolist()
 
 
 def _first_clauses(known: KnownClauses) -> Clauses:
@@ -183,15 +192,17 @@ def _candidates(known: KnownClauses, incumbent: Incumbent) -> int:
     """The attributes that cost no more than the best set. Of twins, the cheapest will do."""
     problem, costs = incumbent.problem, incumbent.costs
     room = incumbent.cost - incumbent.included_cost
-    affordable = bitsets.set_of(at for at, cost in enumerate(costs) if cost <= room)
+    affordable = ~bitsets.set_of(at for at, cost in enumerate(costs) if cost > room)
     if not known.is_complete:
         return problem.candidates & affordable
     chosen = []
     for twins in twins_in(problem.over(known.clauses.sets).clauses, problem.width):
         if not bitsets.set_of(twins) & problem.include:
-            least = min(costs[at] for at in twins)
-            cheapest = [at for at in twins if costs[at] == least]
-            chosen += cheapest if incumbent.all_optima else cheapest[:1]
+            first = min(twins, key=costs.__getitem__)
+            if incumbent.all_optima:
+                chosen += [at for at in twins if costs[at] == costs[first]]
+            else:
+                chosen.append(first)
     return bitsets.set_of(chosen) & affordable
 
 

@@ -122,25 +122,26 @@ def spread(
     workers = current()
     executor = workers.executor or ThreadPoolExecutor(workers.jobs)
     usual_slots = 1 if workers.jobs == 1 else 2 * workers.jobs
-    running: deque[Future[T]] = deque()
+    running: deque[Future[T] | Callable[[], T]] = deque()  # or left for this thread to run
     try:
         while queue or running:
             deadline.check()
             slots = breadth() if breadth else usual_slots
-            alone = not running and not workers.executor and (slots == 1 or len(queue) == 1)
-            if alone and is_warm(*kernel):
-                yield prepare(queue.popleft())()
-                continue
+            alone = workers.jobs == 1 or (not running and (slots == 1 or len(queue) == 1))
+            inline = alone and not workers.executor and is_warm(*kernel)
             while queue and len(running) < slots:
-                running.append(_submit(executor, prepare(queue.popleft())))
-            result = _result(running[0], "")
+                piece = prepare(queue.popleft())
+                running.append(piece if inline else _submit(executor, piece))
+            oldest = running[0]
+            result = oldest() if callable(oldest) else _result(oldest, "")
             running.popleft()
             if not workers.executor:
                 _warm.add(_compiled(*kernel))
             yield result
     finally:
-        for future in running:
-            future.cancel()
+        for each in running:
+            if not callable(each):
+                each.cancel()
         if not workers.executor:
             executor.shutdown(wait=False)
 
