@@ -72,7 +72,7 @@ class _BothSides:
                         incumbent.raise_bound(self._cost_past_budget, grounds)
                     if self._cost_past_budget <= incumbent.least_other_cost:
                         break
-                    self._swap()
+                    self._swap(piece_work)
                     incumbent.show_progress()
                     if self._work_done >= work or incumbent.is_finished:
                         break
@@ -118,13 +118,13 @@ class _BothSides:
             self._incumbent.offer_by_clauses(self._known, chosen)
         return True
 
-    def _swap(self) -> None:
-        """Give the swaps a share of the work: more after a success, and while the gap is wide."""
+    def _swap(self, piece_work: int) -> None:
+        """Give the swaps a share of a piece's work: more after a success, and in a wide gap."""
         incumbent, include = self._incumbent, self._incumbent.problem.include
         self._pieces_since_better_set += 1
         gap = 1 - self._below.budget / max(1, self._greatest_useful_weight)
         share = min(0.1, 1 / self._pieces_since_better_set) + 0.02 + gap**2
-        self._work_for_swaps += (granted := int(branch_and_bound.WORK_PER_PIECE * share))
+        self._work_for_swaps += (granted := int(piece_work * share))
         self._work_done += granted
         if not incumbent.best or self._below.pieces_done <= _PIECES_BEFORE_SWAPS:
             return
