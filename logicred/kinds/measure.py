@@ -48,8 +48,8 @@ class Measure:
         tested. For a built-in score it is known.
     tolerance : float, default 1e-9
         Two losses of your own that are floats tie if they differ by at most this share of the
-        larger, or of the measure's scale: the larger of ``|L(none)|`` and ``|L(all)|``, but at most
-        1. Integers and fractions are compared exactly.
+        larger, or of the measure's scale: the larger of ``|L(none)|`` and ``|L(all)|``, but at
+        most 1. Integers and fractions are compared exactly.
     name : str, optional
         What results call your own score. By default the function's name.
 
