@@ -59,18 +59,21 @@ def scan(pairs: RequiredPairs, known: Clauses) -> Clauses:
 
 def shortest_entries(pairs: RequiredPairs, most: int) -> Clauses:
     """The shortest non-empty entries of the matrix, not absorbed."""
-    kept, too_long = [Clauses.none(pairs.width)], pairs.width + 1
+    kept, count, too_long = [Clauses.none(pairs.width)], 0, pairs.width + 1
     for tile in pairs.tiles():
         for rows, partners, sets in pairs.relation.compare(tile.left, tile.right, tile.start):
             flat = sets.reshape(-1, sets.shape[2])
             sizes = bitsets.sizes(flat)
             short = np.flatnonzero((sizes < too_long) & (sizes > 0))
+            if not len(short):
+                continue
             row, partner = np.divmod(short, max(1, sets.shape[1]))
             wanted = partners.start + partner >= tile.start[rows][row]
             objects = [tile.left[rows][row[wanted]], tile.right[partners][partner[wanted]]]
             kept.append(Clauses(flat[short[wanted]], np.stack(objects, axis=1)))
-            if sum(map(len, kept)) > 2 * most:
-                kept = [Clauses.joined(kept).shortest(most)]
+            count += len(kept[-1])
+            if count > 2 * most:
+                kept, count = [Clauses.joined(kept).shortest(most)], most
                 too_long = int(bitsets.sizes(kept[0].sets[-1:])[0])
     return Clauses.joined(kept).shortest(most)
 
