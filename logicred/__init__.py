@@ -64,7 +64,8 @@ from logicred.referee.claims import Claims
 from logicred.referee.comparison import Entry, Scoreboard, compare
 from logicred.referee.heuristics import HeuristicResult, greedy_reduct, quick_reduct
 from logicred.referee.standing import Standing
-from logicred.referee.verification import Verification, verify
+from logicred.referee.verdict import Verification
+from logicred.referee.verification import verify
 from logicred.rules.covering import fit_rules
 from logicred.rules.induction import decision_rules, minimal_rules
 from logicred.rules.results import Evaluation, Rules, Vote

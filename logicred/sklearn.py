@@ -15,7 +15,8 @@ from logicred.kinds.kind import Kind
 from logicred.kinds.labels import PositiveRegion
 from logicred.referee.comparison import answer_of
 from logicred.referee.heuristics import HeuristicResult, greedy_reduct
-from logicred.referee.verification import Verification, verify
+from logicred.referee.verdict import Verification
+from logicred.referee.verification import verify
 from logicred.rules.covering import fit_rules
 from logicred.runtime import markup
 from logicred.runtime.deadline import Deadline

@@ -16,7 +16,7 @@ from logicred.proofs.claims import Claim, Prover
 from logicred.proofs.effort import Effort
 from logicred.proofs.folder import ProofFolder
 from logicred.referee.auditing import Audit
-from logicred.referee.verification import Verification
+from logicred.referee.verdict import Verification
 from logicred.runtime.deadline import Deadline
 from logicred.runtime.docstrings import with_shared_parameters
 from logicred.runtime.workers import Workers, repeatably

@@ -12,7 +12,7 @@ from logicred.errors import InputError
 from logicred.kinds.criterion import Criterion, HittingSets
 from logicred.proofs import effort, pools, trees
 from logicred.proofs.effort import Effort
-from logicred.referee.verification import Verification
+from logicred.referee.verdict import Verification
 from logicred.sets import bitsets
 from logicred.sets.clauses import Clauses, core_of
 from logicred.sets.tally import Tally

@@ -13,14 +13,12 @@ from logicred.referee.assertions import Assertion
 from logicred.referee.claims import Claimed, Claims, claims_of, under
 from logicred.referee.recorded import assumed_setting, question_of, refuse_clauses
 from logicred.referee.standing import COLUMNS, RECORDED, cells_of, figures_of, standings
+from logicred.referee.verdict import Verification, shortest_sentence, verdict_rows
 from logicred.referee.verification import (
     SEARCH_SECONDS,
     Timeout,
-    Verification,
     judge,
     share_for_standings,
-    shortest_sentence,
-    verdict_rows,
     with_minimum_bounds,
 )
 from logicred.runtime import deadline, markup

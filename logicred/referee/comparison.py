@@ -19,6 +19,7 @@ from logicred.referee.standing import (
     COLUMNS,
     RECORDED,
     Standing,
+    WithStanding,
     cells_of,
     figures_of,
     pooled,
@@ -34,7 +35,6 @@ from logicred.runtime.workers import Workers
 from logicred.solving.minimum import MinimumReduct, minimum_reduct
 from logicred.solving.results import Result
 from logicred.solving.subject import Preparation
-from logicred.tables.amounts import Number
 from logicred.tables.names import Names, attribute_set
 from logicred.tables.table import DecisionTable, require_table
 
@@ -42,7 +42,7 @@ Heuristic: TypeAlias = Callable[[DecisionTable], Any] | Mapping[str, Names]
 
 
 @dataclass(frozen=True)
-class Entry:
+class Entry(WithStanding):
     """One heuristic on one table. A figure that is not available is None.
 
     Attributes
@@ -83,16 +83,6 @@ class Entry:
     def size(self) -> int | None:
         """The number of attributes."""
         return None if self.attributes is None else len(self.attributes)
-
-    @property
-    def matched_size(self) -> int | None:
-        """The least size of a set that loses no more than the answer, if that was proved."""
-        return self.standing.matched_size if self.standing else None
-
-    @property
-    def best_loss(self) -> Number | None:
-        """The least loss of a set that is no larger than the answer, if that was proved."""
-        return self.standing.best_loss if self.standing else None
 
     @property
     def gap(self) -> int | None:

@@ -68,6 +68,22 @@ RECORDED = (
 )
 
 
+class WithStanding:
+    """A judged set, which shows the proved figures of its `standing` as its own."""
+
+    standing: Standing | None
+
+    @property
+    def matched_size(self) -> int | None:
+        """The least size of a set that loses no more than this one, if that was proved."""
+        return self.standing.matched_size if self.standing else None
+
+    @property
+    def best_loss(self) -> Number | None:
+        """The least loss of a set that is no larger than this one, if that was proved."""
+        return self.standing.best_loss if self.standing else None
+
+
 def cells_of(standing: Standing | None) -> list[str]:
     """What a table shows under the `COLUMNS`."""
     if standing is None:
